@@ -1,0 +1,31 @@
+"""What one run of the benchmark measures, and how thoroughly."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from .inputs import Inputs
+
+Subject = TypeVar("Subject")
+
+
+@dataclass(frozen=True)
+class Run:
+    inputs: Inputs
+    quick: bool = False
+    verbose: bool = False
+    peer_only: bool = False
+
+    @property
+    def repeats(self) -> int:
+        return 2 if self.quick else 5
+
+    @property
+    def keystrokes_per_kind(self) -> int:
+        return 2 if self.quick else 10
+
+    def both(
+        self, measure: Callable[[Subject], list], ours: Subject, peer: Subject
+    ) -> tuple[list, list]:
+        """Our samples and the peer's, taken one after the other so that they share no core."""
+        return [] if self.peer_only else measure(ours), measure(peer)
