@@ -1,0 +1,210 @@
+"""One `// -----` section's tree, and how an edit changes it.
+
+After an edit the builder runs as it does on a fresh text, except that runs of untouched ops are
+handed to it whole. So only the edited lines and the ops around them are read, and the result is
+the tree that a fresh reading gives. That draft is then merged into the old tree, so that whatever
+was not touched keeps its identity, and with it what later layers know about it.
+"""
+
+from dataclasses import dataclass, field
+
+from acc_lsp.syntax.builder import Braces, Builder, RereadError, Run, UnbalancedError
+from acc_lsp.syntax.limits import MAX_NESTING, TooDeepError
+from acc_lsp.syntax.paragraphs import Reader, is_blank
+from acc_lsp.syntax.tree import Op, Region
+from acc_lsp.text.positions import LineChange
+
+
+@dataclass
+class TreeChange:
+    removed: list[Op] = field(default_factory=list)
+    added: list[Op] = field(default_factory=list)
+    touched: list[Op] = field(default_factory=list)
+    """Kept, but next to or around the edit."""
+    replaced: list[tuple[Op, Op]] = field(default_factory=list)
+    """A removed op, and the added op that took over its regions."""
+
+
+class Chunk:
+    """Raises `TooDeepError` past the nesting limit, and must then be discarded."""
+
+    def __init__(self, reader: Reader, lines: list[str], first: int, stop: int) -> None:
+        self._reader = reader
+        self._lines = lines
+        self.root = Region()
+        self.root.first_line = first
+        self._irregular: set[Op] = set()
+        builder = self._build(stop, [])
+        self.root, self._irregular = builder.root, builder.irregular
+
+    def update(self, change: LineChange, stop: int) -> TreeChange:
+        """Follows a change to lines of this chunk, which now ends before line `stop`."""
+        lines, start = self._lines, self.root.first_line
+        # Whether the lines next to the change join it depends on the change.
+        above = (n for n in reversed(range(start, change.first)) if not is_blank(lines[n]))
+        below = (n for n in range(change.new_stop, stop) if not is_blank(lines[n]))
+        first, last = next(above, start), next(below, stop) - change.growth
+        while True:
+            loose = self._loose_ops(first, last)
+            runs: list[tuple[int, list[Op]]] = []
+            _collect_runs(self.root, start, loose, runs)
+            moved = [(_new_line(line, change), ops) for line, ops in runs]
+            try:
+                builder = self._build(stop, moved)
+                break
+            except RereadError as needed:
+                line = needed.line - (change.growth if needed.line >= change.new_stop else 0)
+                first, last = min(first, line), max(last, line)
+        merge = _Merge(loose, change, builder.irregular)
+        merge.regions(builder.root, self.root, start, 0)
+        self._irregular = builder.irregular
+        return merge.finish()
+
+    def _loose_ops(self, first: int, last: int) -> dict[Region, list[Op]]:
+        """The old ops that must be read again, by region."""
+        loose = dict.fromkeys(self.root.ops_between(first, last))
+        for irregular in self._irregular:
+            op: Op | None = irregular
+            while op is not None and op not in loose:
+                loose[op] = None
+                op = op.parent
+        by_region: dict[Region, list[Op]] = {}
+        for op in loose:
+            by_region.setdefault(op.region, []).append(op)
+        return by_region
+
+    def _build(self, stop: int, runs: list[tuple[int, list[Op]]]) -> Builder:
+        try:
+            return self._build_expecting(Braces.BALANCED, stop, runs)
+        except UnbalancedError as found:
+            return self._build_expecting(found.braces, stop, runs)
+
+    def _build_expecting(
+        self, braces: Braces, stop: int, runs: list[tuple[int, list[Op]]]
+    ) -> Builder:
+        done = self.root.first_line
+        builder = Builder(self._reader, self._lines, done, braces)
+        for line, ops in runs:
+            builder.read(done, line)
+            builder.reuse(ops, line)
+            done = line + ops[-1].offset + ops[-1].height - ops[0].offset + 1
+        builder.read(done, stop)
+        builder.finish()
+        return builder
+
+
+def _new_line(line: int, change: LineChange) -> int:
+    return line if line < change.first else line + change.growth
+
+
+def _collect_runs(
+    region: Region, base: int, loose: dict[Region, list[Op]], runs: list[tuple[int, list[Op]]]
+) -> None:
+    """Appends each run of ops that is not loose, with its first line in the old text."""
+    ops, done = region.ops, 0
+    for index in [*sorted(map(region.index, loose.get(region, ()))), len(ops)]:
+        if index > done:
+            runs.append((base + ops[done].offset, ops[done:index]))
+        if index < len(ops):
+            for inner in ops[index].regions:
+                _collect_runs(inner, base + ops[index].offset, loose, runs)
+        done = index + 1
+
+
+class _Merge:
+    def __init__(
+        self, loose: dict[Region, list[Op]], change: LineChange, irregular: set[Op]
+    ) -> None:
+        self._unkept = {op: None for ops in loose.values() for op in ops}
+        self._unclaimed = set(self._unkept)
+        self._by_place: dict[tuple[int, int], Op] = {}
+        for op in self._unkept:
+            line = op.line
+            if not change.first <= line < change.old_stop:
+                self._by_place[_new_line(line, change), op.column] = op
+        self._irregular = irregular
+        self._change = TreeChange()
+
+    def finish(self) -> TreeChange:
+        self._change.removed += self._unkept
+        return self._change
+
+    def regions(self, draft: Region, target: Region, base: int, depth: int) -> None:
+        ops: list[Op] = []
+        for item in draft.ops:
+            if not isinstance(item, Run):
+                ops.append(self._op(item, target, base + item.offset, depth))
+                continue
+            shift = item.offset - item.ops[0].offset
+            if item.ops[0].region is not target:
+                ops += [self._copy(op, target, shift, base, depth) for op in item.ops]
+                continue
+            if shift:
+                for op in item.ops:
+                    op.offset += shift
+            self._change.touched += item.ops[0], item.ops[-1]
+            ops += item.ops
+        target.ops = ops
+
+    def _op(self, new: Op, target: Region, line: int, depth: int) -> Op:
+        drafts = new.regions
+        old = self._by_place.get((line, new.column))
+        in_place = old in self._unclaimed and old is not None and old.region is target
+        if not in_place:
+            old = _old_owner(new)
+        if old not in self._unclaimed or old is None or old.region is not target:
+            old = None
+        kept = new
+        if old is not None:
+            self._unclaimed.remove(old)
+            if in_place and _same_text(old, new):
+                kept = old
+                del self._unkept[old]
+                old.offset, old.height, old.parts = new.offset, new.height, new.parts
+                if new in self._irregular:
+                    self._irregular.remove(new)
+                    self._irregular.add(old)
+            elif drafts:
+                new.regions = old.regions[: len(drafts)] + drafts[len(old.regions) :]
+                self._change.replaced.append((old, new))
+        kept.region = target
+        (self._change.added if kept is new else self._change.touched).append(kept)
+        for draft, region in zip(drafts, kept.regions, strict=True):
+            region.owner = kept
+            self.regions(draft, region, line, depth + 1)
+        return kept
+
+    def _copy(self, old: Op, target: Region, shift: int, base: int, depth: int) -> Op:
+        """An op that moves to another region means something else there, so it counts as new."""
+        new = Op(old.shape, old.names, target, old.offset + shift, old.column)
+        if old.regions and depth >= MAX_NESTING:
+            raise TooDeepError(base + new.offset)
+        new.height, new.parts = old.height, old.parts
+        new.regions = tuple([Region() for _ in old.regions])
+        self._change.removed.append(old)
+        self._change.added.append(new)
+        for source, region in zip(old.regions, new.regions, strict=True):
+            region.owner = new
+            region.ops = [
+                self._copy(op, region, 0, base + new.offset, depth + 1) for op in source.ops
+            ]
+        return new
+
+
+def _same_text(old: Op, new: Op) -> bool:
+    before, after = old.shape, new.shape
+    return old.names == new.names and (
+        before is after
+        or (before.template, before.regions, before.problems)
+        == (after.template, after.regions, after.problems)
+    )
+
+
+def _old_owner(new: Op) -> Op | None:
+    """The old op that held the untouched ops inside a new one."""
+    for region in new.regions:
+        for item in region.ops:
+            inside = item.ops[0] if isinstance(item, Run) else _old_owner(item)
+            if inside is not None:
+                return inside.parent
+    return None

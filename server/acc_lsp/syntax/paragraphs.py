@@ -1,0 +1,104 @@
+"""Groups lines into paragraphs, which are read independently, and remembers what they gave.
+
+A paragraph ends where the next line surely begins a statement, so nearly always it is one line.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Final
+
+from acc_lsp.syntax.pieces import Piece, Splitter
+from acc_lsp.syntax.shape import OpShape, Problem
+from acc_lsp.syntax.template import Template, split_names, template_of
+
+ReadStatement = Callable[[Template, tuple[int, ...], Problem | None], OpShape]
+
+is_blank: Final = re.compile(r"[\s\0\ufeff]*+(?://|\Z)").match
+
+
+class Paragraph:
+    __slots__ = ("is_one_op", "pieces", "starts_statement", "template", "wants_more")
+
+    def __init__(self, template: Template) -> None:
+        splitter = Splitter(template)
+        self.template = template
+        self.starts_statement = splitter.starts_statement()
+        self.wants_more = splitter.wants_more()
+        self.pieces = splitter.split()
+        self.is_one_op = len(self.pieces) == 1 and "\n" not in template.text
+        if self.is_one_op:
+            only = self.pieces[0]
+            self.is_one_op = not (only.start or only.closes or only.opens or only.dangling)
+
+
+Placed = tuple[int, int, Paragraph, list[str]]
+"""A line, a column, the paragraph there, and the names taken out of it."""
+
+
+class Reader:
+    """The memo in front of the general reader."""
+
+    def __init__(self, read_statement: ReadStatement) -> None:
+        self._read_statement = read_statement
+        self._paragraphs: dict[tuple[str, ...], Paragraph] = {}
+        self._shapes: dict[tuple[Template, tuple[int, ...], Problem | None], OpShape] = {}
+
+    def trim(self, limit: int) -> None:
+        """Forgets all once more than `limit` texts are remembered. Trees keep their shapes."""
+        if len(self._paragraphs) + len(self._shapes) > limit:
+            self._paragraphs.clear()
+            self._shapes.clear()
+
+    def shape(self, template: Template, bodies: tuple[int, ...], repair: Problem | None) -> OpShape:
+        key = (template, bodies, repair)
+        shape = self._shapes.get(key)
+        if shape is None:
+            shape = self._shapes[key] = self._read_statement(template, bodies, repair)
+        return shape
+
+    def piece_shape(self, piece: Piece) -> OpShape:
+        if piece.shape is None:
+            piece.shape = self.shape(piece.template, (), None)
+        return piece.shape
+
+    def paragraphs(self, lines: list[str], first: int, stop: int) -> list[Placed]:
+        placed: list[Placed] = []
+        continued: dict[int, int] = {}
+        # Two lines in three of a large file have occurred in it before, names and all.
+        seen: dict[str, tuple[int, Paragraph, list[str]]] = {}
+        wants_more = False
+        for number in range(first, stop):
+            line = lines[number]
+            found = seen.get(line)
+            if found is None:
+                text = line.strip()
+                if not text or text[:2] == "//":
+                    continue
+                found = seen[line] = self._look_up(text, line.find(text[0]))
+            column, paragraph, names = found
+            if not paragraph.pieces:
+                continue
+            if (paragraph.starts_statement and not wants_more) or not placed:
+                placed.append((number, column, paragraph, names))
+            else:
+                continued[len(placed) - 1] = number
+            wants_more = paragraph.wants_more
+        for index, last in continued.items():
+            number, column, _, _ = placed[index]
+            text = "\n".join([line.rstrip() for line in lines[number : last + 1]])
+            placed[index] = (number, *self._look_up(text[column:], column))
+        return placed
+
+    def _look_up(self, text: str, column: int) -> tuple[int, Paragraph, list[str]]:
+        parts = split_names(text)
+        names = parts[2::3]
+        del parts[2::3]
+        key = tuple(parts)
+        return column, self._paragraphs.get(key) or self._learn(key), names
+
+    def _learn(self, key: tuple[str, ...]) -> Paragraph:
+        paragraph = self._paragraphs[key] = Paragraph(template_of(key))
+        if paragraph.is_one_op and paragraph.starts_statement:
+            # Read now, while its tokens are still at hand.
+            self.piece_shape(paragraph.pieces[0])
+        return paragraph

@@ -1,0 +1,251 @@
+"""Finds where ops begin and where regions open and close, with no grammar for any op.
+
+The text is cut into pieces: an op up to its first region, a block label, or a `}` with the rest
+of the op that it belongs to. Layout decides nothing in valid text. It only breaks ties in text
+that is being typed.
+"""
+
+from typing import Final
+
+from acc_lsp.syntax.shape import OpShape
+from acc_lsp.syntax.template import Template
+from acc_lsp.syntax.tokens import CLOSER_OF, is_type, is_word, tokenize
+
+# Ops that MLIR prints without their dialect.
+_BARE_OPS: Final = frozenset({"return", "module", "call", "call_indirect"})
+# A lone `a.b` in braces may be an op or a unit attribute. With these endings it is an op.
+_LONE_OPS: Final = frozenset(
+    {"yield", "return", "terminator", "unreachable", "result", "reduce", "barrier", "end"}
+    | {"init", "shutdown", "wait", "set", "update"}
+)
+# Their first string, followed by `(`, looks like a generic op.
+_STRING_FIRST: Final = frozenset(
+    {"fir.string_lit", "fir.dispatch", "llvm.call_intrinsic", "emitc.call_opaque"}
+)
+_BOUND_WORDS: Final = frozenset({"max", "min", "symbol", "to", "true", "false"})
+_WANTS_MORE: Final = frozenset({",", "=", ":", "->", "(", "[", "<"})
+_BEFORE_DICTIONARY: Final = frozenset({"attributes", "=", "<", "["})
+
+
+class Piece:
+    __slots__ = ("closes", "dangling", "first_hole", "opens", "shape", "start", "template")
+
+    def __init__(
+        self, whole: Template, start: int, end: int, *, opens: bool, dangling: int
+    ) -> None:
+        self.template = whole.cut(start, end)
+        self.start = start
+        self.first_hole = whole.holes_before(start)
+        self.closes = whole.text[start] == "}"
+        """Begins with a `}` that an earlier piece opened."""
+        self.opens = opens
+        """Ends with the `{` of a region."""
+        self.dangling = dangling
+        """How many other braces it leaves open."""
+        self.shape: OpShape | None = None
+        """Its reading as a whole op, once asked for."""
+
+
+class Splitter:
+    def __init__(self, template: Template) -> None:
+        self._template = template
+        self._texts, self._starts = tokenize(template.text)
+        self._name = ""
+        self._brackets: list[str] = []
+        self._not_results_until = 0
+
+    def starts_statement(self) -> bool:
+        """Whether the text begins an op, a label or a `}`, whatever may follow it."""
+        texts = self._texts
+        first = texts[0]
+        if first == "%":
+            name = self._after_results(0)
+            return name > 0 and self._names_op(name)
+        if first == "^":
+            return self._after_label(0) > 0
+        if is_word(first) and not texts[1]:
+            return first.rpartition(".")[2] in _LONE_OPS and ("." in first or first == "return")
+        return first == "}" or self._header_end(0) > 0
+
+    def wants_more(self) -> bool:
+        """Whether the last token cannot end a piece."""
+        before, last = ["", "", *self._texts[-3:-1]][-2:]
+        if last == "{":
+            return before in _BEFORE_DICTIONARY
+        return last in _WANTS_MORE or last in _STRING_FIRST
+
+    def split(self) -> list[Piece]:
+        pieces: list[Piece] = []
+        index = 0
+        while self._texts[index]:
+            first = index
+            index, opens = self._piece_end(index)
+            end = self._starts[index - 1] + len(self._texts[index - 1])
+            dangling = self._brackets.count("{")
+            pieces.append(
+                Piece(self._template, self._starts[first], end, opens=opens, dangling=dangling)
+            )
+        return pieces
+
+    def _piece_end(self, index: int) -> tuple[int, bool]:
+        texts = self._texts
+        brackets = self._brackets = []
+        self._name = ""
+        if texts[index] == "^" and (end := self._after_label(index)):
+            return end, False
+        if texts[index] == "}":
+            self._name = "}"
+            index += 1
+        elif end := self._header_end(index):
+            self._name = texts[end - 1]
+            index = end
+        elif texts[index] != "{":
+            index += 1
+        braces = 0
+        while token := texts[index]:
+            if token == "{":
+                if self._opens_region(index, braces):
+                    return index + 1, True
+                braces += 1
+                brackets.append(token)
+            elif token == "}":
+                if not braces:
+                    break
+                braces -= 1
+                while brackets.pop() != "{":
+                    pass
+            elif token in ("(", "["):
+                brackets.append(token)
+            elif token in (")", "]"):
+                if brackets and CLOSER_OF[brackets[-1]] == token:
+                    brackets.pop()
+            elif self._interrupts(index):
+                break
+            index += 1
+        return index, False
+
+    def _begins_line(self, index: int) -> bool:
+        starts = self._starts
+        return index == 0 or self._template.text.find("\n", starts[index - 1], starts[index]) >= 0
+
+    def _interrupts(self, index: int) -> bool:
+        """Whether a new statement begins here, in the middle of a piece."""
+        token, before = self._texts[index], self._texts[index - 1]
+        if self._brackets or before in _WANTS_MORE:
+            # Only a mistake leads here. Trust what begins a line and cannot be an operand.
+            if not self._begins_line(index):
+                return False
+            if token == "%":
+                name = self._after_results(index)
+                return name > 0 and "." in self._texts[name] and self._names_op(name)
+            follower = self._texts[index + 1]
+            is_op = is_word(token) and self._header_end(index) > 0
+            return is_op and (follower not in ("", "}", ":") or self._is_lone_op(index))
+        if token == "^":
+            return self._after_label(index) > 0
+        if token[0] == '"' and before == self._name and not before.startswith("acc."):
+            return before not in _STRING_FIRST and self._begins_line(index) and self._is_op(index)
+        return self._header_end(index) > 0
+
+    def _is_lone_op(self, index: int) -> bool:
+        return self._texts[index].rpartition(".")[2] in _LONE_OPS
+
+    def _header_end(self, index: int) -> int:
+        """If a statement other than a label begins here, the index past its name; else 0."""
+        texts = self._texts
+        token = texts[index]
+        if token == "%":
+            return self._results_and_name_end(index)
+        if token[:1] in ("#", "!"):
+            return index + 2 if texts[index + 1] == "=" and token[-1] != ">" else 0
+        return index + 1 if token == "{-#" or self._is_op(index) else 0
+
+    def _results_and_name_end(self, index: int) -> int:
+        texts = self._texts
+        name = self._after_results(index)
+        if name and self._names_op(name):
+            return name + 1
+        if not self._begins_line(index):
+            return 0
+        if not name:
+            # The `=` is missing.
+            follower = index + 1
+            return follower + 1 if self._is_op(follower) and not self._begins_line(follower) else 0
+        # The name is missing, unless this is a loop's `%i = %lower`.
+        follower_text = texts[name]
+        if follower_text == "%":
+            return name if self._after_results(name) else 0
+        is_bound = follower_text[:1] in tuple("%#(-[0123456789") or follower_text[:1].isalpha()
+        return 0 if is_bound else name
+
+    def _names_op(self, index: int) -> bool:
+        """Whether the token after `%x =` is an op's name."""
+        token = self._texts[index]
+        return token[:1] == '"' or (is_word(token) and token not in _BOUND_WORDS)
+
+    def _is_op(self, index: int) -> bool:
+        """Whether a token with no results before it is an op's name."""
+        token = self._texts[index]
+        if not token:
+            return False
+        follower = self._texts[index + 1]
+        if token[0] == '"':
+            return follower == "(" and self._texts[index + 2][:1] in ("%", ")", "")
+        if token in _BARE_OPS:
+            return follower not in ("=", ",", "(", ")", ":")
+        return "." in token and is_word(token) and follower not in ("=", ",", ")")
+
+    def _after_results(self, index: int) -> int:
+        """The index past `%a, %b:2 =`, or 0."""
+        texts = self._texts
+        first = index
+        while texts[index] == "%" and first >= self._not_results_until:
+            index += 3 if texts[index + 1] == ":" and texts[index + 2].isdigit() else 1
+            if texts[index] == "=":
+                return index + 1
+            if texts[index] != ",":
+                break
+            index += 1
+        if index > first + 64:
+            # Spares a long operand list a scan from each of its operands.
+            self._not_results_until = index
+        return 0
+
+    def _after_label(self, index: int) -> int:
+        """The index past `^name(...):`, or 0 for a successor."""
+        texts = self._texts
+        index += 1
+        if texts[index] == "(":
+            depth = 1
+            while depth:
+                index += 1
+                if texts[index] in ("", "^"):
+                    return 0
+                depth += (texts[index] == "(") - (texts[index] == ")")
+            index += 1
+        if texts[index] != ":" or texts[index + 1] == "(" or is_type(texts[index + 1]):
+            return 0
+        return index + 1
+
+    def _opens_region(self, index: int, braces: int) -> bool:
+        texts = self._texts
+        before, first = texts[index - 1] if index else "", texts[index + 1]
+        if braces or before in _BEFORE_DICTIONARY or first == "}":
+            return False
+        if not first:
+            return before != "(" or self._name[:1] == '"'
+        second = texts[index + 2]
+        if first == "^":
+            return True
+        if second == "}" and is_word(first):
+            if before in ("}", ")") and self._name == "}":
+                return False
+            in_region_list = before in ("(", ",") and self._name[:1] in ('"', "}")
+            is_op = self._is_op(index + 1)
+            return is_op and (in_region_list or self._is_lone_op(index + 1))
+        if self._header_end(index + 1):
+            return True
+        if self._brackets or before == ":" or second in ("=", ","):
+            return False
+        # Not a dictionary either, so most likely a region whose first op has a mistake.
+        return self._begins_line(index + 1) or (is_word(first) and second[:1] in ("%", "@"))

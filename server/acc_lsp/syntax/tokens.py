@@ -1,0 +1,94 @@
+"""Splits a template into tokens. A type or attribute with its `<...>` is one token."""
+
+import re
+from functools import lru_cache
+from typing import Final, NamedTuple
+
+from acc_lsp.syntax.limits import MAX_TYPE_NESTING
+
+BRACKETED_TYPES: Final = ("memref", "tensor", "vector", "complex", "tuple")
+BRACKETED_ATTRIBUTES: Final = ("dense", "dense_resource", "sparse", "affine_map", "strided")
+
+_STRING: Final = r'"(?:[^"\\\n]++|\\.)*+"'
+_SUFFIX: Final = r"(?:[\w$.]++|-(?!>))*+"
+_TOKEN: Final = re.compile(
+    rf"""(?:[ \t\r\n\f\v\0\ufeff]++|//[^\n]*+)*+
+    (?: ( [!\#]{_SUFFIX}< | (?:{"|".join(BRACKETED_TYPES + BRACKETED_ATTRIBUTES)})\s*+<(?!\{{) )
+      | ( affine_set\s*+<(?:[^<>]++|[<>]=)*+>
+        | [A-Za-z_][\w$.]*+ | %(?:\#[0-9]++)? | -> | \{{-\# | \#-\}} | [!\#]{_SUFFIX}
+        | @?{_STRING} | "[^\n]*+
+        | 0x[0-9a-fA-F]++ | [0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]++)?)?
+        | . ) )""",
+    re.VERBOSE | re.ASCII | re.DOTALL,
+)
+_FLAT: Final = rf'[^<>"-]++|->?|{_STRING}'
+# Skips shallow groups whole, so that Python sees only the outer brackets of a long type.
+_TO_BRACKET: Final = re.compile(rf"(?:{_FLAT}|<(?:{_FLAT}|<(?:{_FLAT}|<(?:{_FLAT})*+>)*+>)*+>)*+")
+_WHOLE_STRING: Final = re.compile(_STRING)
+_SCALAR_TYPE: Final = re.compile(r"[su]?i[0-9]+|index|none|token|[bt]?f[0-9]+(?:E[0-9]M[0-9]\w*)?")
+
+CLOSER_OF: Final = {"(": ")", "[": "]", "{": "}"}
+
+
+class Tokens(NamedTuple):
+    """Both lists end with an empty token at the end of the text."""
+
+    texts: list[str]
+    starts: list[int]
+
+
+def _angle_end(text: str, position: int, stop: int) -> int:
+    """Where the `<` just before `position` is closed, or 0."""
+    depth = 1
+    while 0 < depth <= MAX_TYPE_NESTING:
+        skipped = _TO_BRACKET.match(text, position, stop)
+        position = skipped.end() + 1 if skipped else stop + 1
+        if position > stop or text[position - 1] == '"':
+            return 0
+        depth += 1 if text[position - 1] == "<" else -1
+    return 0 if depth else position
+
+
+def tokenize_range(text: str, position: int, stop: int) -> Tokens:
+    texts: list[str] = []
+    starts: list[int] = []
+    match = _TOKEN.match
+    balanced = True
+    while found := match(text, position, stop):
+        position = found.end()
+        start = found.start(2)
+        if start < 0:
+            start = found.start(1)
+            # After one failure, trying again at each inner `<` would take quadratic time.
+            end = _angle_end(text, position, stop) if balanced else 0
+            balanced = end > 0
+            position = end or position
+        texts.append(text[start:position])
+        starts.append(start)
+    texts.append("")
+    starts.append(stop)
+    return Tokens(texts, starts)
+
+
+@lru_cache(maxsize=1)
+def tokenize(text: str) -> Tokens:
+    """Remembers one result: a line is split into ops, and its only op is read next."""
+    return tokenize_range(text, 0, len(text))
+
+
+def is_word(token: str) -> bool:
+    first = token[:1]
+    return (first.isalpha() or first == "_") and first.isascii() and token[-1] not in "<>"
+
+
+def is_string(token: str) -> bool:
+    return _WHOLE_STRING.fullmatch(token) is not None
+
+
+def is_type(token: str) -> bool:
+    """Whether a token is a whole type. Function types take several."""
+    if token.endswith(">"):
+        return token[0] == "!" or token[: token.find("<")].rstrip() in BRACKETED_TYPES
+    if token.startswith("!"):
+        return len(token) > 1 and token[-1] != "<"
+    return _SCALAR_TYPE.fullmatch(token) is not None

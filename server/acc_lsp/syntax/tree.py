@@ -1,0 +1,198 @@
+"""The tree of ops and regions. Lines are relative to the parent, so an edit shifts few nodes."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+from operator import attrgetter
+from typing import Final, NamedTuple
+
+from acc_lsp.syntax.attributes import unquote
+from acc_lsp.syntax.shape import Definition, OpShape, Span
+from acc_lsp.text.positions import Position, Range
+
+order: Final = attrgetter("offset", "column")
+"""Sorts the ops of one region."""
+
+
+class Part(NamedTuple):
+    """Where an op's own text goes on after a region: `lines` below the op's first line."""
+
+    start: int
+    lines: int
+    column: int
+
+
+class Op:
+    """An op, or a label or alias among ops. An edit to its own text replaces the object."""
+
+    __slots__ = (
+        "column",
+        "height",
+        "names",
+        "offset",
+        "parts",
+        "region",
+        "regions",
+        "shape",
+    )
+
+    def __init__(
+        self, shape: OpShape, names: list[str], region: "Region", offset: int, column: int
+    ) -> None:
+        self.shape = shape
+        self.names = names
+        """Shared between equal lines, so never changed."""
+        self.region = region
+        self.offset = offset
+        """Lines below the first line of the parent, or of the chunk."""
+        self.column = column
+        self.height = 0
+        """Lines from its first to its last."""
+        self.parts: tuple[Part, ...] = ()
+        self.regions: tuple[Region, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"<{self.name} on line {self.line + 1}>"
+
+    @property
+    def name(self) -> str:
+        return self.shape.name
+
+    @property
+    def parent(self) -> "Op | None":
+        return self.region.owner
+
+    @property
+    def line(self) -> int:
+        line, region = self.offset, self.region
+        while (owner := region.owner) is not None:
+            line += owner.offset
+            region = owner.region
+        return line + region.first_line
+
+    @property
+    def start(self) -> Position:
+        return Position(self.line, self.column)
+
+    @property
+    def extent(self) -> Range:
+        """The whole op, from its results to its location."""
+        return self.range(self.shape.span)
+
+    @property
+    def symbol(self) -> str | None:
+        """The name that it defines: a symbol's without `@`, a block's or alias's with its sigil."""
+        return self.string(self.shape.symbol) if self.shape.symbol else None
+
+    def text(self, span: Span) -> str:
+        return self.shape.template.fill(self.names, span.start, span.end)
+
+    def string(self, span: Span) -> str:
+        """The value of the string, or the name of the plain symbol, at a span."""
+        return unquote(self.text(span))
+
+    def range(self, span: Span) -> Range:
+        if self.height or self.parts:
+            return self.ranges([span])[0]
+        holes, names, line = self.shape.template.holes, self.names, self.line
+        start = span.start + sum(map(len, names[: bisect_right(holes, span.start)]))
+        end = span.end + sum(map(len, names[: bisect_right(holes, span.end)]))
+        return Range(Position(line, self.column + start), Position(line, self.column + end))
+
+    def ranges(self, spans: Iterable[Span]) -> list[Range]:
+        """As `range`, in time that does not grow with the op for each span."""
+        template = self.shape.template
+        added = [0, *accumulate(map(len, self.names))]
+        first_line = self.line
+        # Each line of the op's own text: where it begins in the template, and in the document.
+        starts: list[int] = []
+        places: list[tuple[int, int]] = []
+        parts = (Part(0, 0, self.column), *self.parts)
+        stops = [part.start for part in self.parts] + [len(template.text)]
+        for (start, lines, column), stop in zip(parts, stops, strict=True):
+            while True:
+                starts.append(start)
+                places.append((lines, column - start - added[template.holes_before(start)]))
+                start, lines, column = template.text.find("\n", start, stop) + 1, lines + 1, 0
+                if not start:
+                    break
+
+        def position(offset: int, row: int) -> Position:
+            lines, shift = places[max(row, 0)]
+            return Position(
+                first_line + lines, offset + shift + added[template.holes_before(offset)]
+            )
+
+        return [
+            Range(
+                position(start, bisect_right(starts, start) - 1),
+                position(end, bisect_right(starts, max(start, end - 1)) - 1),
+            )
+            for start, end in spans
+        ]
+
+    def ancestors(self) -> Iterator["Op"]:
+        """Innermost first."""
+        owner = self.region.owner
+        while owner is not None:
+            yield owner
+            owner = owner.region.owner
+
+    def descendants(self) -> Iterator["Op"]:
+        for region in self.regions:
+            yield from region.walk()
+
+    def sibling(self, step: int) -> "Op | None":
+        """The next (1) or previous (-1) node of its region, which may be a label."""
+        ops = self.region.ops
+        index = self.region.index(self) + step
+        return ops[index] if 0 <= index < len(ops) else None
+
+
+class Region:
+    """A region's ops and labels in order, or a whole chunk's if it has no owner."""
+
+    __slots__ = ("first_line", "ops", "owner", "values")
+
+    def __init__(self) -> None:
+        self.owner: Op | None = None
+        self.first_line = 0
+        """Of the chunk; kept only where there is no owner."""
+        self.ops: list[Op] = []
+        self.values: dict[str, tuple[Op, Definition]] = {}
+        """The analysis layer's index."""
+
+    def index(self, op: Op) -> int:
+        return bisect_left(self.ops, (op.offset, op.column), key=order)
+
+    def walk(self) -> Iterator[Op]:
+        """Every node inside, at any depth, in the order of the text."""
+        stack = [iter(self.ops)]
+        while stack:
+            for op in stack[-1]:
+                yield op
+                if op.regions:
+                    stack += [iter(region.ops) for region in reversed(op.regions)]
+                    break
+            else:
+                stack.pop()
+
+    def op_at(self, position: Position) -> Op | None:
+        """The innermost node whose extent holds a position, ends included."""
+        base = self.owner.line if self.owner else self.first_line
+        index = bisect_right(self.ops, (position.line - base, position.column), key=order)
+        if not index or self.ops[index - 1].extent.end < position:
+            return None
+        op = self.ops[index - 1]
+        return next(filter(None, (region.op_at(position) for region in op.regions)), op)
+
+    def ops_between(self, first: int, last: int) -> Iterator[Op]:
+        """Every node that has a line from `first` to `last`, at any depth, in order."""
+        base = self.owner.line if self.owner else self.first_line
+        ops = self.ops
+        index = bisect_left(ops, first - base, key=lambda op: op.offset + op.height)
+        while index < len(ops) and ops[index].offset + base <= last:
+            yield ops[index]
+            for region in ops[index].regions:
+                yield from region.ops_between(first, last)
+            index += 1

@@ -1,0 +1,1 @@
+"""A document's lines, edits and position encodings. Knows nothing of MLIR."""

@@ -1,0 +1,42 @@
+"""Places in a document. Lines and columns count from 0, columns in characters."""
+
+from typing import NamedTuple
+
+
+class Position(NamedTuple):
+    line: int
+    column: int
+
+
+class Range(NamedTuple):
+    start: Position
+    end: Position
+
+    def touches(self, other: "Range") -> bool:
+        return self.start <= other.end and other.start <= self.end
+
+
+class TextEdit(NamedTuple):
+    range: Range
+    text: str
+
+
+def insertion(position: Position, text: str) -> TextEdit:
+    return TextEdit(Range(position, position), text)
+
+
+class LineChange(NamedTuple):
+    """Lines `first` to `old_stop` of the old text became `first` to `new_stop`."""
+
+    first: int
+    old_stop: int
+    new_stop: int
+
+    @property
+    def growth(self) -> int:
+        return self.new_stop - self.old_stop
+
+    def then(self, later: "LineChange") -> "LineChange":
+        """The one change that covers this change and a later one."""
+        stop = max(self.new_stop, later.old_stop)
+        return LineChange(min(self.first, later.first), stop - self.growth, stop + later.growth)
