@@ -1,0 +1,1 @@
+"""What ops, types and attributes mean. Knows nothing of documents."""

@@ -1,0 +1,83 @@
+"""The clauses that several acc ops share, and shorthands for writing the table of ops."""
+
+from typing import Final
+
+from acc_lsp.dialect import constraints as c
+from acc_lsp.dialect.constraints import AttributeRule, TypeRule
+from acc_lsp.dialect.releases import ONLY_MAIN
+from acc_lsp.dialect.schema import Clause, Form, Group
+
+
+def groups(rule: TypeRule, names: str) -> tuple[Group, ...]:
+    """Operand groups of one type. A name that ends in `?` is optional, and in `*` a list."""
+    return tuple(
+        Group(name.rstrip("?*"), rule, name[-1] if name[-1] in "?*" else "1")
+        for name in names.split()
+    )
+
+
+def word(keyword: str) -> Clause:
+    return Clause(keyword, Form.KEYWORD, required=True)
+
+
+def operand(group: str, keyword: str = "") -> Clause:
+    return Clause(keyword, Form.OPERAND, group, required=True)
+
+
+def type_of(keyword: str, group: str) -> Clause:
+    return Clause(keyword, Form.OPERAND_TYPE, group, required=True)
+
+
+def result_type(keyword: str) -> Clause:
+    return Clause(keyword, Form.RESULT_TYPE, required=True)
+
+
+def bare(keyword: str, attribute: str, rule: AttributeRule) -> Clause:
+    return Clause(keyword, Form.BARE_ATTRIBUTE, attribute=attribute, rule=rule, required=True)
+
+
+def region(name: str, keyword: str = "", *, required: bool = True) -> Clause:
+    return Clause(keyword, Form.REGION, name, required=required)
+
+
+def moved(attribute: str, rule: AttributeRule = c.UNIT, form: Form | None = None) -> Clause:
+    """An attribute that main writes as a clause, and earlier releases in the dictionary."""
+    default = Form.FLAG if rule is c.UNIT else Form.ATTRIBUTE
+    return Clause(attribute, form or default, attribute=attribute, rule=rule, releases=ONLY_MAIN)
+
+
+def per_device(keyword: str, form: Form, group: str, attribute: str = "") -> Clause:
+    grouped = form in (Form.DEVICE_GROUPS, Form.WAIT, Form.GANG)
+    segments = f"{group}Segments" if grouped else ""
+    return Clause(keyword, form, group, attribute, c.DEVICES, f"{group}DeviceType", segments)
+
+
+REGION: Final = region("region")
+DICTIONARY: Final = Clause("", Form.DICTIONARY)
+KEYWORD_DICTIONARY: Final = Clause("", Form.KEYWORD_DICTIONARY)
+PROPERTIES: Final = Clause("", Form.PROPERTIES, releases=ONLY_MAIN)
+NAME: Final = Clause("", Form.NAME, attribute="sym_name", rule=c.STRING, required=True)
+FUNCTION_TYPE: Final = Clause(":", Form.FUNCTION_TYPE, required=True)
+
+IF: Final = Clause("if", Form.UNTYPED_VALUE, "ifCond")
+DATA_OPERANDS: Final = Clause("dataOperands", Form.VALUES, "dataClauseOperands")
+PRIVATE: Final = Clause("private", Form.VALUES, "privateOperands")
+FIRSTPRIVATE: Final = Clause("firstprivate", Form.VALUES, "firstprivateOperands")
+REDUCTION: Final = Clause("reduction", Form.VALUES, "reductionOperands")
+BOUNDS: Final = Clause("bounds", Form.UNTYPED_VALUES, "bounds")
+ASYNC: Final = per_device("async", Form.DEVICE_VALUES_OR_BARE, "asyncOperands", "asyncOnly")
+WAIT: Final = per_device("wait", Form.WAIT, "waitOperands", "waitOnly")
+ONE_ASYNC: Final = Clause("async", Form.VALUE_OR_BARE, "asyncOperand", "async")
+ONE_WAIT: Final = Clause("wait", Form.VALUES_OR_BARE, "waitOperands", "wait")
+WAIT_DEVNUM: Final = Clause("wait_devnum", Form.VALUE, "waitDevnum")
+DEFAULT: Final = moved("defaultAttr", c.DEFAULT, Form.CASES)
+VAR: Final = Clause(
+    "varPtr", Form.VARIABLE, "var", "varType", c.TYPE, required=True, other_keyword="var"
+)
+VAR_PTR_PTR: Final = Clause("varPtrPtr", Form.VALUE, "varPtrPtr")
+OPERATOR: Final = bare("", "reductionOperator", c.OPERATOR)
+
+CONDITION: Final = groups(c.BOOLEAN, "ifCond?")
+DATA: Final = groups(c.VARIABLE, "dataClauseOperands*")
+QUEUES: Final = groups(c.INTEGER, "asyncOperands* waitOperands*")
+WAIT_ATTRIBUTES: Final = {"hasWaitDevnum": c.BOOLS}

@@ -1,0 +1,77 @@
+"""The only door to xDSL. Importing it takes a quarter of a second, so that waits until needed."""
+
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+if TYPE_CHECKING:
+    from xdsl.context import Context
+    from xdsl.ir import Attribute
+    from xdsl.parser import Parser
+
+# xDSL reads a few thousand lines a second. Longer texts stay unknown.
+_MAX_LENGTH: Final = 20_000
+
+
+class OpFacts(NamedTuple):
+    operands: dict[str, str]
+    """Types by value name."""
+    results: tuple[str, ...]
+    error: str | None
+
+
+@cache
+def _context() -> "Context":
+    from xdsl.context import Context
+    from xdsl.dialects import get_all_dialects
+
+    context = Context(allow_unregistered=True)
+    for name, factory in get_all_dialects().items():
+        context.register_dialect(name, factory)
+    context.load_registered_dialect("builtin")
+    return context
+
+
+def _parser(text: str) -> "Parser":
+    from xdsl.parser import Parser
+
+    if len(text) > _MAX_LENGTH:
+        raise ValueError("too long for xDSL")
+    return Parser(_context(), text)
+
+
+def load() -> None:
+    """Pays for the imports now, so that no keystroke has to."""
+    parse_type("!fir.ref<i32>")
+    read_op("%0 = arith.extsi %1 : i1 to i8")
+
+
+@lru_cache(maxsize=4096)
+def parse_type(text: str) -> "Attribute | None":
+    """None where xDSL cannot read all of the text."""
+    try:
+        parser = _parser(text + " end")
+        parsed = parser.parse_type()
+        parser.parse_keyword("end")
+    except Exception:  # xDSL raises many kinds, assertions among them
+        return None
+    return parsed
+
+
+@lru_cache(maxsize=4096)
+def read_op(text: str) -> OpFacts | None:
+    """Types and verifies one op without regions. None where xDSL cannot read it."""
+    try:
+        op = _parser(text).parse_op()
+    except Exception:
+        return None
+    from xdsl.utils.exceptions import VerifyException
+
+    error = None
+    try:
+        op.verify_()
+    except VerifyException as failure:
+        error = str(failure).strip().splitlines()[0]
+    except Exception:
+        error = None
+    operands = {value.name_hint or "": str(value.type) for value in op.operands}
+    return OpFacts(operands, tuple([str(result.type) for result in op.results]), error)
