@@ -1,0 +1,86 @@
+"""Attribute and type aliases."""
+
+import re
+from copy import copy
+from typing import Final
+
+from acc_lsp.analysis.watch import OpsByKey, Watchers
+from acc_lsp.dialect import types
+from acc_lsp.syntax.shape import Attribute, Kind, Span
+from acc_lsp.syntax.tree import Op, order
+
+_TYPE_ALIAS: Final = re.compile(r"![\w$-]++(?![.<])")
+# Aliases may form a cycle or double at each step. Past these bounds they stay unexpanded.
+_MAX_STEPS: Final = 32
+_MAX_LENGTH: Final = 100_000
+_WITHOUT_NAMES: Final = (
+    Kind.UNIT,
+    Kind.BOOL,
+    Kind.INTEGER,
+    Kind.TYPE,
+    Kind.DENSE_ARRAY,
+    Kind.DIALECT,
+)
+
+
+class Aliases:
+    def __init__(self, watchers: Watchers) -> None:
+        self._watchers = watchers
+        self.definitions: OpsByKey[str] = OpsByKey()
+        """By name, with its `#` or `!`."""
+
+    def named(self, name: str) -> Op | None:
+        """The first definition. Not watched: the index finds all that mention a changed alias."""
+        return min(self.definitions[name], key=order, default=None)
+
+    def _value(self, name: str) -> tuple[Op, Attribute] | None:
+        self._watchers.note(name)
+        alias = self.named(name)
+        value = alias.shape.attributes.get("value") if alias else None
+        return (alias, value) if alias and value else None
+
+    def expand_type(self, type_: str) -> str:
+        room = _MAX_LENGTH
+
+        def replacement(alias: re.Match[str]) -> str:
+            nonlocal room
+            found = self._value(alias[0]) if room > 0 else None
+            text = found[1].value if found else alias[0]
+            room -= len(text)
+            return text
+
+        for _ in range(_MAX_STEPS):
+            expanded = _TYPE_ALIAS.sub(replacement, type_)
+            if expanded == type_:
+                break
+            type_ = expanded
+        return type_
+
+    def differ(self, left: str | None, right: str | None) -> bool:
+        """Whether two types are certainly not the same."""
+        if left is None or right is None or left == right:
+            return False
+        return types.differ(self.expand_type(left), self.expand_type(right))
+
+    def expand_attribute(self, op: Op, attribute: Attribute) -> Attribute:
+        """With aliases replaced by their values, placed where the alias is used."""
+        return self._expand(op, attribute, None, [_MAX_STEPS * 4])
+
+    def _expand(
+        self, op: Op, attribute: Attribute, place: Span | None, steps: list[int]
+    ) -> Attribute:
+        expanded = copy(attribute)
+        if attribute.kind is Kind.ALIAS:
+            steps[0] -= 1
+            found = self._value(op.text(attribute.span)) if steps[0] > 0 else None
+            if found:
+                expanded = self._expand(*found, place or attribute.span, steps)
+        elif place and attribute.kind not in (*_WITHOUT_NAMES, Kind.ARRAY):
+            # The text of a string or symbol is in the alias's op, where no span of ours can point.
+            expanded.kind = Kind.ALIAS
+        else:
+            expanded.items = [self._expand(op, item, place, steps) for item in attribute.items]
+            if attribute.kind is Kind.TYPE:
+                expanded.value = self.expand_type(attribute.value)
+        expanded.span, expanded.key = (place, place) if place else (attribute.span, attribute.key)
+        return expanded

@@ -1,0 +1,312 @@
+"""What is known about one chunk, kept up to date as its tree changes.
+
+`Index.apply` also says which ops a change may affect. A check of an op may therefore read:
+
+- the op's own text, its ancestors' own text, its neighbours, and its descendants;
+- the definitions of its operands, and through acc ops, of theirs;
+- the acc ops that use it, and those that use the same data entry op;
+- the own text of whatever it finds through `symbols` and `aliases`.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from copy import copy
+from typing import Final
+
+from acc_lsp.analysis.aliases import Aliases
+from acc_lsp.analysis.blocks import Blocks
+from acc_lsp.analysis.symbols import Symbols
+from acc_lsp.analysis.values import argument_region, define, mentions, resolve
+from acc_lsp.analysis.watch import OpsByKey, Watchers
+from acc_lsp.dialect import traits as t
+from acc_lsp.dialect.model import AccOp
+from acc_lsp.dialect.releases import AUTO, MAIN, NOT_IN_RELEASE, V22, V23, WRONG_SPELLING
+from acc_lsp.syntax.chunk import TreeChange
+from acc_lsp.syntax.shape import ALIAS, LABEL, OpShape, Use
+from acc_lsp.syntax.tree import Op, Region
+
+_LISTED: Final = t.ACC | t.CALL
+_MAIN_SPELLING: Final = "main's spelling"
+_OLDER_SPELLING: Final = "the spelling of 22 and 23"
+_NEWER_FEATURE: Final = "something that 22 lacks"
+
+
+class Index:
+    def __init__(self, root: Region, requested_release: str) -> None:
+        self.root = root
+        self.requested_release = requested_release
+        self.watchers = Watchers()
+        self.symbols = Symbols(self.watchers)
+        self.aliases = Aliases(self.watchers)
+        self.ops_named: OpsByKey[str] = OpsByKey()
+        """The acc ops and the calls, by op name, in no order. Not watched."""
+        self.calls_in: OpsByKey[Region | None] = OpsByKey()
+        """By the body of the enclosing function, in no order. Not watched."""
+        self.device_calls: dict[Op, None] = {}
+        """The calls inside `acc.parallel`, `serial` or `kernels`, in no order. Not watched."""
+        self.labels: OpsByKey[Region] = OpsByKey()
+        self._branches: OpsByKey[Region] = OpsByKey()
+        self._blocks: dict[Region, Blocks] = {}
+        self._users: OpsByKey[Op] = OpsByKey()
+        self._producers: dict[Op, list[Op]] = {}
+        self._call_homes: dict[Op, Region | None] = {}
+        self._evidence: Counter[str] = Counter()
+        self.release = requested_release
+        """The release whose rules apply: the one asked for, or the one that the text suggests."""
+        ops = list(root.walk())
+        self._enter(ops, set())
+        for op in ops:
+            if op.shape.traits & t.ACC:
+                self._link(op)
+        self._choose_release()
+
+    def model(self, op: Op) -> AccOp | None:
+        """An acc op's model, with aliases expanded, if its attributes can be relied on."""
+        model = self.any_model(op)
+        return model if model and model.is_sound else None
+
+    def any_model(self, op: Op) -> AccOp | None:
+        model = op.shape.model
+        if not isinstance(model, AccOp):
+            return None
+        if not uses_aliases(op.shape):
+            return model
+        model, expand = copy(model), self.aliases.expand_attribute
+        model.attributes = {name: expand(op, value) for name, value in model.attributes.items()}
+        model.operands = {
+            name: list(map(self._expanded, uses)) for name, uses in model.operands.items()
+        }
+        model.judge_attributes()
+        return model
+
+    def _expanded(self, use: Use) -> Use:
+        use = copy(use)
+        use.type = use.type and self.aliases.expand_type(use.type)
+        return use
+
+    def users(self, op: Op) -> list[Op]:
+        """The acc ops that use an acc op's result, in the order of the text."""
+        users = list(self._users[op])
+        return sorted(users, key=lambda user: user.start) if len(users) > 1 else users
+
+    def blocks(self, region: Region) -> Blocks:
+        blocks = self._blocks.get(region)
+        if blocks is None:
+            blocks = Blocks(region, self.labels[region], self._branches[region])
+            if blocks.labels:
+                self._blocks[region] = blocks
+        return blocks
+
+    def apply(self, change: TreeChange) -> dict[Op, None]:
+        """Follows a change, and returns the living ops whose checks may now say something else."""
+        removed, added = list(change.removed), list(change.added)
+        for old, new in change.replaced:
+            if (old.shape.name, old.shape.generic) != (new.shape.name, new.shape.generic):
+                removed += (inside := list(new.descendants()))
+                added += inside
+        names: set[str] = set()
+        self._withdraw(removed, names)
+        self._enter(added, names)
+        affected = dict.fromkeys(added + self._value_mentions(removed + added))
+        self._relink(removed, affected)
+        for name in names:
+            affected.update(dict.fromkeys(self.watchers.of[name]))
+        affected.update(dict.fromkeys(self._alias_mentions(names)))
+        affected.update(dict.fromkeys(self._block_changes(removed + added, change.touched)))
+        affected.update(dict.fromkeys(change.touched))
+        if self._choose_release():
+            affected.update(dict.fromkeys(self.root.walk()))
+        for op in change.removed:
+            affected.pop(op, None)
+        for op in list(affected):
+            owner = op.region.owner
+            while owner is not None and owner not in affected:
+                affected[owner] = None
+                owner = owner.region.owner
+        return affected
+
+    def _enter(self, ops: list[Op], names: set[str]) -> None:
+        for op in ops:
+            shape = op.shape
+            results = shape.results
+            if len(results) == 1 and not shape.arguments:
+                entry = op, results[0]
+                if op.region.values.setdefault(op.names[results[0].hole], entry) is not entry:
+                    self._define(op)
+            elif results or shape.arguments:
+                self._define(op)
+            if shape.symbol or shape.references or shape.successors or shape.traits & _LISTED:
+                self._put(op, names, present=True)
+
+    def _withdraw(self, ops: list[Op], names: set[str]) -> None:
+        for op in ops:
+            for region, name in _defined_names(op):
+                if name in region.values and region.values[name][0] is op:
+                    del region.values[name]
+            self._put(op, names, present=False)
+            self.watchers.forget(op)
+
+    def _put(self, op: Op, names: set[str], *, present: bool) -> None:
+        shape = op.shape
+        if shape.name == LABEL:
+            self.labels.put(op.region, op, present=present)
+        elif shape.name == ALIAS:
+            name = op.symbol or ""
+            self.aliases.definitions.put(name, op, present=present)
+            names.add(name)
+        elif shape.symbol or shape.references:
+            self.symbols.put(op, names, present=present)
+        if shape.successors:
+            self._branches.put(op.region, op, present=present)
+        if shape.traits & _LISTED:
+            self.ops_named.put(shape.name, op, present=present)
+        if shape.traits & t.CALL:
+            self._put_call(op, present=present)
+        if shape.rejections and shape.traits & t.ACC:
+            for evidence in _evidence_of(shape):
+                self._evidence[evidence] += 1 if present else -1
+
+    def _put_call(self, call: Op, *, present: bool) -> None:
+        if not present:
+            self.calls_in.put(self._call_homes.pop(call, None), call, present=False)
+            self.device_calls.pop(call, None)
+            return
+        region = call.region
+        while region.owner is not None and not region.owner.shape.traits & t.FUNCTION:
+            if region.owner.shape.traits & t.COMPUTE:
+                self.device_calls[call] = None
+            region = region.owner.region
+        home = self._call_homes[call] = region if region.owner else None
+        self.calls_in.put(home, call, present=True)
+
+    def _value_mentions(self, changed: list[Op]) -> list[Op]:
+        """The ops that name a value whose definition came or went, with any other definition."""
+        by_region: dict[Region, set[str]] = {}
+        for op in changed:
+            for region, name in _defined_names(op):
+                by_region.setdefault(region, set()).add(name)
+            for region in op.regions:
+                implied = (op.names[use.hole] for use in op.shape.uses if use.maybe_definition)
+                by_region.setdefault(region, set()).update(implied)
+        found: list[Op] = []
+        for region, names in by_region.items():
+            if names and self._is_alive(region):
+                mentions(region, names, found)
+                # Its owner may name an argument twice, or have lost to a definition that is gone.
+                found += [region.owner] if region.owner else []
+        for op in found:
+            self._define(op)
+        return found
+
+    def _define(self, op: Op) -> None:
+        for result in op.shape.results:
+            define(op.region, op, result)
+        if op.shape.arguments and (region := argument_region(op)):
+            for argument in op.shape.arguments:
+                define(region, op, argument)
+
+    def _is_alive(self, region: Region) -> bool:
+        while (owner := region.owner) is not None:
+            index = owner.region.index(owner)
+            if region not in owner.regions or owner.region.ops[index : index + 1] != [owner]:
+                return False
+            region = owner.region
+        return region is self.root
+
+    def _link(self, op: Op) -> list[Op]:
+        producers: list[Op] = []
+        for use in op.shape.uses:
+            value = resolve(op, use)
+            if value and value.op.shape.traits & t.ACC and value.definition.is_result:
+                self._users.put(value.op, op, present=True)
+                producers.append(value.op)
+        if producers:
+            self._producers[op] = producers
+        return producers
+
+    def _unlink(self, op: Op) -> list[Op]:
+        producers = self._producers.pop(op, [])
+        for producer in producers:
+            self._users.put(producer, op, present=False)
+        return producers
+
+    def _relink(self, removed: list[Op], affected: dict[Op, None]) -> None:
+        """Updates who uses whom among acc ops, and adds those that a change reaches that way."""
+        work = [op for op in affected if op.shape.traits & t.ACC]
+        producers = [producer for op in removed + work for producer in self._unlink(op)]
+        producers += [producer for op in work for producer in self._link(op)]
+        work += [producer for producer in producers if producer.shape.traits & t.DATA_ENTRY]
+        seen: set[Op] = set()
+        while work:
+            op = work.pop()
+            if op not in seen:
+                seen.add(op)
+                affected[op] = None
+                work += self._users[op]
+
+    def _alias_mentions(self, names: set[str]) -> Iterable[Op]:
+        aliases = {name for name in names if name[:1] in ("#", "!")}
+        if not aliases:
+            return ()
+        if all(name.startswith("#loc") for name in aliases):
+            found = mentions(self.root, {name[4:] for name in aliases} | {""}, [])
+        else:
+            found = list(self.root.walk())
+        return [op for op in found if op.shape.aliases or op.shape.name == ALIAS]
+
+    def _block_changes(self, changed: list[Op], touched: list[Op]) -> list[Op]:
+        for op in changed + touched:
+            if op.region in self._blocks:
+                self._blocks[op.region].forget_places()
+        found: list[Op] = []
+        for region in {op.region for op in changed if op.shape.successors or op.name == LABEL} | {
+            op.region for op in changed if self._entry_changed(op.region)
+        }:
+            before = self._blocks.pop(region, None)
+            if not self._is_alive(region):
+                continue
+            after = self.blocks(region)
+            if before and (before.starts, before.successors) == (after.starts, after.successors):
+                found += [*self.labels[region], *self._branches[region]]
+            else:
+                found += region.walk()
+        return found
+
+    def _entry_changed(self, region: Region) -> bool:
+        """Whether an op before the first label has come or gone, which renumbers the blocks."""
+        blocks = self._blocks.get(region)
+        if blocks is None or not region.ops:
+            return False
+        return (region.ops[0].name == LABEL) == (len(blocks.starts) == len(blocks.labels))
+
+    def _choose_release(self) -> bool:
+        """Whether it changed. Going by the majority, one op in the other spelling is the error."""
+        before, evidence = self.release, self._evidence
+        if self.requested_release == AUTO:
+            if evidence[_MAIN_SPELLING] > evidence[_OLDER_SPELLING]:
+                self.release = MAIN
+            else:
+                self.release = V23 if evidence[_NEWER_FEATURE] else V22
+        return self.release != before
+
+
+def _evidence_of(shape: OpShape) -> list[str]:
+    codes = {release: problem.code for release, problem in shape.rejections.items()}
+    found = {
+        _MAIN_SPELLING: codes.get(V23) == WRONG_SPELLING,
+        _OLDER_SPELLING: codes.get(MAIN) == WRONG_SPELLING,
+        _NEWER_FEATURE: codes.get(V22) == NOT_IN_RELEASE and V23 not in codes,
+    }
+    return [name for name, holds in found.items() if holds]
+
+
+def _defined_names(op: Op) -> list[tuple[Region, str]]:
+    names = [(op.region, op.names[result.hole]) for result in op.shape.results]
+    if op.shape.arguments and (region := argument_region(op)):
+        names += [(region, op.names[argument.hole]) for argument in op.shape.arguments]
+    return names
+
+
+def uses_aliases(shape: OpShape) -> bool:
+    """Outside its location."""
+    return bool(shape.aliases) and (not shape.location or shape.aliases[0] < shape.location)

@@ -1,0 +1,29 @@
+"""Small questions about an op's regions and surroundings."""
+
+from acc_lsp.syntax.shape import LABEL
+from acc_lsp.syntax.tree import Op, Region
+
+
+def entry_types(op: Op, number: int) -> list[str | None] | None:
+    """The types of the arguments of one of an op's regions. None where its label is broken."""
+    ops = op.regions[number].ops
+    if ops and ops[0].name == LABEL:
+        if ops[0].shape.broken:
+            return None
+        arguments = ops[0].shape.arguments
+    else:
+        arguments = op.shape.arguments if number == 0 else []
+    return [argument.types[0] if argument.types else None for argument in arguments]
+
+
+def ops_of(region: Region) -> list[Op]:
+    """Without the labels."""
+    return [op for op in region.ops if op.name != LABEL]
+
+
+def enclosing(op: Op, traits: int) -> Op | None:
+    """The nearest op around this one that has any of the traits."""
+    owner = op.region.owner
+    while owner is not None and not owner.shape.traits & traits:
+        owner = owner.region.owner
+    return owner

@@ -1,0 +1,106 @@
+"""Symbol tables, and who refers to a symbol."""
+
+import re
+from collections.abc import Iterator
+from typing import Final
+
+from acc_lsp.analysis.watch import OpsByKey, Watchers
+from acc_lsp.dialect import traits as t
+from acc_lsp.syntax.attributes import unquote
+from acc_lsp.syntax.shape import Span
+from acc_lsp.syntax.tree import Op, Region, order
+
+_PART: Final = re.compile(r'@(?:"(?:[^"\\]|\\.)*+")?')
+
+
+def path_spans(op: Op, reference: Span) -> list[Span]:
+    """The spans of `@a` and `@b` in `@a::@b`."""
+    if reference.end - reference.start == 1:
+        return [reference]
+    return [Span(*part.span()) for part in _PART.finditer(op.shape.template.text, *reference)]
+
+
+def path_of(op: Op, reference: Span) -> list[str]:
+    return [unquote(op.text(part)) for part in path_spans(op, reference)]
+
+
+def table_of(op: Op) -> Region:
+    """The body of the nearest module around an op, or the chunk."""
+    region = op.region
+    while region.owner is not None and not region.owner.shape.traits & t.SYMBOL_TABLE:
+        region = region.owner.region
+    return region
+
+
+def routine_key(function: str) -> str:
+    return f"routine of {function}"
+
+
+class Symbols:
+    """Look-ups made while an op is being checked are noted, so that a change re-checks it."""
+
+    def __init__(self, watchers: Watchers) -> None:
+        self._watchers = watchers
+        self.definitions: OpsByKey[str] = OpsByKey()
+        """By name, in any table. Not watched."""
+        self.referrers: OpsByKey[str] = OpsByKey()
+        """The ops that have `@name` anywhere in a reference. Not watched."""
+        self._in_table: OpsByKey[tuple[Region, str]] = OpsByKey()
+        self._routines: OpsByKey[str] = OpsByKey()
+
+    def put(self, op: Op, changed: set[str], *, present: bool) -> None:
+        """Enters or withdraws an op, and adds the names whose watchers that concerns."""
+        name = op.symbol
+        if name is not None:
+            self.definitions.put(name, op, present=present)
+            self._in_table.put((op.region, name), op, present=present)
+            changed.add(name)
+        for reference in op.shape.references:
+            for part in path_of(op, reference):
+                self.referrers.put(part, op, present=present)
+        if op.shape.name == "acc.routine" and op.shape.references:
+            named = op.shape.attributes.get("func_name")
+            for function in path_of(op, named.span if named else op.shape.references[0])[-1:]:
+                self._routines.put(function, op, present=present)
+                changed.add(routine_key(function))
+
+    def in_table(self, table: Region, name: str) -> Op | None:
+        """The first definition, if there are several."""
+        self._watchers.note(name)
+        return min(self._in_table[table, name], key=order, default=None)
+
+    def named(self, origin: Op, name: str) -> Op | None:
+        """What a name means at `origin`. Any op that we do not know may be a symbol table."""
+        region = origin.region
+        while True:
+            owner = region.owner
+            is_table = owner is None or owner.shape.traits & t.SYMBOL_TABLE
+            if is_table or (region, name) in self._in_table:
+                return self.in_table(region, name)
+            region = owner.region if owner else region
+
+    def follow(self, origin: Op, reference: Span) -> Iterator[Op | None]:
+        """What each part of a reference names."""
+        found: Op | None = origin
+        for position, name in enumerate(path_of(origin, reference)):
+            if not position:
+                found = self.named(origin, name)
+            else:
+                found = self.in_table(found.regions[0], name) if found and found.regions else None
+            yield found
+
+    def resolve(self, origin: Op, reference: Span) -> Op | None:
+        return [None, *self.follow(origin, reference)][-1]
+
+    def resolve_attribute(self, op: Op, name: str) -> Op | None:
+        """What an op's `callee`, `func_name` or `recipe` names."""
+        attribute = op.shape.attributes.get(name)
+        return self.resolve(op, attribute.span) if attribute else None
+
+    def routines_naming(self, function: Op) -> list[Op]:
+        """The `acc.routine` ops whose `func(...)` is this function, in the order of the text."""
+        name = function.symbol or ""
+        self._watchers.note(routine_key(name))
+        routines = self._routines[name]
+        naming = [op for op in routines if self.resolve_attribute(op, "func_name") is function]
+        return sorted(naming, key=lambda op: op.start)

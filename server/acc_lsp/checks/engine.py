@@ -1,0 +1,113 @@
+"""Runs the checks on the ops that an edit affects, and keeps the findings of the rest."""
+
+import logging
+from collections.abc import Iterable
+from itertools import islice
+from typing import Final, NamedTuple, cast
+
+from acc_lsp.analysis.index import Index, uses_aliases
+from acc_lsp.checks import rules  # noqa: F401 - registers the checks
+from acc_lsp.checks.rule import CHECKS_BY_NAME, SECTION_CHECKS, Finding, OpCheck, Reads
+from acc_lsp.checks.rules.values import value_findings
+from acc_lsp.dialect import traits as t
+from acc_lsp.syntax.chunk import TreeChange
+from acc_lsp.syntax.tree import Op
+
+logger: Final = logging.getLogger(__name__)
+
+_MAX_FINDINGS_PER_CHECK: Final = 100
+
+
+class _Plan(NamedTuple):
+    """The checks that may have something to say about ops of one shape."""
+
+    checks: tuple[OpCheck, ...]
+    reads_ancestors: bool
+
+
+class SectionFindings:
+    def __init__(self, index: Index) -> None:
+        self.index = index
+        self._by_op: dict[Op, list[Finding]] = {}
+        self._across: list[Finding] = []
+        self._check(index.root.walk())
+        self._check_across()
+
+    def all(self) -> list[Finding]:
+        return [finding for found in self._by_op.values() for finding in found] + self._across
+
+    def update(self, changes: list[tuple[TreeChange, dict[Op, None]]]) -> None:
+        stale: dict[Op, None] = {}
+        symbols_changed = False
+        for change, affected in changes:
+            stale.update(affected)
+            for op in change.removed:
+                stale.pop(op, None)
+                self._by_op.pop(op, None)
+            for _, new in change.replaced:
+                if not new.shape.traits & t.SYMBOL_TABLE:
+                    stale.update(dict.fromkeys(self._reading_ancestors(new)))
+            symbols_changed = symbols_changed or any(
+                op.shape.symbol or op.shape.references or op.regions
+                for op in change.removed + change.added
+            )
+        for op in stale:
+            self._by_op.pop(op, None)
+            self.index.watchers.forget(op)
+        self._check(stale)
+        if symbols_changed:
+            self._check_across()
+
+    def _plan_key(self) -> str:
+        return f"{self.index.requested_release} {self.index.release}"
+
+    def _reading_ancestors(self, owner: Op) -> list[Op]:
+        key = self._plan_key()
+        plans = ((op, cast("_Plan | None", op.shape.plans.get(key))) for op in owner.descendants())
+        return [op for op, plan in plans if plan is None or plan.reads_ancestors]
+
+    def _check(self, ops: Iterable[Op]) -> None:
+        index, key = self.index, self._plan_key()
+        watchers = index.watchers
+        for op in ops:
+            watchers.reader = op
+            plan = cast("_Plan", op.shape.plans.get(key) or self._plan(op, key))
+            try:
+                found = value_findings(op, index)
+            except Exception:
+                logger.exception("checking the values of %r failed", op)
+                found = []
+            for run in plan.checks:
+                try:
+                    found += islice(run(op, index), _MAX_FINDINGS_PER_CHECK)
+                except Exception:
+                    logger.exception("a check of %r failed", op)
+            if found:
+                self._by_op[op] = found
+        watchers.reader = None
+
+    def _plan(self, op: Op, key: str) -> _Plan:
+        shape = op.shape
+        checks = [
+            check
+            for check in CHECKS_BY_NAME[""] + CHECKS_BY_NAME.get(shape.name or "?", [])
+            if check.applies(shape)
+            and not (check.reads is Reads.SHAPE and self._is_always_silent(check.run, op))
+        ]
+        reads_ancestors = any(check.reads is Reads.ANCESTORS for check in checks)
+        plan = shape.plans[key] = _Plan(tuple([check.run for check in checks]), reads_ancestors)
+        return plan
+
+    def _is_always_silent(self, run: OpCheck, op: Op) -> bool:
+        try:
+            return not uses_aliases(op.shape) and not any(run(op, self.index))
+        except Exception:
+            return False  # It fails again, and is logged, when it is run for the op.
+
+    def _check_across(self) -> None:
+        self._across = []
+        for run in SECTION_CHECKS:
+            try:
+                self._across += run(self.index)
+            except Exception:
+                logger.exception("a check across functions failed")

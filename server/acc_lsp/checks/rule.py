@@ -1,0 +1,152 @@
+"""What a rule is, what a check reports, and how checks are registered."""
+
+from collections.abc import Callable, Hashable, Iterable
+from enum import Enum, IntEnum
+from textwrap import dedent
+from typing import Final, NamedTuple
+
+from acc_lsp.analysis.index import Index
+from acc_lsp.dialect.model import AccOp
+from acc_lsp.syntax.shape import OpShape, Span
+from acc_lsp.syntax.tree import Op
+from acc_lsp.text.buffer import Buffer
+from acc_lsp.text.positions import TextEdit
+
+
+class Severity(IntEnum):
+    """Numbered as in LSP: lower is graver."""
+
+    ERROR = 1
+    WARNING = 2
+    HINT = 4
+
+
+class Related(NamedTuple):
+    op: Op
+    span: Span
+    message: str
+
+
+class Fix(NamedTuple):
+    title: str
+    edits: Callable[[Buffer], list[TextEdit]]
+    """Built only on demand, from the ops' positions at that time."""
+    is_only_answer: bool = False
+    """Nothing else can have been meant, so `check --fix` applies it."""
+
+
+class Finding(NamedTuple):
+    rule: "Rule"
+    op: Op
+    span: Span
+    message: str
+    related: tuple[Related, ...]
+    fixes: tuple[Fix, ...]
+    cause: Hashable | None
+    """Of the findings with one cause, only the first is reported."""
+
+
+RULES: Final[dict[str, "Rule"]] = {}
+
+
+class Rule:
+    """A kind of fault, with its page of the manual. `bad` shows it; `good` draws nothing."""
+
+    def __init__(
+        self,
+        code: str,
+        severity: Severity,
+        summary: str,
+        why: str,
+        *,
+        bad: str,
+        good: str,
+        release: str = "auto",
+    ) -> None:
+        self.code = code
+        self.severity = severity
+        self.summary = summary
+        self.why = " ".join(why.split())
+        self.bad = dedent(bad).lstrip("\n")
+        self.good = dedent(good).lstrip("\n")
+        self.release = release
+        """The `--llvm` under which the examples hold."""
+        RULES[code] = self
+
+    def at(
+        self,
+        op: Op,
+        span: Span,
+        message: str,
+        *related: Related,
+        fixes: Iterable[Fix] = (),
+        cause: Hashable | None = None,
+    ) -> Finding:
+        return Finding(self, op, span, message, related, tuple(fixes), cause)
+
+
+def op_error(op: Op, message: str) -> str:
+    """As LLVM's `emitOpError` words it."""
+    return f"'{op.name}' op {message}"
+
+
+class Reads(Enum):
+    """The widest thing that a check reads. See `analysis.index` for what is allowed."""
+
+    SHAPE = 1
+    """Only the op's own text, and none of its names. Silence is then remembered for the shape."""
+    NEARBY = 2
+    ANCESTORS = 3
+
+
+Findings = Iterable[Finding]
+OpCheck = Callable[[Op, Index], Findings]
+AccCheck = Callable[[Op, AccOp, Index], Findings]
+SectionCheck = Callable[[Index], Findings]
+
+
+class Check(NamedTuple):
+    run: OpCheck
+    applies: Callable[[OpShape], object]
+    reads: Reads
+
+
+CHECKS_BY_NAME: Final[dict[str, list[Check]]] = {}
+"""Under "" are the checks that are not for particular ops."""
+SECTION_CHECKS: Final[list[SectionCheck]] = []
+
+
+def check(
+    *names: str, when: Callable[[OpShape], object] = lambda _: True, reads: Reads = Reads.NEARBY
+) -> Callable[[OpCheck], OpCheck]:
+    """Registers a check of the named ops, or of any, whose shape `when` accepts."""
+
+    def register(run: OpCheck) -> OpCheck:
+        for name in names or ("",):
+            CHECKS_BY_NAME.setdefault(name, []).append(Check(run, when, reads))
+        return run
+
+    return register
+
+
+def acc_check(
+    *names: str, when: Callable[[OpShape], object] = lambda _: True, reads: Reads = Reads.NEARBY
+) -> Callable[[AccCheck], AccCheck]:
+    """As `check`, for acc ops with a sound model. `names` leave out the `acc.`."""
+
+    def register(run: AccCheck) -> AccCheck:
+        def with_model(op: Op, index: Index) -> Findings:
+            model = index.model(op)
+            return run(op, model, index) if model else ()
+
+        full_names = [name if name.startswith("acc.") else f"acc.{name}" for name in names]
+        check(*full_names, when=lambda shape: shape.model and when(shape), reads=reads)(with_model)
+        return run
+
+    return register
+
+
+def section_check(run: SectionCheck) -> SectionCheck:
+    """Registers a check across functions. It runs again when an op with a symbol changes."""
+    SECTION_CHECKS.append(run)
+    return run

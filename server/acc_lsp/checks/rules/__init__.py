@@ -1,0 +1,19 @@
+"""Importing this package registers every rule."""
+
+from acc_lsp.checks.rules import (  # noqa: F401
+    aliases,
+    atomics,
+    blocks,
+    clauses,
+    constraints,
+    data_ops,
+    functions,
+    loops,
+    lowered_ops,
+    reading,
+    recipes,
+    routines,
+    symbols,
+    terminators,
+    values,
+)

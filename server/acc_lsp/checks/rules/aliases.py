@@ -1,0 +1,65 @@
+"""MLIR's rules for attribute and type aliases."""
+
+from bisect import bisect_right
+from typing import Final
+
+from acc_lsp.analysis.index import Index
+from acc_lsp.checks.rule import Findings, Related, Rule, Severity, check
+from acc_lsp.syntax.shape import ALIAS, Span
+from acc_lsp.syntax.tokens import tokenize
+from acc_lsp.syntax.tree import Op
+
+UNDEFINED: Final = Rule(
+    "undefined-alias",
+    Severity.ERROR,
+    "An alias is used but not defined above.",
+    "Only an op's own `loc(...)` may name an alias that is defined further down.",
+    bad="func.func private @f(!real)\n",
+    good="!real = f32\nfunc.func private @f(!real)\n",
+)
+REDEFINED: Final = Rule(
+    "redefined-alias",
+    Severity.ERROR,
+    "An alias is defined twice.",
+    "Each `// -----` section has its own aliases.",
+    bad="!real = f32\n!real = f64\n",
+    good="!real = f32\n!double = f64\n",
+)
+
+
+@check(when=lambda shape: shape.aliases and not shape.broken)
+def aliases_are_defined(op: Op, index: Index) -> Findings:
+    text = op.shape.template.text
+    for span in op.shape.aliases:
+        name = op.text(span)
+        is_location = text.endswith("loc(", 0, span.start) and op.name != ALIAS
+        if is_location and name in index.aliases.definitions:
+            continue
+        alias = index.aliases.named(name)
+        if (alias and alias.start < op.start) or _is_inside_dialect_body(text, span):
+            continue
+        message = f"undefined symbol alias id '{name[1:]}'"
+        if is_location:
+            message = f"operation location alias was never defined: '{name}'"
+        related = [Related(alias, alias.shape.name_span, "defined only here")] if alias else []
+        yield UNDEFINED.at(op, span, message, *related, cause=name)
+
+
+def _is_inside_dialect_body(text: str, span: Span) -> bool:
+    """What a `#` means in there is for the dialect to say."""
+    texts, starts = tokenize(text)
+    token = bisect_right(starts, span.start) - 1
+    return starts[token] < span.start and any(
+        mark in texts[token][: span.start - starts[token]] for mark in "#!"
+    )
+
+
+@check(ALIAS)
+def alias_is_new(op: Op, index: Index) -> Findings:
+    name = op.symbol or ""
+    first = index.aliases.named(name)
+    if first and first is not op:
+        kind = "attribute" if name[0] == "#" else "type"
+        related = Related(first, first.shape.name_span, "previously defined here")
+        message = f"redefinition of {kind} alias id '{name[1:]}'"
+        yield REDEFINED.at(op, op.shape.name_span, message, related)

@@ -1,0 +1,57 @@
+"""MLIR's rules for block labels."""
+
+from typing import Final
+
+from acc_lsp.analysis.index import Index
+from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, check
+from acc_lsp.checks.rules.reading import SYNTAX
+from acc_lsp.syntax.shape import LABEL
+from acc_lsp.syntax.tree import Op
+
+_GOOD: Final = "func.func @f() {\n  cf.br ^done\n^done:\n  return\n}\n"
+
+UNDEFINED: Final = Rule(
+    "undefined-block",
+    Severity.ERROR,
+    "A branch names a block that it cannot go to.",
+    "The block must be in the branch's own region, and must not be that region's first.",
+    bad="func.func @f() {\n  cf.br ^done\n}\n",
+    good=_GOOD,
+)
+REDEFINED: Final = Rule(
+    "redefined-block",
+    Severity.ERROR,
+    "Two blocks of one region have the same label.",
+    "Blocks of different regions may share one.",
+    bad="func.func @f() {\n  cf.br ^done\n^done:\n  return\n^done:\n  return\n}\n",
+    good=_GOOD,
+)
+
+
+@check(when=lambda shape: shape.successors and not shape.broken)
+def successors_exist(op: Op, index: Index) -> Findings:
+    blocks = index.blocks(op.region)
+    for span in op.shape.successors:
+        name = op.text(span)
+        label = blocks.by_name.get(name)
+        if label is None:
+            message = f"reference to an undefined block '{name}'"
+            yield UNDEFINED.at(op, span, message, cause=(op.region, name))
+        elif label is op.region.ops[0] and op.parent and not op.parent.shape.arguments:
+            related = Related(label, label.shape.name_span, "the entry block")
+            yield UNDEFINED.at(op, span, "entry block of region may not have predecessors", related)
+
+
+@check(LABEL, when=lambda shape: not shape.broken, reads=Reads.ANCESTORS)
+def label_is_allowed(label: Op, index: Index) -> Findings:
+    span, owner = label.shape.name_span, label.parent
+    first = index.blocks(label.region).by_name[label.symbol]
+    if owner is None:
+        yield SYNTAX.at(label, span, "expected operation name in quotes: a block needs a region")
+    elif label.symbol == "^":
+        yield SYNTAX.at(label, span, "invalid block name")
+    elif first is not label:
+        related = Related(first, first.shape.name_span, "previously defined here")
+        yield REDEFINED.at(label, span, f"redefinition of block '{label.symbol}'", related)
+    elif owner.shape.arguments and owner.regions[0].ops[:1] == [label]:
+        yield SYNTAX.at(label, span, "invalid block name in region with named arguments")

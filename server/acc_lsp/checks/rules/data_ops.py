@@ -1,0 +1,123 @@
+"""LLVM's verifiers for the data entry and exit ops."""
+
+from typing import Final
+
+from acc_lsp.analysis.index import Index
+from acc_lsp.checks.rule import Findings, Reads, Rule, Severity, acc_check, op_error
+from acc_lsp.checks.rules.constraints import TYPE
+from acc_lsp.dialect import traits as t
+from acc_lsp.dialect import types
+from acc_lsp.dialect.acc_ops import DATA_ROLES
+from acc_lsp.dialect.model import AccOp
+from acc_lsp.dialect.releases import V22
+from acc_lsp.syntax.tree import Op
+
+
+def _copyin(attributes: str) -> str:
+    return (
+        "%a = memref.alloca() : memref<f32>\n"
+        f"%d = acc.copyin varPtr(%a : memref<f32>) -> memref<f32>\n"
+        f"    {{{attributes}, structured = false}}\n"
+    )
+
+
+def _present(var_type: str) -> str:
+    return (
+        "func.func @f(%p: !llvm.ptr) {\n"
+        f"  %d = acc.deviceptr varPtr(%p : !llvm.ptr) {var_type}-> !llvm.ptr\n  return\n}}\n"
+    )
+
+
+INTENT: Final = Rule(
+    "data-clause-intent",
+    Severity.ERROR,
+    "A data op's `dataClause` names a clause that the op cannot be part of.",
+    "`copy`, for instance, becomes `acc.copyin` and `acc.copyout`, so only those may name it.",
+    bad=_copyin("dataClause = #acc<data_clause acc_present>"),
+    good=_copyin("dataClause = #acc<data_clause acc_copyin>"),
+)
+MODIFIER: Final = Rule(
+    "data-clause-modifier",
+    Severity.ERROR,
+    "A data op has a modifier that its clause does not take.",
+    "`readonly` goes with `copyin` and `cache`, and `zero` with `create` and `copyout`.",
+    bad=_copyin("modifiers = #acc<data_clause_modifier zero>"),
+    good=_copyin("modifiers = #acc<data_clause_modifier readonly>"),
+)
+VAR_TYPE: Final = Rule(
+    "var-type",
+    Severity.ERROR,
+    "A data op does not say what its pointer points to.",
+    """`varType` is the type of the data, so it cannot be the pointer's own type. An opaque pointer
+    implies none, so there it must be written; LLVM 22 crashes without it.""",
+    bad=_present(""),
+    good=_present("varType(f64) "),
+)
+
+# `acc.getdeviceptr` stands in for any clause, and has no verifier.
+_VERIFIED: Final = [name for name in DATA_ROLES if name != "acc.getdeviceptr"]
+_DECOMPOSED: Final = ("acc.update_device", "acc.use_device")
+_MAY_CHANGE_TYPE: Final = (
+    "acc.private",
+    "acc.firstprivate",
+    "acc.firstprivate_map",
+    "acc.reduction",
+)
+_MODIFIER_ORDER: Final = ("always", "zero", "readonly", "alwaysin", "alwaysout", "capture")
+
+
+@acc_check(*_VERIFIED, reads=Reads.SHAPE)
+def clause_fits_op(op: Op, model: AccOp, _: Index) -> Findings:
+    role = DATA_ROLES[op.name]
+    if model.data_clause in role.clauses or (op.name == "acc.copyin" and model.flag("implicit")):
+        return
+    message = f"data clause associated with {role.label} operation must match its intent"
+    if len(role.clauses) > 1 or op.name in _DECOMPOSED:
+        message += " or specify original clause this operation was decomposed from"
+    yield INTENT.at(op, model.place_of("dataClause"), f"{message} ({', '.join(role.clauses)})")
+
+
+@acc_check(*_VERIFIED, reads=Reads.SHAPE)
+def modifiers_fit_op(op: Op, model: AccOp, _: Index) -> Findings:
+    allowed = DATA_ROLES[op.name].modifiers
+    wrong = {item.value for item in model.items("modifiers")} - {"none", *allowed}
+    if wrong:
+        listed = ",".join(name for name in _MODIFIER_ORDER if name in wrong)
+        message = (
+            f"invalid data clause modifiers: {listed}"
+            if allowed
+            else "no data clause modifiers are allowed"
+        )
+        yield MODIFIER.at(op, model.place_of("modifiers"), message)
+
+
+@acc_check(*DATA_ROLES, "map_info", reads=Reads.SHAPE)
+def var_type_is_the_pointee(op: Op, model: AccOp, index: Index) -> Findings:
+    var, given = model.use("var"), model.attributes.get("varType")
+    if not (var and var.type and given and types.is_pointer_like(var.type)):
+        return
+    is_opaque = not given.value and types.head(var.type) == "!llvm.ptr"
+    is_itself = "".join(given.value.split()) == "".join(var.type.split())
+    # Where there is no verifier, only 22 minds: it crashes on the missing type.
+    crashes = is_opaque and index.requested_release == V22
+    if crashes or (op.name != "acc.getdeviceptr" and (is_opaque or is_itself)):
+        message = "varType must capture the element type of var"
+        message = op_error(op, message) if op.name == "acc.map_info" else message
+        if is_opaque:
+            yield VAR_TYPE.at(
+                op, model.place_of("varPtr"), f"{message}: an opaque pointer needs `varType(...)`"
+            )
+        else:
+            yield VAR_TYPE.at(op, given.entry_span, message)
+
+
+@acc_check(*(name for name in _VERIFIED if name not in _MAY_CHANGE_TYPE), reads=Reads.SHAPE)
+def both_sides_have_one_type(op: Op, model: AccOp, index: Index) -> Findings:
+    var = model.use("var")
+    if op.shape.traits & t.DATA_ENTRY:
+        device_type = (op.shape.result_types or (None,))[0]
+    else:
+        device_type = model.uses("accVar")[0].type
+    if var and index.aliases.differ(var.type, device_type):
+        message = f"input and output types must match: '{var.type}' vs '{device_type}'"
+        yield TYPE.at(op, var.span, message)

@@ -1,0 +1,135 @@
+"""Functions, and calls and returns against their signatures."""
+
+from typing import Final
+
+from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.regions import entry_types
+from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, check, op_error
+from acc_lsp.syntax.shape import Kind, OpShape
+from acc_lsp.syntax.tree import Op
+
+CALL: Final = Rule(
+    "call-mismatch",
+    Severity.ERROR,
+    "A `func.call` does not fit a function of its module.",
+    "The callee must be a `func.func` whose arguments and results have the call's types.",
+    bad="func.func private @f(i32)\nfunc.call @f() : () -> ()\n",
+    good="func.func private @f()\nfunc.call @f() : () -> ()\n",
+)
+RETURN: Final = Rule(
+    "return-mismatch",
+    Severity.ERROR,
+    "A `return` does not fit its function's results.",
+    "It must give one value of the right type for each result.",
+    bad="func.func @f(%n: i32) -> i32 {\n  return\n}\n",
+    good="func.func @f(%n: i32) -> i32 {\n  return %n : i32\n}\n",
+)
+BODY: Final = Rule(
+    "function-body",
+    Severity.ERROR,
+    "A function's body, or its lack of one, does not fit its signature.",
+    "A function without a body must be `private`. A body takes the signature's arguments.",
+    bad="func.func @f()\n",
+    good="func.func private @f()\n",
+)
+
+
+def _is_read(shape: OpShape) -> bool:
+    return not shape.broken
+
+
+def _declared(function: Op) -> Related:
+    return Related(function, function.shape.symbol or function.shape.name_span, "declared here")
+
+
+@check("func.call", when=_is_read)
+def call_fits_callee(op: Op, index: Index) -> Findings:
+    callee, stated = op.shape.attributes.get("callee"), op.shape.signature
+    if callee is None or callee.kind not in (Kind.SYMBOL, Kind.ALIAS):
+        message = op_error(op, "requires a 'callee' symbol reference attribute")
+        yield CALL.at(op, op.shape.name_span, message)
+        return
+    if callee.kind is Kind.ALIAS:
+        return
+    function = index.symbols.resolve(op, callee.span)
+    if function is None or (function.name != "func.func" and not function.shape.broken):
+        name = op.string(callee.span)
+        message = op_error(op, f"'{name}' does not reference a valid function")
+        related = [_declared(function)] if function else []
+        yield CALL.at(op, callee.span, message, *related, cause=(CALL, function or name))
+        return
+    wanted = function.shape.signature
+    if wanted is None or stated is None or wanted == stated:
+        return
+    problems = []
+    if len(wanted.inputs) != len(stated.inputs):
+        problems.append((callee.span, "incorrect number of operands for callee"))
+    else:
+        for number, (use, expected) in enumerate(zip(op.shape.uses, wanted.inputs, strict=False)):
+            if index.aliases.differ(use.type, expected):
+                types = f"expected operand type '{expected}', but provided '{use.type}'"
+                problems.append(
+                    (use.span, f"operand type mismatch: {types} for operand number {number}")
+                )
+    if len(wanted.results) != len(stated.results):
+        problems.append((callee.span, "incorrect number of results for callee"))
+    else:
+        for number, (got, expected) in enumerate(zip(stated.results, wanted.results, strict=True)):
+            if index.aliases.differ(got, expected):
+                problems.append(
+                    (
+                        callee.span,
+                        f"result type mismatch at index {number}: '{got}' vs '{expected}'",
+                    )
+                )
+    for span, message in problems:
+        yield CALL.at(op, span, op_error(op, message), _declared(function))
+
+
+@check("func.return", when=_is_read, reads=Reads.ANCESTORS)
+def return_fits_function(op: Op, index: Index) -> Findings:
+    function, uses = op.parent, op.shape.uses
+    if function is None or function.name != "func.func" or function.shape.signature is None:
+        return
+    results = function.shape.signature.results
+    if len(uses) != len(results):
+        wanted = f"enclosing function (@{function.symbol}) returns {len(results)}"
+        message = f"has {len(uses)} operands, but {wanted}"
+        yield RETURN.at(op, op.shape.name_span, op_error(op, message), _declared(function))
+        return
+    for number, (use, expected) in enumerate(zip(uses, results, strict=True)):
+        if index.aliases.differ(use.type, expected):
+            message = (
+                f"type of return operand {number} ('{use.type}') doesn't match function result "
+                f"type ('{expected}') in function @{function.symbol}"
+            )
+            yield RETURN.at(op, use.span, message, _declared(function))
+
+
+@check("func.func", when=_is_read)
+def body_fits_signature(op: Op, index: Index) -> Findings:
+    shape = op.shape
+    span, visibility = shape.symbol or shape.name_span, shape.attributes.get("sym_visibility")
+    if not (op.regions and op.regions[0].ops):
+        if op.regions and not shape.generic:
+            if not shape.arguments:
+                yield BODY.at(op, span, "custom op 'func.func' expected non-empty function body")
+        elif visibility is None or op.string(visibility.span) == "public":
+            yield BODY.at(
+                op, span, op_error(op, "symbol declaration cannot have public visibility")
+            )
+        return
+    found = entry_types(op, 0)
+    if shape.signature is None or shape.arguments or found is None:
+        return
+    inputs = shape.signature.inputs
+    if len(found) != len(inputs):
+        message = f"entry block must have {len(inputs)} arguments to match function signature"
+        yield BODY.at(op, span, op_error(op, message))
+    for number, (got, expected) in enumerate(zip(found, inputs, strict=False)):
+        if len(found) == len(inputs) and index.aliases.differ(got, expected):
+            message = (
+                f"type of entry block argument #{number}('{got}') must match the type of the "
+                f"corresponding argument in function signature('{expected}')"
+            )
+            yield BODY.at(op, span, op_error(op, message))

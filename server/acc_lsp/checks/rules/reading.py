@@ -1,0 +1,130 @@
+"""Mistakes found while reading, and text that the chosen release cannot read."""
+
+from typing import Final
+
+from acc_lsp.analysis.index import Index
+from acc_lsp.checks.rule import RULES, Finding, Findings, Fix, Reads, Rule, Severity, check
+from acc_lsp.dialect import traits as t
+from acc_lsp.dialect.releases import AUTO, NOT_IN_RELEASE, WRONG_SPELLING
+from acc_lsp.syntax.limits import MAX_CHARACTERS, MAX_NESTING, MAX_TYPE_NESTING
+from acc_lsp.syntax.shape import ALIAS, NOT_OPS, RESOURCES, OpShape, Problem
+from acc_lsp.syntax.tree import Op
+from acc_lsp.text.positions import TextEdit
+
+SYNTAX: Final = Rule(
+    "syntax",
+    Severity.ERROR,
+    "The text cannot be read as MLIR.",
+    """Reading goes on at the next op. Of an op whose syntax acc-lsp does not know, only the
+    brackets and quotes are checked.""",
+    bad="acc.parallel combined() {\n}\n",
+    good="acc.parallel combined(loop) {\n}\n",
+)
+UNKNOWN_NAME: Final = Rule(
+    "unknown-name",
+    Severity.ERROR,
+    "An op, clause, attribute or enum case that does not exist.",
+    "Where one that exists is close to it, the message names that, and a quick fix writes it.",
+    bad="acc.paralel {\n}\n",
+    good="acc.parallel {\n}\n",
+)
+LIMIT: Final = Rule(
+    "limit",
+    Severity.ERROR,
+    "The input is past one of acc-lsp's limits.",
+    f"""A file may have {MAX_CHARACTERS >> 20} MB. Regions, and brackets in attributes, may nest
+    {MAX_NESTING} deep, and the brackets of a type {MAX_TYPE_NESTING} deep.""",
+    bad="",
+    good="",
+)
+OP_STRUCTURE: Final = Rule(
+    "op-structure",
+    Severity.ERROR,
+    "An op has the wrong number of operands, results, regions or blocks.",
+    "In generic form, `operandSegmentSizes` must also share out the operands exactly.",
+    bad='%0 = "acc.terminator"() : () -> i32\n',
+    good='"acc.terminator"() : () -> ()\n',
+)
+Rule(
+    WRONG_SPELLING,
+    Severity.ERROR,
+    "An acc op is spelled as in another LLVM release.",
+    """LLVM main writes inherent attributes as clauses, and 22 and 23 write them in the attribute
+    dictionary. Each rejects the other's spelling. Under `--llvm auto`, the spelling that most ops
+    of a section use is the right one.""",
+    bad="acc.parallel {\n} defaultAttr(none)\n",
+    good="acc.parallel {\n} attributes {defaultAttr = #acc<defaultvalue none>}\n",
+    release="22",
+)
+Rule(
+    NOT_IN_RELEASE,
+    Severity.ERROR,
+    "The chosen LLVM release lacks this op, type, attribute or form.",
+    "`--llvm auto` accepts what any supported release has.",
+    bad="%0 = acc.par_width {par_dim = #acc.par_dim<thread_x>}\n",
+    good="acc.init\n",
+    release="22",
+)
+
+
+def _finding(op: Op, problem: Problem, message: str) -> Finding:
+    span, meant = problem.span, problem.replacement
+    fixes = []
+    if meant:
+        fixes.append(Fix(f"Change to `{meant}`", lambda _: [TextEdit(op.range(span), meant)]))
+    return RULES[problem.code].at(op, span, message, fixes=fixes)
+
+
+@check(when=lambda shape: shape.problems)
+def reading_problems(op: Op, _: Index) -> Findings:
+    return [_finding(op, problem, problem.message) for problem in op.shape.problems]
+
+
+@check(when=lambda shape: shape.rejections, reads=Reads.SHAPE)
+def release_rejections(op: Op, index: Index) -> Findings:
+    problem = op.shape.rejections.get(index.release)
+    if problem is None:
+        return
+    if index.requested_release != AUTO:
+        yield _finding(op, problem, f"{problem.message} (under LLVM {index.release})")
+    elif problem.code == WRONG_SPELLING:
+        yield _finding(
+            op, problem, f"{problem.message} (the section is written for LLVM {index.release})"
+        )
+
+
+def _written_name(shape: OpShape) -> str:
+    return shape.template.text[shape.name_span.start : shape.name_span.end]
+
+
+def _lacks_dialect(shape: OpShape) -> bool:
+    is_op = not (shape.generic or shape.broken or shape.name in NOT_OPS)
+    return is_op and "." not in _written_name(shape)
+
+
+@check(when=_lacks_dialect, reads=Reads.ANCESTORS)
+def name_without_dialect(op: Op, _: Index) -> Findings:
+    """Only the op directly around it, in custom form, can lend an op its dialect."""
+    written = _written_name(op.shape)
+    around = next((owner for owner in op.ancestors() if not owner.shape.generic), None)
+    lender = around.name if around else "builtin.module"
+    if around and (around.shape.broken or not around.shape.traits & t.KNOWN):
+        return
+    if op.name == "builtin.module" or (op.name != written and op.name.startswith("builtin.")):
+        return
+    if op.name.startswith("func.") and lender == "func.func":
+        return
+    if op.name == written and lender.startswith(("llvm.", "gpu.")):
+        return
+    full = op.name if op.name != written else None
+    hint = f"; outside the body of a func.func, write `{full}`" if full else ""
+    problem = Problem(op.shape.name_span, "", UNKNOWN_NAME.code, full)
+    yield _finding(op, problem, f"custom op '{written}' is unknown{hint}")
+
+
+@check(ALIAS, RESOURCES)
+def only_at_top_level(op: Op, _: Index) -> Findings:
+    if op.parent and not op.shape.broken:
+        what = "an alias" if op.name == ALIAS else "file metadata"
+        message = f"expected operation name in quotes: {what} must stand outside all ops"
+        yield SYNTAX.at(op, op.shape.name_span, message)

@@ -1,0 +1,57 @@
+"""MLIR's rules for symbol tables."""
+
+from typing import Final
+
+from acc_lsp.analysis.index import Index
+from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, check, op_error
+from acc_lsp.checks.rules.reading import SYNTAX
+from acc_lsp.dialect import traits as t
+from acc_lsp.syntax.shape import NOT_OPS, OpShape
+from acc_lsp.syntax.tree import Op
+
+_TWO: Final = "func.func private @f()\nfunc.func private @g()\n"
+
+DUPLICATE: Final = Rule(
+    "duplicate-symbol",
+    Severity.ERROR,
+    "Two symbols of one module have the same name.",
+    "Functions, globals, recipes and routines all share the module's names.",
+    bad="func.func private @f()\nfunc.func private @f()\n",
+    good=_TWO,
+)
+MISPLACED: Final = Rule(
+    "misplaced-symbol",
+    Severity.ERROR,
+    "A symbol is defined inside an op that is not a symbol table.",
+    "Functions, globals and recipes belong directly in a module.",
+    bad="func.func @f() {\n  func.func private @g()\n  return\n}\n",
+    good=_TWO,
+)
+
+
+def _surely_defines_symbol(shape: OpShape) -> bool:
+    is_known = shape.generic or shape.traits & t.KNOWN
+    return bool(shape.symbol and is_known) and not shape.broken and shape.name not in NOT_OPS
+
+
+@check(when=_surely_defines_symbol, reads=Reads.ANCESTORS)
+def symbol_is_unique(op: Op, index: Index) -> Findings:
+    name, span, owner = op.symbol or "", op.shape.symbol or op.shape.name_span, op.parent
+    if owner is None or owner.shape.traits & t.SYMBOL_TABLE:
+        first = index.symbols.in_table(op.region, name)
+        if first and first is not op and first.shape.symbol and _surely_defines_symbol(first.shape):
+            related = Related(first, first.shape.symbol, "see existing symbol definition here")
+            yield DUPLICATE.at(op, span, f"redefinition of symbol named '{name}'", related)
+    elif op.shape.traits & t.SYMBOL and owner.shape.traits & t.KNOWN and not owner.shape.broken:
+        yield MISPLACED.at(
+            op, span, op_error(op, "symbol's parent must have the SymbolTable trait")
+        )
+
+
+@check(when=lambda shape: (shape.symbol or shape.references) and shape.traits & t.KNOWN)
+def symbols_have_names(op: Op, _: Index) -> Findings:
+    shape = op.shape
+    for span in [*filter(None, [shape.symbol]), *shape.references] if not shape.broken else ():
+        text = op.text(span)
+        if text == "@" or (text[0] == "@" and text[1] in "0123456789$."):
+            yield SYNTAX.at(op, span, "@ identifier expected to start with letter or '_'")

@@ -1,0 +1,117 @@
+"""MLIR's rules for terminators and for the number of blocks."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from acc_lsp.analysis.index import Index
+from acc_lsp.checks.rule import (
+    Finding,
+    Findings,
+    Reads,
+    Related,
+    Rule,
+    Severity,
+    acc_check,
+    check,
+    op_error,
+)
+from acc_lsp.checks.rules.reading import OP_STRUCTURE
+from acc_lsp.dialect import traits as t
+from acc_lsp.dialect.model import AccOp
+from acc_lsp.dialect.other_ops import PARENTS
+from acc_lsp.dialect.releases import V22
+from acc_lsp.syntax.shape import LABEL, Span
+from acc_lsp.syntax.tree import Op
+
+MISSING: Final = Rule(
+    "missing-terminator",
+    Severity.ERROR,
+    "A block does not end with a terminator.",
+    """`acc.parallel`, `acc.serial` and `acc.loop` end with `acc.yield`; `acc.kernels`, `acc.data`
+    and `acc.host_data` with `acc.terminator`; a function with `return` or a branch.""",
+    bad="acc.serial {\n  %0 = arith.constant 1 : i32\n}\n",
+    good="acc.serial {\n  %0 = arith.constant 1 : i32\n  acc.yield\n}\n",
+)
+MISPLACED: Final = Rule(
+    "misplaced-terminator",
+    Severity.ERROR,
+    "A terminator is not last in its block, or ends an op that it cannot end.",
+    "Nothing can follow a terminator but a label or the end of the region.",
+    bad="acc.kernels {\n  acc.yield\n}\n",
+    good="acc.kernels {\n  acc.terminator\n}\n",
+)
+
+_PARENTS_IN_22: Final = 7
+
+
+def _block_end(owner: Op, last: Op | None, place: Op) -> Iterator[Finding]:
+    """`last` is the block's last node, and `place` the op or label being checked."""
+    if last is None or last.name == LABEL:
+        blamed = last or place
+        yield MISSING.at(
+            blamed, blamed.shape.name_span, "empty block: expect at least a terminator"
+        )
+    elif last.shape.traits & (t.KNOWN | t.TERMINATOR) == t.KNOWN and not last.shape.broken:
+        before = last.sibling(-1)
+        if before and before.shape.traits & t.TERMINATOR:
+            return  # The mistake is what follows the terminator, which is reported there.
+        related = Related(owner, owner.shape.name_span, "in a region of this op")
+        yield MISSING.at(
+            last, last.shape.name_span, f"block with no terminator, has '{last.name}' last", related
+        )
+
+
+@check(when=lambda shape: shape.traits & t.NEEDS_TERMINATOR and not shape.broken)
+def last_block_is_terminated(op: Op, _: Index) -> Findings:
+    for number, region in enumerate(op.regions):
+        if region.ops or (number == 0 and op.shape.arguments):
+            yield from _block_end(op, region.ops[-1] if region.ops else None, op)
+
+
+@check(LABEL, reads=Reads.ANCESTORS)
+def earlier_block_is_terminated(label: Op, _: Index) -> Findings:
+    owner, last = label.parent, label.sibling(-1)
+    if owner and last and owner.shape.traits & t.NEEDS_TERMINATOR and not label.shape.broken:
+        yield from _block_end(owner, last, label)
+
+
+@check(when=lambda shape: shape.traits & t.TERMINATOR and not shape.broken, reads=Reads.ANCESTORS)
+def terminator_is_in_place(op: Op, index: Index) -> Findings:
+    span, owner, following = op.shape.name_span, op.parent, op.sibling(1)
+    parents = PARENTS.get(op.name, ())
+    if op.name == "acc.yield" and index.release == V22:
+        parents = parents[:_PARENTS_IN_22]
+    if following and following.name != LABEL and not following.shape.broken:
+        if following.shape.name[:1].isalpha():
+            related = Related(following, following.shape.name_span, "this follows it")
+            message = op_error(op, "must be the last operation in the parent block")
+            yield MISPLACED.at(op, span, message, related)
+    elif parents and not (owner and (owner.name in PARENTS[op.name] or owner.shape.broken)):
+        wanted = f"to be one of '{', '.join(parents)}'" if len(parents) > 1 else f"'{parents[0]}'"
+        yield MISPLACED.at(op, span, op_error(op, f"expects parent op {wanted}"))
+
+
+@acc_check(when=lambda shape: shape.regions and not shape.traits & t.NEEDS_TERMINATOR)
+def single_block_region(op: Op, model: AccOp, index: Index) -> Findings:
+    region, wanted = op.regions[0], model.spec.implicit_terminator
+    brace = Span(op.shape.regions[0].start, op.shape.regions[0].start + 1)
+    labels = index.blocks(region).starts
+    if labels:
+        message = op_error(op, "expects region #0 to have 0 or 1 blocks")
+        yield OP_STRUCTURE.at(
+            op, brace, message, Related(labels[0], labels[0].shape.name_span, "a second block")
+        )
+    elif not region.ops:
+        if op.shape.generic and op.name != "acc.predicate_region":
+            message = "region #0 ('region') failed to verify constraint: region with 1 blocks"
+            yield OP_STRUCTURE.at(op, brace, op_error(op, message))
+    elif wanted and (last := region.ops[-1]).name != wanted and not last.shape.broken:
+        # The custom form supplies the terminator, unless the block ends with another.
+        if last.shape.traits & t.TERMINATOR or op.shape.generic:
+            message = op_error(op, f"expects regions to end with '{wanted}', found '{last.name}'")
+            if last.name == LABEL:
+                message = op_error(op, "expects a non-empty block")
+            implied = f"in custom textual format, the absence of terminator implies '{wanted}'"
+            yield MISPLACED.at(
+                op, op.shape.name_span, message, Related(last, last.shape.name_span, implied)
+            )

@@ -1,0 +1,218 @@
+"""MLIR's rules for values. These run on every op, so the way to "all is well" is kept short."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.values import argument_region, implied_definition
+from acc_lsp.checks.rule import Finding, Related, Rule, Severity, op_error
+from acc_lsp.checks.rules.reading import SYNTAX
+from acc_lsp.dialect import traits as t
+from acc_lsp.dialect.model import model_of
+from acc_lsp.syntax.shape import Definition, Use
+from acc_lsp.syntax.tree import Op, Region
+
+UNDEFINED: Final = Rule(
+    "undefined-value",
+    Severity.ERROR,
+    "A value is used but not defined.",
+    "A value is visible only in the region that defines it. Only its first use is reported.",
+    bad="acc.init if(%ready)\n",
+    good="%ready = arith.constant true\nacc.init if(%ready)\n",
+)
+REDEFINED: Final = Rule(
+    "redefined-value",
+    Severity.ERROR,
+    "A value's name is already taken.",
+    "A name cannot be defined again while it is visible, not even in a nested region.",
+    bad="%n = arith.constant 1 : i32\n%n = arith.constant 2 : i32\n",
+    good="%n = arith.constant 1 : i32\n%m = arith.constant 2 : i32\n",
+)
+TYPE_MISMATCH: Final = Rule(
+    "value-type-mismatch",
+    Severity.ERROR,
+    "A use gives a value another type than its definition does.",
+    "This is checked wherever both types are known.",
+    bad="%n = arith.constant 1 : i32\nacc.init device_num(%n : i64)\n",
+    good="%n = arith.constant 1 : i32\nacc.init device_num(%n : i32)\n",
+)
+NOT_DOMINATED: Final = Rule(
+    "use-before-definition",
+    Severity.ERROR,
+    "A value is used where its definition may not have run.",
+    "Inside a function or an acc region, every path to a use must pass the definition.",
+    bad="""
+        func.func @f() {
+          acc.init if(%ready)
+          %ready = arith.constant true
+          return
+        }
+        """,
+    good="""
+        func.func @f() {
+          %ready = arith.constant true
+          acc.init if(%ready)
+          return
+        }
+        """,
+)
+ISOLATED: Final = Rule(
+    "isolated-region",
+    Severity.ERROR,
+    "A value is used inside an op that cannot see values from outside.",
+    "Functions, modules, recipes and `acc.compute_region` get outer values only as arguments.",
+    bad="""
+        %ready = arith.constant true
+        func.func @f() {
+          acc.init if(%ready)
+          return
+        }
+        """,
+    good="""
+        func.func @f(%ready: i1) {
+          acc.init if(%ready)
+          return
+        }
+        """,
+)
+
+
+def value_findings(op: Op, index: Index) -> list[Finding]:
+    shape, names, home = op.shape, op.names, op.region
+    found: list[Finding] = []
+    for use in shape.uses:
+        name = names[use.hole]
+        region, anchor, crossed = home, op, 0
+        entry = region.values.get(name)
+        while entry is None and region.owner is not None:
+            anchor = region.owner
+            crossed |= anchor.shape.traits
+            region = anchor.region
+            entry = region.values.get(name)
+        if entry is None:
+            found += _undefined(op, use)
+            continue
+        definer, definition = entry
+        types = definition.types
+        if use.index >= len(types) or (use.type is not None and use.type is not types[use.index]):
+            found += _mistyped(op, use, definer, definition, index)
+        if crossed & t.ISOLATED:
+            found += _from_outside(op, use, definer, definition)
+        elif definer.region is region and (
+            definer.offset >= anchor.offset or region in index.labels
+        ):
+            found += _undominated(op, use, definer, definition, anchor, index)
+    for result in shape.results:
+        name = names[result.hole]
+        region, is_taken = home, home.values[name][0] is not op or not name
+        while region.owner is not None and not is_taken:
+            region = region.owner.region
+            is_taken = name in region.values
+        if is_taken or len(shape.results) > 1:
+            found += _redefined(op, result, home)
+    if shape.arguments and (inner := argument_region(op)):
+        for argument in shape.arguments:
+            found += _redefined(op, argument, inner)
+    return found
+
+
+def _scope(op: Op) -> Op | None:
+    return next((owner for owner in op.ancestors() if owner.shape.traits & t.ISOLATED), None)
+
+
+def _undefined(op: Op, use: Use) -> Iterator[Finding]:
+    name = op.names[use.hole]
+    if not use.maybe_definition and not implied_definition(op, name):
+        message = f"use of undeclared SSA value name '%{name}'"
+        yield UNDEFINED.at(op, use.span, message, cause=(_scope(op), name))
+
+
+def _defined_here(definer: Op, definition: Definition) -> Related:
+    return Related(definer, definition.span, "defined here")
+
+
+def _mistyped(op: Op, use: Use, definer: Op, definition: Definition, index: Index) -> list[Finding]:
+    if use.index >= definition.count and not (use.maybe_definition or definer.shape.broken):
+        message = f"reference to invalid result number: there are only {definition.count}"
+        return [UNDEFINED.at(op, use.span, message, _defined_here(definer, definition))]
+    if use.index >= len(definition.types):
+        return []
+    defined = definition.types[use.index]
+    if not index.aliases.differ(use.type, defined):
+        return []
+    message = (
+        f"use of value '%{op.names[use.hole]}' expects different type than prior uses: "
+        f"'{use.type}' vs '{defined}'"
+    )
+    cause = (definer, definition.hole, use.type)
+    return [
+        TYPE_MISMATCH.at(op, use.span, message, _defined_here(definer, definition), cause=cause)
+    ]
+
+
+def _from_outside(op: Op, use: Use, definer: Op, definition: Definition) -> Iterator[Finding]:
+    name, scope = op.names[use.hole], _scope(op)
+    if scope and not use.maybe_definition and not implied_definition(op, name):
+        yield ISOLATED.at(
+            op,
+            use.span,
+            op_error(op, "using value defined outside the region"),
+            Related(scope, scope.shape.name_span, "required by region isolation constraints"),
+            _defined_here(definer, definition),
+            cause=(scope, name),
+        )
+
+
+def _undominated(
+    op: Op, use: Use, definer: Op, definition: Definition, anchor: Op, index: Index
+) -> list[Finding]:
+    region = anchor.region
+    is_earlier = (definer.offset, definer.column) < (anchor.offset, anchor.column)
+    if region in index.labels:
+        blocks = index.blocks(region)
+        defining, using = blocks.number(definer), blocks.number(anchor)
+        if defining == 0 and is_earlier:
+            return []
+        if not blocks.is_reachable(using):
+            return []
+        if defining != using:
+            is_earlier = blocks.dominates(defining, using)
+    is_ordered = region.owner is not None and region.owner.shape.traits & t.ORDERED
+    if is_earlier or not is_ordered or use.maybe_definition or definer.shape.broken:
+        return []
+    if implied_definition(op, op.names[use.hole]):
+        return []
+    model = model_of(op.shape)
+    operands = [one for uses in model.operands.values() for one in uses] if model else op.shape.uses
+    message = f"operand #{operands.index(use)} does not dominate this use"
+    related = Related(definer, definition.span, "operand defined here")
+    return [NOT_DOMINATED.at(op, use.span, message, related, cause=(definer, definition.hole))]
+
+
+def _redefined(op: Op, definition: Definition, region: Region) -> Iterator[Finding]:
+    name = op.names[definition.hole]
+    if op.shape.broken:
+        return
+    if not name:
+        yield SYNTAX.at(op, definition.span, "invalid SSA name")
+        return
+    earlier = region.values[name]
+    if earlier == (op, definition):
+        outer = _visible_from_outside(region, name)
+        if outer is None:
+            return
+        earlier = outer
+    related = Related(earlier[0], earlier[1].span, "previously defined here")
+    yield REDEFINED.at(op, definition.span, f"redefinition of SSA value '%{name}'", related)
+
+
+def _visible_from_outside(region: Region, name: str) -> tuple[Op, Definition] | None:
+    """A definition that comes before the region. Syntax that we do not know may hide it."""
+    while (owner := region.owner) and (owner.shape.generic or owner.shape.traits & t.KNOWN):
+        region = owner.region
+        entry = region.values.get(name)
+        if entry and not entry[0].shape.broken:
+            definer = entry[0]
+            if definer.region is not region or definer.start < owner.start:
+                return entry
+    return None

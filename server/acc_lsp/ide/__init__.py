@@ -1,0 +1,1 @@
+"""Queries behind editor features. Knows nothing of LSP."""

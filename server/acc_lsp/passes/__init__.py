@@ -1,0 +1,1 @@
+"""The acc passes. Each returns minimal text edits. Knows nothing of LSP or terminals."""

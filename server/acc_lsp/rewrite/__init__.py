@@ -1,0 +1,1 @@
+"""Builds text edits that follow the file's layout, for passes and fixes alike."""

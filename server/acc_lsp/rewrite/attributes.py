@@ -1,0 +1,92 @@
+"""Edits that add an entry to an op's attribute dictionary, or remove one."""
+
+from acc_lsp.dialect.model import model_of
+from acc_lsp.dialect.schema import Form
+from acc_lsp.rewrite.layout import insert_at, remove, replace
+from acc_lsp.syntax.shape import Attribute, OpShape, Span
+from acc_lsp.syntax.tokens import tokenize
+from acc_lsp.syntax.tree import Op
+from acc_lsp.text.buffer import Buffer
+from acc_lsp.text.positions import TextEdit
+
+
+def add_attribute(op: Op, entry: str) -> TextEdit:
+    """Adds `name = value` to the dictionary, which it creates where the op's syntax wants it."""
+    if op.shape.dictionary:
+        return append_entry(op, op.shape.dictionary, entry)
+    offset, keyword = _dictionary_place(op.shape)
+    return insert_at(op, offset, f" {keyword}{{{entry}}}")
+
+
+def append_entry(op: Op, dictionary: Attribute, entry: str) -> TextEdit:
+    ends = [value.entry_span.end for value in dictionary.entries.values()]
+    if ends:
+        return insert_at(op, max(ends), f", {entry}")
+    return insert_at(op, dictionary.span.start + 1, entry)
+
+
+def remove_attribute(buffer: Buffer, op: Op, name: str) -> TextEdit:
+    """Wherever it is written: as a property, in the dictionary or as a clause."""
+    shape, model = op.shape, model_of(op.shape)
+    for holder in filter(None, (shape.dictionary, shape.properties)):
+        if name in holder.entries:
+            if len(holder.entries) > 1:
+                spans = [value.entry_span for value in holder.entries.values()]
+                return remove_from_list(op, spans, holder.entries[name].entry_span)
+            return remove(buffer, op.range(holder.entry_span))
+    clauses = model.clauses if model else []
+    return remove(buffer, op.range(next(at for clause, at in clauses if clause.attribute == name)))
+
+
+def remove_from_list(op: Op, spans: list[Span], span: Span) -> TextEdit:
+    """Removes one of several items that commas separate, with one comma."""
+    number = spans.index(span)
+    if number:
+        return replace(op, Span(spans[number - 1].end, span.end), "")
+    return replace(op, Span(span.start, spans[1].start), "")
+
+
+def _dictionary_place(shape: OpShape) -> tuple[int, str]:
+    """The offset after which a dictionary goes, and the keyword before it."""
+    model = model_of(shape)
+    if model and not shape.generic:
+        steps = model.spec.clauses
+        forms = (Form.DICTIONARY, Form.KEYWORD_DICTIONARY)
+        place = next(number for number, step in enumerate(steps) if step.form in forms)
+        ends = [span.end for clause, span in model.clauses if steps.index(clause) < place]
+        keyword = "attributes " if steps[place].form is Form.KEYWORD_DICTIONARY else ""
+        return max([shape.name_span.end, *ends]), keyword
+    text = shape.template.text
+    stop = shape.location.start if shape.location else len(text)
+    if shape.generic or not shape.symbol:
+        return _end_before(text, _type_colon(text, stop)), ""
+    if shape.name == "fir.global":
+        texts, starts = tokenize(text)
+        after = zip(texts, starts, strict=True)
+        words = [
+            at for word, at in after if word in ("constant", "target") and at > shape.symbol.start
+        ]
+        return _end_before(text, min([_type_colon(text, stop), *words])), ""
+    keyword = "" if shape.name.endswith("global") else "attributes "
+    is_last = not shape.regions or shape.name == "llvm.mlir.global"
+    if shape.name == "llvm.mlir.global":
+        stop = _type_colon(text, stop)
+    return _end_before(text, stop if is_last else shape.regions[0].start), keyword
+
+
+def _type_colon(text: str, stop: int) -> int:
+    """The offset of the last colon outside brackets, or `stop`."""
+    found, depth = stop, 0
+    for token, start in zip(*tokenize(text), strict=True):
+        depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+        if token == ":" and depth == 0 and start < stop and text[start - 1] != "%":
+            found = start
+    return found
+
+
+def _end_before(text: str, offset: int) -> int:
+    """The end of the last token before an offset."""
+    ends = (
+        start + len(token) for token, start in zip(*tokenize(text), strict=True) if start < offset
+    )
+    return max(ends)
