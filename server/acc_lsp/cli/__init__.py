@@ -1,0 +1,1 @@
+"""The command line: a thin adapter from a terminal to the layers below."""

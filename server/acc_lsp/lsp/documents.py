@@ -1,0 +1,62 @@
+"""An open document, and conversions between its positions and the protocol's."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from lsprotocol import types
+
+from acc_lsp.analysis.document import Document
+from acc_lsp.checks.diagnostics import Checker, Diagnostic
+from acc_lsp.project.settings import Settings
+from acc_lsp.text.encodings import from_units, to_units
+from acc_lsp.text.positions import Position, Range, TextEdit
+
+Json = dict[str, Any]
+"""Answers are plain JSON: building and converting lsprotocol's objects takes ten times as long."""
+
+
+class OpenDocument:
+    def __init__(self, item: types.TextDocumentItem, encoding: str, settings: Settings) -> None:
+        self.uri = item.uri
+        self.version = item.version
+        self.encoding = encoding
+        self.settings = settings
+        self.document = Document(item.text, settings.llvm)
+        self.checker = Checker(self.document)
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """Those that the user should see."""
+        return self.checker.diagnostics()
+
+    def change(self, change: types.TextDocumentContentChangeEvent) -> None:
+        if isinstance(change, types.TextDocumentContentChangePartial):
+            self.document.edit(self.range(change.range), change.text)
+        else:
+            self.document.edit(self.document.buffer.whole, change.text)
+
+    def position(self, position: types.Position) -> Position:
+        """Past the end of its line or of the text, the end."""
+        buffer = self.document.buffer
+        column = position.character
+        if position.line < len(buffer.lines):
+            column = from_units(buffer.lines[position.line], column, self.encoding)
+        return buffer.clamp(Position(position.line, column))
+
+    def range(self, extent: types.Range) -> Range:
+        return Range(self.position(extent.start), self.position(extent.end))
+
+    def json_position(self, position: Position) -> Json:
+        line, column = position
+        return {
+            "line": line,
+            "character": to_units(self.document.buffer.lines[line], column, self.encoding),
+        }
+
+    def json_range(self, extent: Range) -> Json:
+        return {"start": self.json_position(extent.start), "end": self.json_position(extent.end)}
+
+    def json_location(self, extent: Range) -> Json:
+        return {"uri": self.uri, "range": self.json_range(extent)}
+
+    def json_edits(self, edits: Iterable[TextEdit]) -> list[Json]:
+        return [{"range": self.json_range(edit.range), "newText": edit.text} for edit in edits]

@@ -1,0 +1,33 @@
+"""Builds the server and runs it."""
+
+import gc
+import logging
+import os
+from typing import NoReturn
+
+from lsprotocol import types
+
+from acc_lsp.dialect import xdsl_bridge
+from acc_lsp.lsp import diagnostics, sync
+from acc_lsp.lsp.server import Server
+from acc_lsp.lsp.transport import run_on_stdio
+
+
+def create_server() -> Server:
+    server = Server()
+    sync.register(server)
+
+    @server.feature(types.INITIALIZE)
+    def initialize(_: types.InitializeParams) -> None:
+        diagnostics.offer_pull(server)
+
+    return server
+
+
+def serve() -> NoReturn:
+    logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
+    server = create_server()
+    gc.freeze()
+    status = run_on_stdio(server, xdsl_bridge.load)
+    # A normal exit would free every tree first, and then trip over the thread that reads input.
+    os._exit(status)

@@ -1,0 +1,46 @@
+"""Keeps open documents in step with the editor."""
+
+import gc
+
+from lsprotocol import types
+
+from acc_lsp.lsp import diagnostics
+from acc_lsp.lsp.documents import OpenDocument
+from acc_lsp.lsp.server import Server
+
+
+def register(server: Server) -> None:
+    def forget(uri: str) -> None:
+        server.abandon_jobs(uri)
+        server.urgent.pop(uri, None)
+        closed = server.documents.pop(uri, None)
+        if closed and len(closed.document.buffer.lines) > diagnostics.LARGE_LINES:
+            del closed
+            gc.unfreeze()
+            gc.collect()
+            gc.freeze()
+
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def did_open(params: types.DidOpenTextDocumentParams) -> None:
+        item = params.text_document
+        forget(item.uri)
+        encoding = types.PositionEncodingKind(server.workspace.position_encoding).value
+        opened = server.documents[item.uri] = OpenDocument(
+            item, encoding, server.settings_for(item.uri)
+        )
+        diagnostics.schedule(server, opened)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def did_change(params: types.DidChangeTextDocumentParams) -> None:
+        opened = server.documents.get(params.text_document.uri)
+        if opened is not None:
+            server.abandon_jobs(opened.uri)
+            opened.version = params.text_document.version
+            for change in params.content_changes:
+                opened.change(change)
+            diagnostics.schedule(server, opened)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def did_close(params: types.DidCloseTextDocumentParams) -> None:
+        forget(params.text_document.uri)
+        diagnostics.withdraw(server, params.text_document.uri)

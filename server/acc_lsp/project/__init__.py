@@ -1,0 +1,1 @@
+"""Settings and files on disk, as both the server and the command line need them."""

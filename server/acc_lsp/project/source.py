@@ -1,0 +1,45 @@
+"""Turns a file's bytes into text."""
+
+from codecs import BOM_UTF8
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from acc_lsp.syntax.limits import MAX_CHARACTERS
+
+_BYTECODE_MAGIC: Final = b"ML\xefR"
+
+
+class SourceError(Exception):
+    """Says why a file cannot be read, without naming it."""
+
+
+class Source(NamedTuple):
+    text: str
+    has_bom: bool
+
+    def encode(self, text: str) -> bytes:
+        """A new text for the same file."""
+        return text.encode("utf-8-sig" if self.has_bom else "utf-8")
+
+
+def decode(data: bytes) -> Source:
+    if len(data) > MAX_CHARACTERS:
+        raise SourceError(f"it is over {MAX_CHARACTERS >> 20} MB, which is acc-lsp's limit")
+    if data.startswith(_BYTECODE_MAGIC):
+        raise SourceError("it is MLIR bytecode; `mlir-opt FILE` prints it as text")
+    try:
+        return Source(data.decode("utf-8-sig"), data.startswith(BOM_UTF8))
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        byte = error.object[error.start]
+        raise SourceError(f"it is not UTF-8: byte 0x{byte:02x} on line {line}") from None
+
+
+def read_source(path: Path) -> Source:
+    try:
+        if path.stat().st_size > MAX_CHARACTERS:
+            raise SourceError(f"it is over {MAX_CHARACTERS >> 20} MB, which is acc-lsp's limit")
+        with path.open("rb") as file:
+            return decode(file.read(MAX_CHARACTERS + 1))
+    except OSError as error:
+        raise SourceError(error.strerror or str(error)) from None

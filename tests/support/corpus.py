@@ -1,0 +1,22 @@
+"""LLVM's test files, read in place, and this project's own inputs."""
+
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+CORPUS = ROOT.parent / "shared" / "corpus"
+CASES = ROOT / "tests" / "cases"
+FORTRAN = sorted((ROOT / "tests" / "fortran").glob("*.f90"))
+
+
+def corpus_files(folder=""):
+    return sorted(path for path in (CORPUS / folder).rglob("*") if path.suffix in (".mlir", ".fir"))
+
+
+def sections(text):
+    return re.split(r"^// -----.*\n", text, flags=re.MULTILINE)
+
+
+def name_of(path):
+    """For test ids."""
+    return path.stem

@@ -1,0 +1,46 @@
+"""The real server process, through open, edit and close."""
+
+import pytest
+from lsprotocol import types
+
+from tests.support.corpus import CASES
+from tests.support.lsp import running_server
+
+SEQ_GANG = (CASES / "error" / "loop-seq-gang.mlir").read_text()
+
+
+def codes(diagnostics):
+    return [diagnostic.code for diagnostic in diagnostics]
+
+
+async def test_open_edit_close():
+    async with running_server() as editor:
+        (found,) = await editor.open(SEQ_GANG)
+        assert found.code == "seq-with-parallelism"
+        assert found.range == types.Range(editor.position("gang"), editor.position("gang", 4))
+        assert found.related_information[0].location.range.start == editor.position("seq =")
+        assert await editor.replace("seq =", "independent =") == []
+        assert codes(await editor.replace("acc.parallel", "acc.paralel")) == ["unknown-name"]
+        editor.client.text_document_did_close(types.DidCloseTextDocumentParams(editor.document))
+        assert await editor.pushed() == []
+
+
+async def test_a_client_that_pulls_is_not_pushed_to():
+    pulls = types.TextDocumentClientCapabilities(diagnostic=types.DiagnosticClientCapabilities())
+    async with running_server(types.ClientCapabilities(text_document=pulls)) as editor:
+        params = types.DocumentDiagnosticParams(editor.document)
+        await editor.open(SEQ_GANG, wait=False)
+        report = await editor.client.text_document_diagnostic_async(params)
+        assert codes(report.items) == ["seq-with-parallelism"]
+        await editor.replace(" gang", "", wait=False)
+        assert not (await editor.client.text_document_diagnostic_async(params)).items
+        assert not editor.client.diagnostics
+
+
+@pytest.mark.parametrize(("encoding", "column"), [("utf-8", 42), ("utf-16", 39), ("utf-32", 38)])
+async def test_position_encodings(encoding, column):
+    general = types.GeneralClientCapabilities(position_encodings=[encoding])
+    async with running_server(types.ClientCapabilities(general=general)) as editor:
+        (found,) = await editor.open('"a.b"() {s = "é😀"} : () -> ()         acc.inti\r\n\f')
+        assert found.range.start == types.Position(0, column)
+        assert await editor.apply([types.TextEdit(found.range, "acc.init")]) == []
