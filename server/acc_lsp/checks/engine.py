@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Final, NamedTuple, cast
 
 from acc_lsp.analysis.index import Index, uses_aliases
-from acc_lsp.checks import rules  # noqa: F401 - registers the checks
+from acc_lsp.checks import rules, warnings  # noqa: F401 - registers the checks
 from acc_lsp.checks.rule import CHECKS_BY_NAME, SECTION_CHECKS, Finding, OpCheck, Reads
 from acc_lsp.checks.rules.values import value_findings
 from acc_lsp.dialect import traits as t
@@ -83,7 +83,8 @@ class SectionFindings:
                 except Exception:
                     logger.exception("a check of %r failed", op)
             if found:
-                self._by_op[op] = found
+                repeats = {code for finding in found for code in finding.rule.supersedes}
+                self._by_op[op] = [one for one in found if one.rule.code not in repeats]
         watchers.reader = None
 
     def _plan(self, op: Op, key: str) -> _Plan:

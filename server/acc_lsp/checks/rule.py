@@ -62,6 +62,7 @@ class Rule:
         bad: str,
         good: str,
         release: str = "auto",
+        supersedes: tuple[str, ...] = (),
     ) -> None:
         self.code = code
         self.severity = severity
@@ -71,6 +72,8 @@ class Rule:
         self.good = dedent(good).lstrip("\n")
         self.release = release
         """The `--llvm` under which the examples hold."""
+        self.supersedes = supersedes
+        """The codes that only repeat this rule's finding, when they are on the same op."""
         RULES[code] = self
 
     def at(

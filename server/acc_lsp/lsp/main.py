@@ -8,17 +8,19 @@ from typing import NoReturn
 from lsprotocol import types
 
 from acc_lsp.dialect import xdsl_bridge
-from acc_lsp.lsp import diagnostics, sync
+from acc_lsp.lsp import actions, configuration, diagnostics, features, sync
 from acc_lsp.lsp.server import Server
 from acc_lsp.lsp.transport import run_on_stdio
 
 
 def create_server() -> Server:
     server = Server()
-    sync.register(server)
+    for adapter in (sync, configuration, actions, features):
+        adapter.register(server)
 
     @server.feature(types.INITIALIZE)
-    def initialize(_: types.InitializeParams) -> None:
+    def initialize(params: types.InitializeParams) -> None:
+        configuration.initialize(server, params)
         diagnostics.offer_pull(server)
 
     return server

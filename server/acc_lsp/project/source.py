@@ -1,5 +1,6 @@
-"""Turns a file's bytes into text."""
+"""Turns a file's bytes into text, and writes a new text back safely."""
 
+import os
 from codecs import BOM_UTF8
 from pathlib import Path
 from typing import Final, NamedTuple
@@ -43,3 +44,21 @@ def read_source(path: Path) -> Source:
             return decode(file.read(MAX_CHARACTERS + 1))
     except OSError as error:
         raise SourceError(error.strerror or str(error)) from None
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Whatever happens, the file is either as it was or wholly new. Mode and links survive."""
+    import tempfile  # slow to import, and rarely needed
+
+    target = path.resolve()
+    descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name[:100]}.")
+    temporary = Path(name)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(descriptor)
+        temporary.chmod(target.stat().st_mode)
+        temporary.replace(target)
+    finally:
+        temporary.unlink(missing_ok=True)

@@ -10,6 +10,8 @@ from acc_lsp.checks.rules import (  # noqa: F401
     functions,
     loops,
     lowered_ops,
+    needs_routine,
+    old_spellings,
     reading,
     recipes,
     routines,

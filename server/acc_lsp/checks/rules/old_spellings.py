@@ -1,0 +1,1 @@
+"""Spellings from before LLVM 22."""

@@ -1,0 +1,1 @@
+"""Faults that LLVM lets through. Importing this package registers their rules."""
