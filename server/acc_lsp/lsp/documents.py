@@ -1,12 +1,15 @@
 """An open document, and conversions between its positions and the protocol's."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
+from pygls.uris import to_fs_path
 
 from acc_lsp.analysis.document import Document
-from acc_lsp.checks.diagnostics import Checker, Diagnostic
+from acc_lsp.checks.diagnostics import Diagnostic
+from acc_lsp.checks.review import Review
 from acc_lsp.project.settings import Settings
 from acc_lsp.text.encodings import from_units, to_units
 from acc_lsp.text.positions import Position, Range, TextEdit
@@ -15,24 +18,37 @@ Json = dict[str, Any]
 """Answers are plain JSON: building and converting lsprotocol's objects takes ten times as long."""
 
 
+def path_of(uri: str) -> Path | None:
+    """None for a document that is not a file."""
+    path = to_fs_path(uri)
+    return Path(path) if path else None
+
+
 class OpenDocument:
     def __init__(self, item: types.TextDocumentItem, encoding: str, settings: Settings) -> None:
         self.uri = item.uri
         self.version = item.version
         self.encoding = encoding
-        self.settings = settings
         self.document = Document(item.text, settings.llvm)
-        self.checker = Checker(self.document)
+        self.review = Review(self.document, settings.selection)
+        self.configure(settings)
+
+    def configure(self, settings: Settings) -> None:
+        self.settings = settings
+        self.document.set_release(settings.llvm)
+        self.review.selection = settings.selection
+        path = path_of(self.uri)
+        self._is_excluded = path is not None and settings.excludes(path)
 
     def diagnostics(self) -> list[Diagnostic]:
         """Those that the user should see."""
-        return self.checker.diagnostics()
+        return [] if self._is_excluded else self.review.diagnostics()
 
     def change(self, change: types.TextDocumentContentChangeEvent) -> None:
         if isinstance(change, types.TextDocumentContentChangePartial):
-            self.document.edit(self.range(change.range), change.text)
+            self.review.edit(self.range(change.range), change.text)
         else:
-            self.document.edit(self.document.buffer.whole, change.text)
+            self.review.edit(self.document.buffer.whole, change.text)
 
     def position(self, position: types.Position) -> Position:
         """Past the end of its line or of the text, the end."""

@@ -1,10 +1,136 @@
-"""The settings."""
+"""The settings, and how one source of them is validated and laid over another."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Final, NamedTuple
 
-from acc_lsp.dialect.releases import AUTO
+import acc_lsp.checks.review  # noqa: F401 - registers every rule
+from acc_lsp.checks.selection import Selection, unknown_rule
+from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
+from acc_lsp.dialect.releases import ALL, AUTO
+from acc_lsp.dialect.spelling import closest, did_you_mean
+
+SECTION: Final = "acc-lsp"
+
+
+class Exclusion(NamedTuple):
+    base: Path
+    pattern: str
+
+    def covers(self, path: Path) -> bool:
+        """Whether it names an absolute path, or a folder above it. Read as in `.gitignore`."""
+        if not path.is_relative_to(self.base):
+            return False
+        wanted = [part for part in self.pattern.split("/") if part not in ("", ".")]
+        if "/" not in self.pattern.rstrip("/"):
+            wanted.insert(0, "**")
+        names = path.relative_to(self.base).parts
+        matched = {0}
+        for part in wanted:
+            if part == "**" and matched:
+                matched = set(range(min(matched), len(names) + 1))
+            else:
+                matched = {n + 1 for n in matched if n < len(names) and fnmatchcase(names[n], part)}
+        return bool(matched)
 
 
 class Settings(NamedTuple):
     llvm: str = AUTO
     device_type: str = "none"
+    selection: Selection = Selection()
+    exclude: tuple[Exclusion, ...] = ()
+
+    def excludes(self, path: Path) -> bool:
+        return any(exclusion.covers(path) for exclusion in self.exclude)
+
+
+class Option(NamedTuple):
+    key: str
+    editor_key: str
+    description: str
+    choices: tuple[str, ...] = ()
+    """Without any, it takes a list of strings."""
+    judge: Callable[[str], str | None] = lambda _: None
+    """Says what is wrong with an item of the list."""
+
+
+def _bad_pattern(pattern: str) -> str | None:
+    if pattern.startswith("!") or not pattern.strip("./") or ".." in pattern.split("/"):
+        return (
+            f"`{pattern}` cannot be a pattern: it must name something below, and not begin with !"
+        )
+    return None
+
+
+OPTIONS: Final = (
+    Option(
+        "llvm",
+        "llvm",
+        "The LLVM release whose verdict to give. `auto` goes by each file's spelling.",
+        (AUTO, *ALL),
+    ),
+    Option(
+        "device-type",
+        "deviceType",
+        "The device type for which the editor shows clauses and runs passes.",
+        tuple(DEVICE_TYPES),
+    ),
+    Option("select", "select", "Report only these rules or severities.", judge=unknown_rule),
+    Option("ignore", "ignore", "Do not report these rules or severities.", judge=unknown_rule),
+    Option(
+        "exclude",
+        "exclude",
+        "Files and folders to leave unchecked, as `.gitignore` patterns.",
+        judge=_bad_pattern,
+    ),
+)
+
+
+class Layer(NamedTuple):
+    """The valid part of one source of settings. A choice is a list of one."""
+
+    values: Mapping[str, list[str]] = {}
+    problems: tuple[str, ...] = ()
+
+    def over(self, earlier: Settings, base: Path) -> Settings:
+        """`ignore` and `exclude` add to the earlier ones. `base` is where patterns start."""
+        values = self.values
+        select = frozenset(values.get("select", ()))
+        ignore = (earlier.selection.ignore - select).union(values.get("ignore", ()))
+        return Settings(
+            values.get("llvm", [earlier.llvm])[0],
+            values.get("device-type", [earlier.device_type])[0],
+            Selection(select or earlier.selection.select, ignore),
+            earlier.exclude + tuple([Exclusion(base, one) for one in values.get("exclude", ())]),
+        )
+
+
+def read_layer(table: object, origin: str, *, from_editor: bool = False) -> Layer:
+    """`origin` begins each problem's message. None and an empty list mean "not set"."""
+    if not isinstance(table, dict):
+        return Layer({}, (f"{origin}: expected a table of settings",))
+    options = {one.editor_key if from_editor else one.key: one for one in OPTIONS}
+    values: dict[str, list[str]] = {}
+    problems: list[str] = []
+    for key, value in table.items():
+        if key not in options:
+            hint = did_you_mean(closest(key, options, 0.6))
+            problems.append(f"unknown key `{key}`{hint or '; the keys are ' + ', '.join(options)}")
+        elif value is not None:
+            valid, wrong = _validate(options[key], value)
+            problems += [f"`{key}`: {problem}" for problem in wrong]
+            if valid:
+                values[options[key].key] = valid
+    return Layer(values, tuple([f"{origin}: {problem}" for problem in problems]))
+
+
+def _validate(option: Option, value: object) -> tuple[list[str], list[str]]:
+    if option.choices:
+        if str(value) in option.choices:
+            return [str(value)], []
+        return [], [f"expected one of {', '.join(option.choices)}, but got `{value}`"]
+    if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        return [], [f'expected a list of strings, such as ["a", "b"], but got `{value}`']
+    verdicts = {item: option.judge(item) for item in value}
+    return [item for item in verdicts if not verdicts[item]], list(filter(None, verdicts.values()))

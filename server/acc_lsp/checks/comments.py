@@ -1,0 +1,108 @@
+"""The comments that speak to a tool: lit's expectations and `RUN` lines, and our suppressions."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from typing import Final, Generic, NamedTuple, TypeVar
+
+from acc_lsp.text.positions import LineChange, Position, Range
+
+Mark = TypeVar("Mark")
+
+_EXPECTED: Final = re.compile(
+    r"expected-(error|note|remark|warning)(-re)? *+"
+    r"(?:@([+-][0-9]{1,9}|above|below|unknown))? *+\{\{"
+)
+_BEFORE_COMMENT: Final = re.compile(r'(?:[^"/]++|"(?:[^"\\]++|\\.)*+"|/(?!/))*+(?=//)')
+_SUPPRESSION: Final = re.compile(r"acc-lsp: *+(?:ignore(-file)?(?: *+\[([^\]]*+)\]|\s*+(?://|$)))?")
+
+
+class Expectation(NamedTuple):
+    start: int
+    end: int
+    kind: str
+    is_pattern: bool
+    place: str
+    """What follows the `@`, if there is one."""
+    place_start: int
+    text: str
+
+
+class Suppression(NamedTuple):
+    start: int
+    end: int
+    is_well_formed: bool
+    is_for_file: bool
+    stands_alone: bool
+    names: frozenset[str]
+    """Empty for every rule."""
+
+
+def columns(line: int, start: int, end: int) -> Range:
+    return Range(Position(line, start), Position(line, end))
+
+
+def _expectation(line: str) -> Expectation | None:
+    line = line.rstrip()
+    found = _EXPECTED.search(line) if line.endswith("}}") else None
+    if not found:
+        return None
+    kind, is_pattern, place, text = found[1], bool(found[2]), found[3] or "", line[found.end() : -2]
+    return Expectation(found.start(), len(line), kind, is_pattern, place, found.start(3), text)
+
+
+def _suppression(line: str) -> Suppression | None:
+    code = _BEFORE_COMMENT.match(line)
+    if not code:
+        return None
+    start = len(line) - len(line[code.end() :].lstrip("/ \t"))
+    found = _SUPPRESSION.match(line, start)
+    if not found:
+        return None
+    names = frozenset((found[2] or "").replace(",", " ").split())
+    is_well_formed = "ignore" in found[0] and (found[2] is None or bool(names))
+    end = len(line.rstrip())
+    return Suppression(start, end, is_well_formed, bool(found[1]), not code[0].strip(), names)
+
+
+def _run_line(line: str) -> str:
+    return line.partition("RUN:")[2].strip()
+
+
+class Marks(Generic[Mark]):
+    """One kind of comment, by line. An edit reads only the lines that it changed."""
+
+    def __init__(self, clue: str, read: Callable[[str], Mark | None]) -> None:
+        self._clue = clue
+        self._read = read
+        self.lines: list[int] = []
+        self.marks: list[Mark] = []
+
+    def __iter__(self) -> Iterator[tuple[int, Mark]]:
+        return zip(self.lines, self.marks, strict=True)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def update(self, text: list[str], change: LineChange) -> None:
+        clue, growth = self._clue, change.growth
+        changed = enumerate(text[change.first : change.new_stop], change.first)
+        new = {n: mark for n, line in changed if clue in line and (mark := self._read(line))}
+        low, high = bisect_left(self.lines, change.first), bisect_left(self.lines, change.old_stop)
+        if growth:
+            self.lines[high:] = [line + growth for line in self.lines[high:]]
+        self.lines[low:high] = new
+        self.marks[low:high] = new.values()
+
+
+class Comments:
+    def __init__(self, text: list[str]) -> None:
+        self._text = text
+        self.expectations = Marks("expected-", _expectation)
+        self.suppressions = Marks("acc-lsp:", _suppression)
+        self.run_lines = Marks("RUN:", _run_line)
+        self.update(LineChange(0, 0, len(text)))
+
+    def update(self, change: LineChange) -> None:
+        for marks in (self.expectations, self.suppressions, self.run_lines):
+            marks.update(self._text, change)

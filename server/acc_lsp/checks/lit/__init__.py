@@ -1,0 +1,1 @@
+"""lit tests: `expected-error` comments, matched as `mlir-opt --verify-diagnostics` matches them."""

@@ -1,0 +1,75 @@
+"""Edits that add, move and remove comment lines, and keep the other expectations on target."""
+
+import re
+from typing import Final
+
+from acc_lsp.checks.comments import Expectation, Marks, columns
+from acc_lsp.checks.diagnostics import Diagnostic
+from acc_lsp.checks.lit.reach import llvm_line
+from acc_lsp.checks.rule import Fix
+from acc_lsp.rewrite.layout import begins_line, remove
+from acc_lsp.text.buffer import Buffer
+from acc_lsp.text.positions import Position, TextEdit, insertion
+
+_OUR_ADDITION: Final = re.compile(
+    r"[;\r\n]| \((?=under|the |acc_)|(?<=of var): |(?<=terminator),|(?<=name|lock) '[%^]"
+)
+
+
+def llvm_text(error: Diagnostic) -> str:
+    """The start of a message, up to what we add to LLVM's."""
+    return _OUR_ADDITION.split(error.message, maxsplit=1)[0]
+
+
+def _with_offset(line: int, mark: Expectation, offset: int) -> TextEdit:
+    if mark.place:
+        extent = columns(line, mark.place_start, mark.place_start + len(mark.place))
+        return TextEdit(extent, f"{offset:+}")
+    keyword = f"expected-{mark.kind}{'-re' * mark.is_pattern}"
+    return insertion(Position(line, mark.start + len(keyword)), f"@{offset:+}")
+
+
+def _keep_on_target(marks: Marks[Expectation], first_moved: int, by: int) -> list[TextEdit]:
+    edits: list[TextEdit] = []
+    for line, mark in marks:
+        if mark.place[:1] in ("+", "-") and not first_moved + by <= line < first_moved:
+            offset = int(mark.place)
+            if change := by * ((line + offset >= first_moved) - (line >= first_moved)):
+                edits.append(_with_offset(line, mark, offset + change))
+    return edits
+
+
+def comment_above(title: str, marks: Marks[Expectation], line: int, comment: str) -> Fix:
+    def edits(buffer: Buffer) -> list[TextEdit]:
+        # A comment that is no expectation would become the target of a `@below`.
+        place = line
+        while "expected-" not in comment and _stands_alone_at(buffer, marks, place - 1):
+            place -= 1
+        text = f"{buffer.indentation(line)}// {comment}{buffer.newline}"
+        return [insertion(Position(place, 0), text), *_keep_on_target(marks, place, 1)]
+
+    return Fix(title, edits)
+
+
+def _stands_alone_at(buffer: Buffer, marks: Marks[Expectation], line: int) -> bool:
+    return line in marks.lines and buffer.lines[line].lstrip().startswith("//")
+
+
+def expect(marks: Marks[Expectation], error: Diagnostic) -> Fix:
+    comment = f"expected-error@+1 {{{{{llvm_text(error)}}}}}"
+    return comment_above("Insert an `expected-error` comment", marks, llvm_line(error), comment)
+
+
+def retarget(line: int, mark: Expectation, target: int) -> Fix:
+    title = f"Expect it on line {target + 1}"
+    return Fix(title, lambda _: [_with_offset(line, mark, target - line)])
+
+
+def removal(marks: Marks[Expectation], line: int, mark: Expectation) -> Fix:
+    def edits(buffer: Buffer) -> list[TextEdit]:
+        before = buffer.lines[line][: mark.start].rstrip()
+        extent = columns(line, len(before.rstrip("/")), mark.end)
+        moved = _keep_on_target(marks, line + 1, -1) if begins_line(buffer, extent.start) else []
+        return [remove(buffer, extent), *moved]
+
+    return Fix("Remove the expectation", edits)

@@ -1,0 +1,59 @@
+"""What the user should see: the diagnostics, less what comments and settings ask to leave out."""
+
+from acc_lsp.analysis.document import Document
+from acc_lsp.checks.comments import Comments
+from acc_lsp.checks.diagnostics import Checker, Diagnostic
+from acc_lsp.checks.lit import edits
+from acc_lsp.checks.lit.expectations import Matcher
+from acc_lsp.checks.rule import Fix, Severity
+from acc_lsp.checks.selection import Selection
+from acc_lsp.checks.suppression import home_line, without_suppressed
+from acc_lsp.text.positions import LineChange, Range
+
+
+class Review:
+    """Edit the document through `edit`, so that the comments keep in step."""
+
+    def __init__(self, document: Document, selection: Selection, *, verify: bool = False) -> None:
+        self.document = document
+        self.selection = selection
+        self._checker = Checker(document)
+        self._comments = Comments(document.buffer.lines)
+        self._matcher = Matcher(document, self._comments, verify=verify)
+
+    def edit(self, extent: Range, text: str) -> None:
+        buffer = self.document.buffer
+        start, end = sorted(map(buffer.clamp, extent))
+        count = len(buffer.lines)
+        self.document.edit(extent, text)
+        # The edit may complete a CRLF at the end of the line above.
+        stop = end.line + 1
+        change = LineChange(max(start.line - 1, 0), stop, stop + len(buffer.lines) - count)
+        self._comments.update(change)
+
+    def unexpected(self) -> list[Diagnostic]:
+        """Those that no lit comment expects, whether or not the user wants to see them."""
+        found = self._checker.diagnostics()
+        return self._matcher.review(found) if self._comments.expectations else found
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """In the order of the text."""
+        found, comments = self.unexpected(), self._comments
+        if comments.suppressions:
+            found = without_suppressed(found, comments.suppressions, self.document.buffer.lines)
+        if comments.suppressions or comments.expectations:
+            found.sort(key=lambda one: one.range.start)
+        if any(self.selection):
+            found = [one for one in found if self.selection.allows(one.rule)]
+        return found
+
+    def fixes(self, diagnostic: Diagnostic) -> list[Fix]:
+        """Its rule's fixes, and then the comment that would accept it as it is."""
+        marks, code = self._comments.expectations, diagnostic.rule.code
+        if diagnostic.op is None:
+            return list(diagnostic.fixes)
+        if diagnostic.rule.severity is Severity.ERROR:
+            return [*diagnostic.fixes, edits.expect(marks, diagnostic)]
+        title, comment = f"Ignore `{code}` here", f"acc-lsp: ignore[{code}]"
+        offer = edits.comment_above(title, marks, home_line(diagnostic), comment)
+        return [*diagnostic.fixes, offer]
