@@ -1,1 +1,95 @@
 """Spellings from before LLVM 22."""
+
+from typing import Final
+
+from acc_lsp.analysis.index import Index
+from acc_lsp.checks.rule import Finding, Findings, Fix, Reads, Rule, Severity, check, op_error
+from acc_lsp.dialect.model import NO_DEVICE, AccOp, model_of
+from acc_lsp.passes.respell.older import OlderSyntax, older_syntax
+from acc_lsp.passes.respell.recipes import can_move_recipes, move_recipes
+from acc_lsp.passes.respell.writing import device_list
+from acc_lsp.rewrite.layout import replace
+from acc_lsp.syntax.shape import Kind, Span
+from acc_lsp.syntax.tree import Op
+from acc_lsp.text.buffer import Buffer
+from acc_lsp.text.positions import TextEdit
+
+_LOOP: Final = """acc.parallel {
+  %n = arith.constant 8 : i32
+  acc.loop control(%i : i32) = (%n : i32) to (%n : i32) step (%n : i32) {
+    acc.yield
+  } attributes {MODE}
+  acc.yield
+}
+"""
+OLD_SPELLING: Final = Rule(
+    "old-spelling",
+    Severity.ERROR,
+    "An acc op is spelled as before LLVM 22.",
+    """Recipes moved to the data entry ops, operands went into braces, and a loop's mode and
+    collapse count gained device types. The fix writes the spelling of LLVM 22.""",
+    bad=_LOOP.replace("MODE", "seq"),
+    good=_LOOP.replace("MODE", "seq = [#acc.device_type<none>]"),
+    supersedes=("syntax", "unknown-name", "attribute-constraint", "missing-loop-mode"),
+)
+
+_TITLE: Final = "Upgrade to the spelling of LLVM 22"
+_MODES: Final = ("seq", "independent", "auto_")
+_ANY_DEVICE: Final = device_list([NO_DEVICE])
+
+
+@check(when=older_syntax)
+def old_syntax(op: Op, index: Index) -> Findings:
+    # LLVM stops at the first, so only that one has a message of LLVM's.
+    prefix = f"{op.shape.problems[0].message}: "
+    for older in older_syntax(op.shape):
+        fixes = [_upgrade(op, older, index)] if can_move_recipes(op, older, index) else []
+        yield OLD_SPELLING.at(op, older.span, prefix + older.cause, fixes=fixes)
+        prefix = ""
+
+
+def _upgrade(op: Op, older: OlderSyntax, index: Index) -> Fix:
+    def edits(buffer: Buffer) -> list[TextEdit]:
+        if older.recipes:
+            return move_recipes(op, older, index, buffer)
+        pieces = (one if isinstance(one, str) else op.text(one) for one in older.replacement)
+        return [replace(op, older.span, "".join(pieces))]
+
+    return Fix(_TITLE, edits, is_only_answer=True)
+
+
+@check("acc.loop", reads=Reads.SHAPE)
+def old_loop_attributes(op: Op, _: Index) -> Findings:
+    model = model_of(op.shape)
+    if model is None:
+        return
+    given = model.attributes
+    for mode in _MODES:
+        if mode in given and given[mode].kind is Kind.UNIT:
+            yield _old_entry(op, given[mode].entry_span, _misfit(op, model, mode), mode)
+    if "auto" in given and given["auto"].kind is Kind.UNIT and _lacks_mode(model):
+        message = "at least one of auto, independent, seq must be present"
+        yield _old_entry(op, given["auto"].entry_span, message, "auto_")
+    count = given.get("collapse")
+    is_entry = count and not model.written("collapse") and "collapseDeviceType" not in given
+    if count and is_entry and count.integer is not None:
+        counts = f"[{count.integer}], collapseDeviceType = {_ANY_DEVICE}"
+        yield _old_entry(op, count.entry_span, _misfit(op, model, "collapse"), "collapse", counts)
+
+
+def _lacks_mode(model: AccOp) -> bool:
+    """Beside a mode, LLVM takes `auto` for an attribute of the user's own."""
+    devices = {entry.device for mode in _MODES for entry in model.entries(mode)}
+    return NO_DEVICE not in devices and "auto_" not in model.attributes
+
+
+def _misfit(op: Op, model: AccOp, name: str) -> str:
+    summary = model.spec.attributes[name].summary
+    return op_error(op, f"attribute '{name}' failed to satisfy constraint: {summary}")
+
+
+def _old_entry(op: Op, span: Span, message: str, name: str, value: str = _ANY_DEVICE) -> Finding:
+    entry = f"{name} = {value}"
+    cause = f"`{op.text(span)}` is from before LLVM 18, which writes `{entry}`"
+    fix = Fix(_TITLE, lambda _: [replace(op, span, entry)], is_only_answer=True)
+    return OLD_SPELLING.at(op, span, f"{message}: {cause}", fixes=[fix])

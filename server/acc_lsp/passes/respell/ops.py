@@ -1,0 +1,66 @@
+"""Respells one op, or all of a section, and reads each result back to be sure of it."""
+
+from acc_lsp.analysis.document import Document
+from acc_lsp.analysis.index import Index
+from acc_lsp.passes.respell.moves import Mover
+from acc_lsp.passes.respell.source import Change, Source
+from acc_lsp.passes.respell.waits import wait_changes
+from acc_lsp.syntax.shape import OpShape, Span
+from acc_lsp.syntax.tree import Op
+from acc_lsp.text.buffer import Buffer
+from acc_lsp.text.positions import TextEdit
+
+
+def respell(index: Index, buffer: Buffer, target: str) -> list[TextEdit]:
+    """Edits for one section. Ops that cannot be read are left as they are."""
+    confirmed: set[OpShape] = set()
+    edits: list[TextEdit] = []
+    for op in index.root.walk():
+        if op.shape.model or "#acc" in op.shape.template.text:
+            edits += _edits(Source(op, buffer, target), index, confirmed)
+    return edits
+
+
+def respell_op(op: Op, index: Index, buffer: Buffer, target: str) -> list[TextEdit]:
+    """Leaves the ops in its regions alone."""
+    return _edits(Source(op, buffer, target), index, set())
+
+
+def _edits(source: Source, index: Index, confirmed: set[OpShape]) -> list[TextEdit]:
+    op = source.op
+    if op.shape.broken:
+        return []
+    model = None if op.shape.generic else index.any_model(op)
+    moves = wait_changes(source, model) + Mover(source, model).changes() if model else []
+    in_place = [
+        change
+        for change in source.enum_changes()
+        if not any(move.span.start <= change.span.start < move.span.end for move in moves)
+    ]
+    changes = _joined(moves + in_place)
+    if op.shape not in confirmed and (changes or source.target in op.shape.rejections):
+        _confirm(source, changes)
+        confirmed.add(op.shape)
+    return [TextEdit(op.range(span), text) for span, text in changes]
+
+
+def _joined(changes: list[Change]) -> list[Change]:
+    """In order, with those that touch made one."""
+    joined: list[Change] = []
+    for span, text in sorted(changes, key=lambda change: change.span):
+        if joined and joined[-1].span.end == span.start:
+            earlier = joined.pop()
+            span, text = Span(earlier.span.start, span.end), earlier.text + text
+        joined.append(Change(span, text))
+    return joined
+
+
+def _confirm(source: Source, changes: list[Change]) -> None:
+    shape, text = source.op.shape, source.changed(changes)
+    if text.count("//") < shape.template.text.count("//"):
+        raise source.refusal(shape.name_span, "a comment inside a clause would be lost")
+    for op in Document(text).sections[0].root.ops:
+        problems = op.shape.problems if shape.model else []
+        problem = op.shape.rejections.get(source.target) or next(iter(problems), None)
+        if problem:
+            raise source.refusal(shape.name_span, f"it would answer: {problem.message}")

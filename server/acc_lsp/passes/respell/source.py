@@ -1,0 +1,83 @@
+"""An op's own text while it is being respelled, and the changes made to it."""
+
+import re
+from bisect import bisect_left
+from typing import Final, NamedTuple
+
+from acc_lsp.dialect.acc_attributes import ATTRIBUTES, Body
+from acc_lsp.dialect.releases import MAIN
+from acc_lsp.syntax.shape import Span
+from acc_lsp.syntax.tokens import tokenize
+from acc_lsp.syntax.tree import Op
+from acc_lsp.text.buffer import Buffer
+
+_ENUMS: Final = "|".join(name for name, spec in ATTRIBUTES.items() if spec.body is Body.SPACED_CASE)
+_SKIPPED: Final = r'"(?:[^"\\\n]++|\\.)*+"|//[^\n]*+'
+_OLDER_ENUM: Final = re.compile(rf"{_SKIPPED}|#acc<\s*+({_ENUMS})\b\s*+(?!<)([^<>]*+)>")
+_MAIN_ENUM: Final = re.compile(rf"{_SKIPPED}|#acc\.({_ENUMS})<\s*+([^<>]*+)>")
+
+
+class RespellError(Exception):
+    """The target release has no way to write something."""
+
+    def __init__(self, op: Op, span: Span, reason: str) -> None:
+        super().__init__(reason)
+        self.op = op
+        self.span = span
+
+
+class Change(NamedTuple):
+    span: Span
+    text: str
+
+
+def enum_text(name: str, cases: str, target: str) -> str:
+    return f"#acc.{name}<{cases}>" if target == MAIN else f"#acc<{name} {cases}>"
+
+
+class Source:
+    def __init__(self, op: Op, buffer: Buffer, target: str) -> None:
+        self.op = op
+        self.target = target
+        self._buffer = buffer
+        self._enum = _OLDER_ENUM if target == MAIN else _MAIN_ENUM
+
+    def refusal(self, span: Span, reason: str) -> RespellError:
+        message = f"cannot write '{self.op.name}' for LLVM {self.target}: {reason}"
+        return RespellError(self.op, span, message)
+
+    def written(self, span: Span) -> str:
+        """With the file's own line ends."""
+        text = self.op.text(span)
+        return self._buffer.slice(self.op.range(span)) if "\n" in text else text
+
+    def text(self, span: Span) -> str:
+        """With its enum attributes in the target's spelling."""
+        return self._enum.sub(
+            lambda found: enum_text(found[1], found[2], self.target) if found[1] else found[0],
+            self.written(span),
+        )
+
+    def enum_changes(self) -> list[Change]:
+        found = self._enum.finditer(self.op.shape.template.text)
+        spans = [Span(*enum.span()) for enum in found if enum[1]]
+        return [Change(span, self.text(span)) for span in spans]
+
+    def gap_before(self, offset: int) -> Span:
+        """The space and comments between a token and the one before it."""
+        texts, starts = tokenize(self.op.shape.template.text)
+        before = bisect_left(starts, offset) - 1
+        return Span(starts[before] + len(texts[before]), offset)
+
+    def gaps_in(self, span: Span) -> list[Span]:
+        starts = tokenize(self.op.shape.template.text).starts
+        inside = starts[bisect_left(starts, span.start) : bisect_left(starts, span.end)]
+        return [self.gap_before(start) for start in inside]
+
+    def changed(self, changes: list[Change]) -> str:
+        """The op's own text after changes that are in order."""
+        pieces, done = [], 0
+        for span, text in changes:
+            pieces += [self.op.text(Span(done, span.start)), text]
+            done = span.end
+        return "".join(pieces) + self.op.text(Span(done, self.op.shape.span.end))

@@ -1,0 +1,163 @@
+import pytest
+
+from acc_lsp.passes.respell import RespellError
+from tests.respell.support import meaning, respelled
+from tests.support.llvm import opt
+
+NONE, NVIDIA = "#acc.device_type<none>", "#acc.device_type<nvidia>"
+COPYIN = "%d = acc.copyin varPtr(%a : memref<f32>)"
+DELETE = "acc.delete accPtr(%d : memref<f32>)"
+ENTER = "acc.enter_data dataOperands(%d : memref<f32>)"
+LOOP = "acc.loop {\n  acc.yield\n}"
+PRIVATE = ": () -> !acc.private_type<memref<f32>>"
+
+PAIRS = [
+    (
+        f"{COPYIN} async -> memref<f32> "
+        '{dataClause = #acc<data_clause acc_copy>, implicit = true, name = "é😀"} loc(#loc3)',
+        f'{COPYIN} async dataClause(acc_copy) implicit(true) name("é😀") -> memref<f32> loc(#loc3)',
+    ),
+    (
+        f'{DELETE} {{modifiers = #acc<data_clause_modifier zero,capture>, my.flag, name = "a"}}',
+        f'{DELETE} name("a") <{{modifiers = #acc.data_clause_modifier<zero,capture>}}> {{my.flag}}',
+    ),
+    (
+        f'{COPYIN} -> memref<f32> // why\n    {{structured = false, // and why\n     name = "a"}}',
+        f'{COPYIN} // why\n    structured(false) // and why\n     name("a") -> memref<f32>',
+    ),
+    (
+        f"{LOOP} attributes {{collapse = [2], collapseDeviceType = [{NONE}], "
+        f"independent = [{NONE}], seq = [{NVIDIA}], unstructured}} // end",
+        f"{LOOP} collapse([2]) collapseDeviceType([{NONE}]) "
+        f"independent seq([{NVIDIA}]) unstructured // end",
+    ),
+    (
+        "acc.serial {\n} attributes {defaultAttr = #acc<defaultvalue none>, mine = 1, selfAttr}",
+        "acc.serial {\n} defaultAttr(none) selfAttr attributes {mine = 1}",
+    ),
+    (
+        f"acc.parallel {{\n}} attributes {{asyncOnly = [{NVIDIA}]}}",
+        f"acc.parallel async([{NVIDIA}]) {{\n}}",
+    ),
+    (f"acc.set attributes {{device_type = {NVIDIA}}}", f"acc.set device_type({NVIDIA})"),
+    (
+        f"%h = acc.privatize [#acc<par_dims[thread_x]>] {PRIVATE}",
+        f"%h = acc.privatize par_dims(#acc<par_dims[thread_x]>) {PRIVATE}",
+    ),
+    (
+        'acc.compute_region {\n} {mine, origin = "acc.serial"}',
+        'acc.compute_region {\n} <{origin = "acc.serial"}> {mine}',
+    ),
+    ("#copy = #acc<data_clause acc_copy>", "#copy = #acc.data_clause<acc_copy>"),
+    (
+        '"acc.serial"() <{defaultAttr = #acc<defaultvalue none>}> ({\n}) : () -> ()',
+        '"acc.serial"() <{defaultAttr = #acc.defaultvalue<none>}> ({\n}) : () -> ()',
+    ),
+    (
+        'my.op {a = #acc<construct acc_construct_loop>, b = "#acc<construct x>"}',
+        'my.op {a = #acc.construct<acc_construct_loop>, b = "#acc<construct x>"}',
+    ),
+]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(("older", "main"), PAIRS)
+def test_both_ways(older, main, newline):
+    older, main = (
+        f"\ufeff// CHECK: {{seq}}\n{one}".replace("\n", newline) for one in (older, main)
+    )
+    assert respelled(older, "main") == main
+    assert respelled(main, "23") == older
+
+
+@pytest.mark.parametrize(
+    ("before", "target", "after"),
+    [
+        (f"{ENTER} attributes {{async, wait}}", "main", f"{ENTER} async wait"),
+        (
+            "acc.parallel wait({%n : i32}) {\n} "
+            f"attributes {{combined, waitOnly = [{NVIDIA}]}}",
+            "main",
+            f"acc.parallel combined(loop) wait([{NVIDIA}], {{%n : i32}}) {{\n}}",
+        ),
+        (
+            f"#modes = [{NONE}]\n{LOOP} attributes {{seq = #modes}}",
+            "main",
+            f"#modes = [{NONE}]\n{LOOP} seq",
+        ),
+        (
+            f'{DELETE} {{mine, name = "a"\n}}',
+            "main",
+            f'{DELETE} name("a") {{mine}}',
+        ),
+        (
+            f"{DELETE} <modifiers = [zero, capture]>",
+            "22",
+            f"{DELETE} {{modifiers = #acc<data_clause_modifier zero,capture>}}",
+        ),
+        (
+            f'{DELETE} <modifiers = "always">',
+            "22",
+            f"{DELETE} {{modifiers = #acc<data_clause_modifier always>}}",
+        ),
+        (
+            "%w = acc.par_width par_dim(<thread_x>)",
+            "23",
+            "%w = acc.par_width {par_dim = #acc.par_dim<thread_x>}",
+        ),
+        (
+            "acc.kernel_environment wait({devnum: %d : i32, %a : i64, %b : index}) {\n}",
+            "main",
+            "acc.kernel_environment wait_devnum(%d : i32) wait(%a, %b : i64, index) {\n}",
+        ),
+        (
+            "acc.kernel_environment wait_devnum(%d : i32) wait(%a, %b : i64, index) {\n}",
+            "22",
+            "acc.kernel_environment wait({devnum: %d : i32, %a : i64, %b : index}) {\n}",
+        ),
+    ],
+)
+def test_one_way(before, target, after):
+    assert respelled(before, target) == after
+
+
+def test_an_op_that_cannot_be_read_stays_and_the_ops_in_it_change():
+    around = "acc.parallel num_gang() {{\n  acc.set {}\n}} attributes {{selfAttr}}"
+    before = around.format(f"attributes {{device_type = {NVIDIA}}}")
+    assert respelled(before, "main") == around.format(f"device_type({NVIDIA})")
+
+
+@pytest.mark.parametrize(
+    ("text", "target", "reason"),
+    [
+        ("%w = acc.par_width par_dim(<thread_x>)", "22", "'acc.par_width' is unknown"),
+        ("%b = acc.bounds sourceExtent(%n : index)", "23", "sourceExtent"),
+        ("%m = memref.alloca() {d = #acc<par_dims[thread_x]>} : memref<f32>", "22", "par_dims"),
+        (f"{LOOP} attributes {{seq}}", "main", "no clause can hold this value of `seq`"),
+        (f"acc.serial async {{\n}} attributes {{asyncOnly = [{NVIDIA}]}}", "main", "both"),
+        ("acc.serial {\n} attributes {hasWaitDevnum = [true]}", "main", "generic form"),
+        (f"acc.kernel_environment wait({{%n : i32}} [{NVIDIA}]) {{\n}}", "main", "device types"),
+        (f"{DELETE} dataClause( // why\n acc_create)", "22", "comment"),
+    ],
+)
+def test_refuses_what_the_target_cannot_say(text, target, reason):
+    with pytest.raises(RespellError, match=reason) as refusal:
+        respelled(f"acc.init\n{text}", target)
+    assert refusal.value.op.line == 1
+
+
+@pytest.mark.needs("mlir-opt-22")
+@pytest.mark.parametrize("clause", ["async", "wait", "gang", "worker", "vector"])
+def test_a_list_of_devices_alone_goes_where_llvm_22_can_read_it(clause):
+    devices = f"{clause}([{NVIDIA}])"
+    on_parallel, on_loop = (devices, "") if clause in ("async", "wait") else ("", devices)
+    text = f"""acc.parallel {on_parallel} {{
+      %n = arith.constant 8 : i32
+      acc.loop {on_loop} control(%i : i32) = (%n : i32) to (%n : i32) step (%n : i32) {{
+        acc.yield
+      }} independent
+      acc.yield
+    }}"""
+    older = respelled(text, "22")
+    assert meaning(older) == meaning(text)
+    assert devices in opt(older).output
