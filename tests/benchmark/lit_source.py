@@ -82,7 +82,7 @@ def _loop(chooser: random.Random, name: str, element: str, memref: str) -> str:
     return _function(name, f"%a: {memref}, %value: {element}, %n: index", body)
 
 
-def _lifetime(chooser: random.Random, name: str, element: str, memref: str) -> str:
+def _lifetime(chooser: random.Random, name: str, _element: str, memref: str) -> str:
     entry = chooser.choice(("create", "copyin"))
     body = [
         f"%entered = acc.{entry} varPtr(%a : {memref}) -> {memref} {{structured = false}}",
@@ -96,7 +96,7 @@ def _lifetime(chooser: random.Random, name: str, element: str, memref: str) -> s
     return _function(name, f"%a: {memref}, %offload: i1", body)
 
 
-def _routine(chooser: random.Random, name: str, element: str, memref: str) -> str:
+def _routine(chooser: random.Random, name: str, _element: str, memref: str) -> str:
     level = chooser.choice(("gang", "worker", "vector", "seq"))
     callee = (
         f"acc.routine @{name}_info func(@{name}_callee) {level}\n"
@@ -107,7 +107,7 @@ def _routine(chooser: random.Random, name: str, element: str, memref: str) -> st
     return callee + _function(name, f"%a: {memref}", ["acc.parallel {", call, "  acc.yield", "}"])
 
 
-def _atomic(chooser: random.Random, name: str, element: str, memref: str) -> str:
+def _atomic(chooser: random.Random, name: str, element: str, _memref: str) -> str:
     body = [
         f"acc.atomic.update %cell : memref<{element}> {{",
         f"^bb0(%old: {element}):",

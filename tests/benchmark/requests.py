@@ -19,7 +19,7 @@ def _at_cursor(position: Message) -> Message:
     return {"position": position}
 
 
-def _whole_document(position: Message) -> Message:
+def _whole_document(_position: Message) -> Message:
     return {}
 
 
@@ -40,7 +40,7 @@ def _actions(position: Message) -> Message:
     return {"range": {"start": position, "end": position}, "context": {"diagnostics": []}}
 
 
-def _symbol_search(position: Message) -> Message:
+def _symbol_search(_position: Message) -> Message:
     return {"query": "flux"}
 
 

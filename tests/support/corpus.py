@@ -6,6 +6,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 CORPUS = ROOT.parent / "shared" / "corpus"
 CASES = ROOT / "tests" / "cases"
+EVERY_OP = ROOT / "tests" / "oracle" / "every_op.mlir"
 FORTRAN = sorted((ROOT / "tests" / "fortran").glob("*.f90"))
 
 

@@ -5,7 +5,8 @@
 - the op's own text, its ancestors' own text, its neighbours, and its descendants;
 - the definitions of its operands, and through acc ops, of theirs;
 - the acc ops that use it, and those that use the same data entry op;
-- the own text of whatever it finds through `symbols` and `aliases`.
+- the own text of whatever it finds through `symbols` and `aliases`;
+- the text of any op that it notes with `watchers`, and the definitions of that op's operands.
 """
 
 from collections import Counter
@@ -39,7 +40,7 @@ class Index:
         self.symbols = Symbols(self.watchers)
         self.aliases = Aliases(self.watchers)
         self.ops_named: OpsByKey[str] = OpsByKey()
-        """The acc ops and the calls, by op name, in no order. Not watched."""
+        """The acc ops and calls, by name, in no order. Only `acc.declare_enter` is watched."""
         self.calls_in: OpsByKey[Region | None] = OpsByKey()
         """By the body of the enclosing function, in no order. Not watched."""
         self.device_calls: dict[Op, None] = {}
@@ -113,6 +114,8 @@ class Index:
             affected.update(dict.fromkeys(self.watchers.of[name]))
         affected.update(dict.fromkeys(self._alias_mentions(names)))
         affected.update(dict.fromkeys(self._block_changes(removed + added, change.touched)))
+        for op in [*affected, *removed]:
+            affected.update(dict.fromkeys(self.watchers.of[op]))
         affected.update(dict.fromkeys(change.touched))
         if self._choose_release():
             affected.update(dict.fromkeys(self.root.walk()))
@@ -160,6 +163,8 @@ class Index:
             self._branches.put(op.region, op, present=present)
         if shape.traits & _LISTED:
             self.ops_named.put(shape.name, op, present=present)
+            if shape.name == "acc.declare_enter":
+                names.add(shape.name)
         if shape.traits & t.CALL:
             self._put_call(op, present=present)
         if shape.rejections and shape.traits & t.ACC:

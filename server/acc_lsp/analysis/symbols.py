@@ -1,7 +1,7 @@
 """Symbol tables, and who refers to a symbol."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final
 
 from acc_lsp.analysis.watch import OpsByKey, Watchers
@@ -36,6 +36,10 @@ def routine_key(function: str) -> str:
     return f"routine of {function}"
 
 
+def _referrers_key(name: str) -> str:
+    return f"referrers of {name}"
+
+
 class Symbols:
     """Look-ups made while an op is being checked are noted, so that a change re-checks it."""
 
@@ -58,11 +62,17 @@ class Symbols:
         for reference in op.shape.references:
             for part in path_of(op, reference):
                 self.referrers.put(part, op, present=present)
+                changed.add(_referrers_key(part))
         if op.shape.name == "acc.routine" and op.shape.references:
             named = op.shape.attributes.get("func_name")
             for function in path_of(op, named.span if named else op.shape.references[0])[-1:]:
                 self._routines.put(function, op, present=present)
                 changed.add(routine_key(function))
+
+    def referring(self, name: str) -> Iterable[Op]:
+        """As `referrers`, but watched."""
+        self._watchers.note(_referrers_key(name))
+        return self.referrers[name]
 
     def in_table(self, table: Region, name: str) -> Op | None:
         """The first definition, if there are several."""

@@ -39,10 +39,10 @@ class Watchers:
     def __init__(self) -> None:
         self.reader: Op | None = None
         """The op being checked, if any."""
-        self.of: OpsByKey[str] = OpsByKey()
-        self._watched: dict[Op, set[str]] = {}
+        self.of: OpsByKey[str | Op] = OpsByKey()
+        self._watched: dict[Op, set[str | Op]] = {}
 
-    def note(self, name: str) -> None:
+    def note(self, name: str | Op) -> None:
         if self.reader is not None:
             self.of.put(name, self.reader, present=True)
             self._watched.setdefault(self.reader, set()).add(name)

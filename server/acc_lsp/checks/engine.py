@@ -1,6 +1,5 @@
 """Runs the checks on the ops that an edit affects, and keeps the findings of the rest."""
 
-import logging
 from collections.abc import Iterable
 from itertools import islice
 from typing import Final, NamedTuple, cast
@@ -13,9 +12,13 @@ from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.chunk import TreeChange
 from acc_lsp.syntax.tree import Op
 
-logger: Final = logging.getLogger(__name__)
-
 _MAX_FINDINGS_PER_CHECK: Final = 100
+
+
+def _log_fault(what: str) -> None:
+    import logging  # slow to import, and rarely needed
+
+    logging.getLogger(__name__).exception("%s failed", what)
 
 
 class _Plan(NamedTuple):
@@ -47,6 +50,8 @@ class SectionFindings:
             for _, new in change.replaced:
                 if not new.shape.traits & t.SYMBOL_TABLE:
                     stale.update(dict.fromkeys(self._reading_ancestors(new)))
+            if change.replaced:
+                stale.update(dict.fromkeys(self._pointing_at({old for old, _ in change.replaced})))
             symbols_changed = symbols_changed or any(
                 op.shape.symbol or op.shape.references or op.regions
                 for op in change.removed + change.added
@@ -57,6 +62,13 @@ class SectionFindings:
         self._check(stale)
         if symbols_changed:
             self._check_across()
+
+    def _pointing_at(self, gone: set[Op]) -> list[Op]:
+        return [
+            op
+            for op, found in self._by_op.items()
+            if any(note.op in gone for finding in found for note in finding.related)
+        ]
 
     def _plan_key(self) -> str:
         return f"{self.index.requested_release} {self.index.release}"
@@ -75,13 +87,13 @@ class SectionFindings:
             try:
                 found = value_findings(op, index)
             except Exception:
-                logger.exception("checking the values of %r failed", op)
+                _log_fault(f"checking the values of {op!r}")
                 found = []
             for run in plan.checks:
                 try:
                     found += islice(run(op, index), _MAX_FINDINGS_PER_CHECK)
                 except Exception:
-                    logger.exception("a check of %r failed", op)
+                    _log_fault(f"a check of {op!r}")
             if found:
                 repeats = {code for finding in found for code in finding.rule.supersedes}
                 self._by_op[op] = [one for one in found if one.rule.code not in repeats]
@@ -111,4 +123,4 @@ class SectionFindings:
             try:
                 self._across += run(self.index)
             except Exception:
-                logger.exception("a check across functions failed")
+                _log_fault("a check across functions")

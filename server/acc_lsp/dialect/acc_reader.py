@@ -9,7 +9,6 @@ from acc_lsp.dialect.clause_forms import FormReader
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.releases import ALL, BEFORE_MAIN, ONLY_MAIN, WRONG_SPELLING
 from acc_lsp.dialect.schema import Clause, Form, OpSpec
-from acc_lsp.dialect.spelling import closest
 from acc_lsp.syntax.cursor import ReadError
 from acc_lsp.syntax.shape import Attribute, Problem, Span
 from acc_lsp.syntax.tokens import is_word
@@ -42,7 +41,7 @@ def read_acc_op(cursor: AttributeReader) -> None:
         unknown = f"custom op '{shape.name}' is unknown"
     if shape.name not in ACC_OPS:
         name = Span(shape.name_span.start + shape.generic, shape.name_span.end - shape.generic)
-        cursor.misspelt(unknown, name, closest(shape.name, ACC_OPS, 0.8))
+        cursor.misspelt(unknown, name, ACC_OPS, 0.8)
     specs = ACC_OPS[shape.name]
     known_in = tuple(release for spec in specs for release in spec.releases)
     cursor.only_in(known_in, shape.name_span, unknown)
@@ -195,7 +194,7 @@ class _CustomReader:
         if self._model.clauses and self._model.clauses[-1][0].form is Form.VARIABLE:
             words.append("varType")
         message = f"{expected}: '{spec.name}' has no `{word}` clause here"
-        cursor.misspelt(message, cursor.here, closest(word, words))
+        cursor.misspelt(message, cursor.here, words)
 
 
 def _fail_count(cursor: AttributeReader, message: str, span: Span | None = None) -> None:

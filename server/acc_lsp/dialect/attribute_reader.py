@@ -6,6 +6,7 @@ as items; `specialized_routine` has the routine, the level and the name; fields 
 """
 
 import re
+from collections.abc import Collection
 from typing import NoReturn
 
 from acc_lsp.dialect import types
@@ -18,7 +19,7 @@ from acc_lsp.dialect.releases import (
     SINCE_23,
     WRONG_SPELLING,
 )
-from acc_lsp.dialect.spelling import closest, did_you_mean
+from acc_lsp.dialect.spelling import closest, did_you_mean, is_only_match
 from acc_lsp.syntax.cursor import ReadError
 from acc_lsp.syntax.shape import Attribute, Kind, Problem, Span
 from acc_lsp.syntax.statement import StatementReader
@@ -37,8 +38,15 @@ class AttributeReader(StatementReader):
             if release not in releases and is_telling:
                 self.shape.rejections[release] = Problem(span, message, code)
 
-    def misspelt(self, message: str, span: Span, meant: str | None) -> NoReturn:
-        raise ReadError(Problem(span, message + did_you_mean(meant), "unknown-name", meant))
+    def misspelt(
+        self, message: str, span: Span, choices: Collection[str], cutoff: float = 0.75
+    ) -> NoReturn:
+        word = self.shape.template.text[span.start : span.end]
+        meant = closest(word, choices, cutoff)
+        is_sure = is_only_match(word, meant, choices)
+        raise ReadError(
+            Problem(span, message + did_you_mean(meant), "unknown-name", meant, is_sure)
+        )
 
     def check_type(self) -> None:
         token = self.token
@@ -47,7 +55,7 @@ class AttributeReader(StatementReader):
             unknown = f"unknown  type `{name[5:]}` in dialect `acc`"
             if name not in TYPES:
                 start = self.here.start
-                self.misspelt(unknown, Span(start, start + len(name)), closest(name, TYPES))
+                self.misspelt(unknown, Span(start, start + len(name)), TYPES)
             self.only_in(TYPES[name], self.here, unknown)
         elif token[0] != "!" and types.is_malformed(token):
             self.fail(f"expected non-function type: '{token}' is not a valid type")
@@ -90,7 +98,7 @@ class AttributeReader(StatementReader):
         name_span = self.here
         name = self.word()
         unknown = f"unknown attribute `{name}` in dialect `acc`"
-        spec = ATTRIBUTES.get(name) or self.misspelt(unknown, name_span, closest(name, ATTRIBUTES))
+        spec = ATTRIBUTES.get(name) or self.misspelt(unknown, name_span, ATTRIBUTES)
         self.only_in(spec.releases, span, unknown)
         if spec.body is Body.SPACED_CASE and self.token != "<":
             hint = f"main writes `#acc.{name}<...>`"
@@ -141,7 +149,7 @@ class AttributeReader(StatementReader):
             name = self.word("expected a parameter name in struct")
             if name not in spec.cases or name in attribute.entries:
                 message = f"duplicate or unknown struct parameter name: {name}"
-                self.misspelt(message, key, closest(name, set(spec.cases) - set(attribute.entries)))
+                self.misspelt(message, key, set(spec.cases) - set(attribute.entries))
             self.expect("=")
             if name == "dataClause":
                 value = self.stripped("data_clause")
@@ -192,7 +200,7 @@ class AttributeReader(StatementReader):
             listed = ", ".join(known for known in spec.cases if known not in CASES_SINCE_23)
             message = f"expected ::mlir::acc::{spec.cpp_name} to be one of: {listed}"
             if not is_newer:
-                self.misspelt(message, span, closest(case, spec.cases))
+                self.misspelt(message, span, spec.cases)
             self.only_in(SINCE_23, span, message)
         return Attribute(Kind.DIALECT if case else Kind.ALIAS, span, case, f"acc.{name}")
 

@@ -8,7 +8,6 @@ from acc_lsp.dialect.attribute_reader import AttributeReader
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
 from acc_lsp.dialect.releases import ONLY_MAIN, V22
 from acc_lsp.dialect.schema import Clause, Form
-from acc_lsp.dialect.spelling import closest
 from acc_lsp.syntax.shape import Attribute, Kind, Span, Use
 from acc_lsp.syntax.tokens import is_string
 
@@ -184,7 +183,7 @@ class FormReader:
             if len(group) == before:
                 empty = "expect at least one of num, dim or static values"
                 message = "new value expected after comma" if group else empty
-                cursor.misspelt(message, cursor.here, closest(cursor.token, _GANG_WORDS, 0.6))
+                cursor.misspelt(message, cursor.here, _GANG_WORDS, 0.6)
             if not cursor.accept(","):
                 return group
 
@@ -252,7 +251,7 @@ class FormReader:
         cursor.expect("(")
         span, kinds = cursor.here, ("parallel", "serial", "kernels")
         if cursor.token not in kinds:
-            cursor.misspelt("expected compute construct name", span, closest(cursor.token, kinds))
+            cursor.misspelt("expected compute construct name", span, kinds)
         self._set(
             "combined", Attribute(Kind.DIALECT, span, f"{cursor.take()}_loop", c.COMBINED.type)
         )

@@ -123,7 +123,8 @@ TYPINGS: Final = {
     ),
     **_each(
         "arith",
-        "extsi extui extf trunci truncf sitofp uitofp fptosi fptoui index_cast index_castui bitcast",
+        "extsi extui extf trunci truncf sitofp uitofp fptosi fptoui index_cast index_castui "
+        "bitcast",
         _CAST,
     ),
     **_each(

@@ -163,7 +163,10 @@ class _Scanner:
             # Braces may hold anything here, but an acc attribute is ours to judge.
             text = shape.template.text
             start = text.rfind("#acc", 0, error.problem.span.start + 4)
-            if start >= cursor.starts[index] and ">" not in text[start : error.problem.span.start]:
+            is_ours = start >= cursor.starts[index]
+            if is_ours and (
+                shape.traits & t.KNOWN or ">" not in text[start : error.problem.span.start]
+            ):
                 raise
             cursor.depth, shape.dictionary = 0, earlier
             return 0

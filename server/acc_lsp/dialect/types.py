@@ -15,12 +15,14 @@ _FLOAT: Final = re.compile(r"b?f16|t?f32|f64|f80|f128|f[468]E[0-9]M[0-9]\w*")
 _SCALAR: Final = rf"(?:{_INTEGER.pattern}|{_FLOAT.pattern}|index)"
 _PLAIN: Final = re.compile(
     rf"{_SCALAR}|none|token|(?:memref|tensor)<(?:\*x|(?:[0-9]++x|\?x)*+){_SCALAR}>"
+    rf"|vector<(?:[1-9][0-9]*+x)*+{_SCALAR}>|complex<(?:{_INTEGER.pattern}|{_FLOAT.pattern})>"
 )
 _SHAPED: Final = re.compile(
     r"(?:memref|tensor|vector)\s*<\s*((?:(?:[0-9]++|[?*])\s*+x\s*+)*+)(.*)>", re.S
 )
 _ELEMENT: Final = re.compile(r"[\w!.]++(?:<.*>)?(?=\s*(?:,|$))", re.S)
 _WITHOUT_DIALECTS: Final = re.compile(r"[\w<>?*\s]*")
+_SCALAR_CONTAINER: Final = re.compile(r'((?:memref|tensor|vector|complex)\s*<[^!#"(<>,/]*+)[,>]')
 _ALIAS: Final = re.compile(r"[!#][\w$-]++(?![.<])")
 _FIR_POINTERS: Final = frozenset({"!fir.ref", "!fir.ptr", "!fir.heap", "!fir.llvm_ptr"})
 _POINTERS: Final = _FIR_POINTERS | {"memref", "!llvm.ptr"}
@@ -88,8 +90,10 @@ def element(type_: str) -> str | None:
 
 
 def is_malformed(type_: str) -> bool:
-    """Judges only builtin types with no layout or attribute, on which xDSL agrees with LLVM."""
-    if _PLAIN.fullmatch(type_) or not _WITHOUT_DIALECTS.fullmatch(type_):
+    """Judges only builtin types, up to any layout or attribute: there xDSL agrees with LLVM."""
+    if container := _SCALAR_CONTAINER.match(type_):
+        type_ = f"{container[1]}>"
+    if _PLAIN.fullmatch(type_) or not (container or _WITHOUT_DIALECTS.fullmatch(type_)):
         return False
     return len(type_) < 200 and xdsl_bridge.parse_type("".join(type_.split())) is None
 

@@ -77,7 +77,7 @@ class AttributeCursor(Cursor):
         first = self.index
         self.expect("{", " in attribute dictionary")
         entries: dict[str, Attribute] = {}
-        for _ in self.until("}"):
+        for _ in self.until("}", " in attribute dictionary"):
             key = self.here
             if not is_word(self.token) and not is_string(self.token):
                 self.fail("expected attribute name")
@@ -153,14 +153,20 @@ class AttributeCursor(Cursor):
             return Attribute(Kind.OTHER, self.since(first), type_=type_)
         return Attribute(Kind.OTHER, self.since(first))
 
+    def _dense_element(self) -> Attribute:
+        if not (self.token in ("true", "false", "-") or self.token[:1].isdigit()):
+            self.fail("expected integer literal")
+        return self.attribute()
+
     def _dense_array(self, first: int) -> Attribute:
         self.expect("<", " after 'array'")
         element_type = self.type()
-        items = [self.attribute() for _ in self.commas()] if self.accept(":") else []
+        items = []
+        if self.token != ">":
+            self.expect(":", " after dense array type")
+            items = [self._dense_element() for _ in self.commas()]
         self.expect(">", " to close an array attribute")
         for item in items:
-            if item.kind not in (Kind.INTEGER, Kind.FLOAT, Kind.BOOL):
-                self.fail("expected integer literal", item.span)
             if item.kind is Kind.BOOL and element_type != "i1":
                 self.fail("expected i1 type for 'true' or 'false' values", item.span)
             if item.kind is not Kind.BOOL and element_type == "i1":

@@ -5,15 +5,17 @@ brace lacks its partner, so that the mistake costs one error and the rest keeps 
 """
 
 from enum import Enum
+from itertools import filterfalse, zip_longest
 from typing import Final
 
 from acc_lsp.syntax.limits import MAX_NESTING, TooDeepError
-from acc_lsp.syntax.paragraphs import Paragraph, Reader
+from acc_lsp.syntax.paragraphs import Paragraph, Reader, is_blank
 from acc_lsp.syntax.pieces import Piece
 from acc_lsp.syntax.shape import LABEL, OpShape, Problem, Span
 from acc_lsp.syntax.template import Template, concatenate
 from acc_lsp.syntax.tree import Op, Part, Region
 
+UNCLOSED_REGION: Final = "expected '}' to close the region that begins here"
 _UNREAD: Final = OpShape(Template("", ()))
 
 
@@ -83,7 +85,10 @@ class _Draft:
 
 
 class Builder:
-    def __init__(self, reader: Reader, lines: list[str], first_line: int, braces: Braces) -> None:
+    def __init__(
+        self, reader: Reader, lines: list[str], first_line: int, stop: int, braces: Braces
+    ) -> None:
+        self._stop = stop
         self._reader = reader
         self._lines = lines
         self._braces = braces
@@ -122,7 +127,7 @@ class Builder:
     ) -> None:
         template = paragraph.template
         indent, done = column, 0
-        for piece in paragraph.pieces:
+        for piece, following in zip_longest(paragraph.pieces, paragraph.pieces[1:]):
             if piece.start:
                 gap = template.fill(names, done, piece.start)
                 done = piece.start
@@ -136,12 +141,27 @@ class Builder:
             if len(paragraph.pieces) > 1 or piece.dangling:
                 self.irregular.add(draft.op)
             draft.dangling += piece.dangling
+            if self._braces is Braces.TOO_MANY_CLOSE and following and following.closes:
+                gap = template.text[piece.start + len(piece.template.text) : following.start]
+                if not (piece.opens or draft.dangling or "\n" in gap):
+                    draft.dangling += self._is_stray_on(draft.line + draft.op.height)
             if piece.opens:
                 self._open_region(draft, Region())
             elif draft.dangling:
                 self._dangling = draft
             else:
                 self._finish(draft)
+
+    def _is_stray_on(self, line: int) -> bool:
+        """Whether a `}` in the middle of a line belongs to the op before it, and to no region."""
+        if not self._open:
+            return True
+        owner = self._open[-1]
+        below = (self._lines[number] for number in range(line + 1, self._stop))
+        following = next(filterfalse(is_blank, below), "")
+        text = following.lstrip()
+        goes_on = text.startswith(("}", "^")) or len(following) - len(text) > owner.indent
+        return goes_on and owner.line + owner.op.height < line
 
     def _draft_for(self, piece: Piece, line: int, column: int, indent: int) -> _Draft:
         """The op that a piece begins or belongs to."""
@@ -213,7 +233,7 @@ class Builder:
         op = draft.op
         _move(_cut_outdented(body.ops, draft.indent), op.region, op.offset)
         brace = Span(draft.length - 1, draft.length)
-        draft.repair = Problem(brace, "expected '}' to close the region that begins here")
+        draft.repair = Problem(brace, UNCLOSED_REGION)
         last = max(op.height, body.ops[-1].offset + body.ops[-1].height if body.ops else 0)
         end = len(self._lines[draft.line + last].rstrip())
         draft.add(Template("}", ()), [], draft.line + last, end - 1)

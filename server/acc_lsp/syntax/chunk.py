@@ -6,8 +6,6 @@ the tree that a fresh reading gives. That draft is then merged into the old tree
 was not touched keeps its identity, and with it what later layers know about it.
 """
 
-from dataclasses import dataclass, field
-
 from acc_lsp.syntax.builder import Braces, Builder, RereadError, Run, UnbalancedError
 from acc_lsp.syntax.limits import MAX_NESTING, TooDeepError
 from acc_lsp.syntax.paragraphs import Reader, is_blank
@@ -15,14 +13,14 @@ from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.positions import LineChange
 
 
-@dataclass
 class TreeChange:
-    removed: list[Op] = field(default_factory=list)
-    added: list[Op] = field(default_factory=list)
-    touched: list[Op] = field(default_factory=list)
-    """Kept, but next to or around the edit."""
-    replaced: list[tuple[Op, Op]] = field(default_factory=list)
-    """A removed op, and the added op that took over its regions."""
+    def __init__(self) -> None:
+        self.removed: list[Op] = []
+        self.added: list[Op] = []
+        self.touched: list[Op] = []
+        """Kept, but next to or around the edit."""
+        self.replaced: list[tuple[Op, Op]] = []
+        """A removed op, and the added op that took over its regions."""
 
 
 class Chunk:
@@ -83,7 +81,7 @@ class Chunk:
         self, braces: Braces, stop: int, runs: list[tuple[int, list[Op]]]
     ) -> Builder:
         done = self.root.first_line
-        builder = Builder(self._reader, self._lines, done, braces)
+        builder = Builder(self._reader, self._lines, done, stop, braces)
         for line, ops in runs:
             builder.read(done, line)
             builder.reuse(ops, line)

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from acc_lsp.syntax.limits import MAX_NESTING
 from acc_lsp.syntax.shape import Definition, OpShape, Problem, Signature, Span, Use
-from acc_lsp.syntax.tokens import CLOSER_OF, is_type, is_word, tokenize
+from acc_lsp.syntax.tokens import BRACKETED_TYPES, CLOSER_OF, is_type, is_word, tokenize
 
 
 class ReadError(Exception):
@@ -78,7 +78,7 @@ class Cursor:
         while self.accept(","):
             yield
 
-    def until(self, closer: str) -> Iterator[None]:
+    def until(self, closer: str, context: str = " to end the list") -> Iterator[None]:
         """Like `commas`, for a list that may be empty and ends with `closer`."""
         self.depth += 1
         if self.depth > MAX_NESTING:
@@ -87,7 +87,7 @@ class Cursor:
         if self.token != closer:
             yield from self.commas()
         if not self.accept(closer):
-            self.fail(f"expected ',' or '{closer}': expected '{closer}' to end the list")
+            self.fail(f"expected ',' or '{closer}': expected '{closer}'{context}")
         self.depth -= 1
 
     def word(self, message: str = "expected valid keyword") -> str:
@@ -135,7 +135,10 @@ class Cursor:
         first = self.index
         uses = self.uses()
         self.expect(":")
-        self.assign_types(uses, self.types(), self.since(first))
+        types = self.types()
+        if self.at_type:
+            self.fail("expected ')', or a comma before this type")
+        self.assign_types(uses, types, self.since(first))
         return uses
 
     def argument_at(self, index: int) -> Definition:
@@ -162,6 +165,8 @@ class Cursor:
     def type(self) -> str:
         if self.token == "(":
             return sys.intern(function_type_text(self.function_type()))
+        if self.token in BRACKETED_TYPES:
+            self.fail(f"expected '<' in {self.token} type")
         if not is_type(self.token):
             self.fail("expected non-function type")
         self.check_type()

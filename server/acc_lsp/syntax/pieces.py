@@ -5,6 +5,7 @@ of the op that it belongs to. Layout decides nothing in valid text. It only brea
 that is being typed.
 """
 
+from functools import cached_property
 from typing import Final
 
 from acc_lsp.syntax.shape import OpShape
@@ -101,28 +102,42 @@ class Splitter:
             index = end
         elif texts[index] != "{":
             index += 1
-        braces = 0
+        braces: list[int] = []
         while token := texts[index]:
             if token == "{":
-                if self._opens_region(index, braces):
+                if self._opens_region(index, len(braces)):
                     return index + 1, True
-                braces += 1
+                braces.append(index)
                 brackets.append(token)
             elif token == "}":
                 if not braces:
                     break
-                braces -= 1
+                braces.pop()
                 while brackets.pop() != "{":
                     pass
             elif token in ("(", "["):
                 brackets.append(token)
             elif token in (")", "]"):
+                if token == ")" and brackets[-2:] == ["(", "{"] and braces[-1] in self._unclosed:
+                    braces.pop()
+                    brackets.pop()
                 if brackets and CLOSER_OF[brackets[-1]] == token:
                     brackets.pop()
             elif self._interrupts(index):
                 break
             index += 1
         return index, False
+
+    @cached_property
+    def _unclosed(self) -> set[int]:
+        """Each `{` that has no partner in the text."""
+        opened: list[int] = []
+        for index, token in enumerate(self._texts):
+            if token == "{":
+                opened.append(index)
+            elif token == "}" and opened:
+                opened.pop()
+        return set(opened)
 
     def _begins_line(self, index: int) -> bool:
         starts = self._starts
@@ -145,7 +160,21 @@ class Splitter:
             return self._after_label(index) > 0
         if token[0] == '"' and before == self._name and not before.startswith("acc."):
             return before not in _STRING_FIRST and self._begins_line(index) and self._is_op(index)
+        if token == "%":
+            return self._interrupts_with_value(index)
         return self._header_end(index) > 0
+
+    def _interrupts_with_value(self, index: int) -> bool:
+        texts, starts = self._texts, self._starts
+        end = self._header_end(index)
+        if not self._begins_line(index):
+            # An operand list with a comma at its end runs into the next line's results.
+            equals = starts[max(index, end - 2)]
+            return end > 0 and ",\n" not in self._template.text[starts[index] : equals]
+        # No operand directly follows an op's type, so this is a result whose op is half typed.
+        return end > 0 or (
+            index > 1 and texts[index - 2] in (":", "->") and is_type(texts[index - 1])
+        )
 
     def _is_lone_op(self, index: int) -> bool:
         return self._texts[index].rpartition(".")[2] in _LONE_OPS

@@ -29,6 +29,8 @@ class Problem(NamedTuple):
     code: str = "syntax"
     replacement: str | None = None
     """Text that would mend it, in place of the span."""
+    is_sure: bool = False
+    """Nothing but the replacement can have been meant."""
 
 
 class Use:

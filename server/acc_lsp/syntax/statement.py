@@ -11,7 +11,7 @@ from acc_lsp.syntax.attributes import AttributeCursor, unquote
 from acc_lsp.syntax.cursor import ReadError
 from acc_lsp.syntax.limits import MAX_TYPE_NESTING
 from acc_lsp.syntax.shape import ALIAS, LABEL, RESOURCES, Definition, Kind, Problem, Span
-from acc_lsp.syntax.tokens import CLOSER_OF, is_string, is_word
+from acc_lsp.syntax.tokens import BRACKETED_TYPES, CLOSER_OF, is_string, is_word
 
 _STRING: Final = r'"(?:[^"\\\n]++|\\.)*+"'
 _SYMBOL: Final = rf"@(?:{_STRING})?"
@@ -20,7 +20,13 @@ _REFERENCE: Final = re.compile(rf"{_SKIPPED}|({_SYMBOL}(?:\s*+:\s*+:\s*+{_SYMBOL
 _ALIAS_NAME: Final = r"[!#][A-Za-z_$](?:[\w$]++|-(?!>))*+(?![.<])"
 _MAY_USE_ALIAS: Final = re.compile(_ALIAS_NAME)
 _ALIAS_USE: Final = re.compile(rf"{_SKIPPED}|({_ALIAS_NAME})")
-_SWALLOWED_RESULT: Final = re.compile(r'^[ \t]*+["({\[<](%)(?::[0-9]++)? *+=', re.MULTILINE)
+_SWALLOWED_RESULT: Final = re.compile(r"(?:^[ \t]*+[^\s%]|\n[ \t]*+)(%)(?!#)", re.MULTILINE)
+
+
+def _unclosed_builtin(name: str) -> str:
+    if name == "memref":
+        return "expected ',' or '>' in memref type"
+    return f"expected '>' in {name} {'type' if name in BRACKETED_TYPES else 'attribute'}"
 
 
 class StatementReader(AttributeCursor):
@@ -31,8 +37,9 @@ class StatementReader(AttributeCursor):
         try:
             self._statement(bodies)
         except ReadError as error:
-            # A stray quote or bracket explains a missing brace, and any other mistake.
-            problem = self._lexical_problem() or repair or error.problem
+            # A stray quote or bracket explains any other mistake, and that a missing brace.
+            is_first = repair is None or error.problem.span.end < repair.span.end
+            problem = self._lexical_problem() or (error.problem if is_first else repair)
         if problem:
             self._salvage(problem, bodies)
         text = shape.template.text
@@ -209,8 +216,9 @@ class StatementReader(AttributeCursor):
                         f"types nest more than {MAX_TYPE_NESTING} deep, which is acc-lsp's limit"
                     )
                     return Problem(span, limit, "limit")
-                what = "unbalanced '<' character in pretty dialect name"
-                return Problem(span, what if token[0] in "!#" else "expected '>' to end the type")
+                if token[0] in "!#":
+                    return Problem(span, "unbalanced '<' character in pretty dialect name")
+                return Problem(span, _unclosed_builtin(token[:-1].rstrip()))
             if len(token) == 1 and not (token.isascii() and token.isprintable()):
                 return Problem(span, f"unexpected character U+{ord(token):04X}")
         return None
@@ -252,7 +260,10 @@ class StatementReader(AttributeCursor):
             if self.starts[index] == shape.name_span.start:
                 after_name = index + 1
             if token.startswith("%") and self.starts[index] not in defined:
-                self.use_at(index).maybe_definition = True
+                if shape.name == LABEL:
+                    self.argument_at(index)
+                else:
+                    self.use_at(index).maybe_definition = True
             elif token == "^" and shape.name != LABEL:
                 shape.successors.append(self.span_at(index))
         self.seek(min(after_name, len(self.texts) - 1))

@@ -11,7 +11,7 @@ from acc_lsp.dialect import types
 from acc_lsp.dialect.model import AccOp, model_of
 from acc_lsp.syntax.tree import Op
 
-_VARIABLES: Final = "%v = memref.alloca() : memref<i32>\n%x = memref.alloca() : memref<i32>\n"
+_VARIABLES: Final = "%v = memref.alloc() : memref<i32>\n%x = memref.alloc() : memref<i32>\n"
 
 ATOMIC: Final = Rule(
     "atomic",

@@ -19,12 +19,12 @@ from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.releases import V22
-from acc_lsp.dialect.schema import Clause
+from acc_lsp.dialect.schema import Clause, Form
 from acc_lsp.syntax.shape import Use
 from acc_lsp.syntax.tree import Op
 
 _N: Final = "%n = arith.constant 1 : i32\n"
-_A: Final = "%a = memref.alloca() : memref<f32>\n"
+_A: Final = "%a = memref.alloc() : memref<f32>\n"
 
 SEGMENT_COUNT: Final = Rule(
     "segment-count",
@@ -76,6 +76,16 @@ _DECLARE: Final = ("declare", "declare_enter", "declare_exit")
 CHECKED_DEVICES: Final = DEVICE_TYPES[:-1]
 
 
+def loses_bare(model: AccOp, keyword: str, index: Index) -> bool:
+    """LLVM 22 reads `async([devices], %v : T)` and the like, but forgets the devices."""
+    return index.release == V22 and any(
+        clause.keyword == keyword
+        and clause.form is Form.DEVICE_VALUES_OR_BARE
+        and bool(model.uses(clause.operands))
+        for clause, _ in model.clauses
+    )
+
+
 @acc_check(*_COMPUTE, "loop", "update", reads=Reads.SHAPE)
 def segments_agree(op: Op, model: AccOp, _: Index) -> Findings:
     for clause in model.spec.clauses:
@@ -100,14 +110,14 @@ def _count_problem(model: AccOp, clause: Clause) -> str | None:
 
 
 @acc_check(*_COMPUTE, "data", "update", reads=Reads.SHAPE)
-def bare_excludes_values(op: Op, model: AccOp, _: Index) -> Findings:
+def bare_excludes_values(op: Op, model: AccOp, index: Index) -> Findings:
     messages = {
         "async": "asyncOnly attribute cannot appear with asyncOperand",
         "wait": "wait attribute cannot appear with waitOperands",
     }
     for keyword, message in messages.items():
         valued = {item.value: item for item in model.items(f"{keyword}OperandsDeviceType")}
-        for item in model.items(f"{keyword}Only"):
+        for item in () if loses_bare(model, keyword, index) else model.items(f"{keyword}Only"):
             if item.value in valued and item.value in CHECKED_DEVICES:
                 related = Related(op, valued[item.value].span, "given values here")
                 yield ASYNC_WAIT.at(op, item.span, message, related, cause=(op, keyword))

@@ -1,21 +1,24 @@
 """LLVM's verifiers for the data entry and exit ops."""
 
+from functools import partial
 from typing import Final
 
 from acc_lsp.analysis.index import Index
-from acc_lsp.checks.rule import Findings, Reads, Rule, Severity, acc_check, op_error
+from acc_lsp.analysis.values import resolve
+from acc_lsp.checks.rule import Findings, Fix, Reads, Rule, Severity, acc_check, op_error
 from acc_lsp.checks.rules.constraints import TYPE
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
 from acc_lsp.dialect.acc_ops import DATA_ROLES
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.releases import V22
+from acc_lsp.rewrite.layout import insert_at, replace
 from acc_lsp.syntax.tree import Op
 
 
 def _copyin(attributes: str) -> str:
     return (
-        "%a = memref.alloca() : memref<f32>\n"
+        "%a = memref.alloc() : memref<f32>\n"
         f"%d = acc.copyin varPtr(%a : memref<f32>) -> memref<f32>\n"
         f"    {{{attributes}, structured = false}}\n"
     )
@@ -104,11 +107,32 @@ def var_type_is_the_pointee(op: Op, model: AccOp, index: Index) -> Findings:
         message = "varType must capture the element type of var"
         message = op_error(op, message) if op.name == "acc.map_info" else message
         if is_opaque:
-            yield VAR_TYPE.at(
-                op, model.place_of("varPtr"), f"{message}: an opaque pointer needs `varType(...)`"
-            )
-        else:
-            yield VAR_TYPE.at(op, given.entry_span, message)
+            message += ": an opaque pointer needs `varType(...)`"
+        place = model.place_of("varPtr") if is_opaque else given.entry_span
+        yield VAR_TYPE.at(op, place, message, fixes=[_write_pointee(op, model, index)])
+
+
+def _write_pointee(op: Op, model: AccOp, index: Index) -> Fix:
+    known = types.element(model.uses("var")[0].type or "") or _pointee_nearby(op, model, index)
+    pointee, given = known or "i8", model.attributes["varType"]
+    if given.value:
+        edit = partial(replace, op, given.span, pointee)
+    else:
+        edit = partial(insert_at, op, model.place_of("varPtr").end, f" varType({pointee})")
+    title = f"Write `varType({pointee})`" + ("" if known else ", as a start")
+    return Fix(title, lambda _: [edit()], is_only_answer=known is not None)
+
+
+def _pointee_nearby(op: Op, model: AccOp, index: Index) -> str | None:
+    """As the other half of an entry and exit pair states it."""
+    device = model.use("accVar")
+    entry = resolve(op, device) if device else None
+    for other in [entry.op] if entry else index.users(op):
+        other_model = index.model(other) if other.name in DATA_ROLES else None
+        stated = other_model.attributes.get("varType") if other_model else None
+        if stated and stated.value and types.head(stated.value) != "!llvm.ptr":
+            return other.text(stated.span)
+    return None
 
 
 @acc_check(*(name for name in _VERIFIED if name not in _MAY_CHANGE_TYPE), reads=Reads.SHAPE)

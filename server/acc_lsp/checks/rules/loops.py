@@ -16,7 +16,8 @@ from acc_lsp.checks.rule import (
     acc_check,
     op_error,
 )
-from acc_lsp.checks.rules.clauses import SEGMENT_COUNT
+from acc_lsp.checks.rules.clause_fixes import add_mode, drop_seq, remove_clauses, remove_repeat
+from acc_lsp.checks.rules.clauses import SEGMENT_COUNT, loses_bare
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import NO_DEVICE, AccOp, Entry
 from acc_lsp.syntax.tree import Op
@@ -80,14 +81,15 @@ LOOP_BODY: Final = Rule(
     good="acc.loop {\n  acc.yield\n} attributes {seq = [#acc.device_type<none>], unstructured}\n",
 )
 
-_WITHOUT_DUPLICATES: Final = (
-    "collapseDeviceType",
-    "gang",
-    "worker",
-    "workerNumOperandsDeviceType",
-    "vector",
-    "vectorOperandsDeviceType",
-)
+_WITHOUT_DUPLICATES: Final = {
+    "collapseDeviceType": "collapse",
+    "gang": "gang",
+    "worker": "worker",
+    "workerNumOperandsDeviceType": "worker",
+    "vector": "vector",
+    "vectorOperandsDeviceType": "vector",
+}
+"""Each attribute, with its clause."""
 
 
 @acc_check("loop", reads=Reads.SHAPE)
@@ -124,18 +126,23 @@ def counts_agree(op: Op, model: AccOp, _: Index) -> Findings:
 
 
 @acc_check("loop", reads=Reads.SHAPE)
-def device_types_are_distinct(op: Op, model: AccOp, _: Index) -> Findings:
-    for name in _WITHOUT_DUPLICATES:
-        items = model.items(name)
+def device_types_are_distinct(op: Op, model: AccOp, index: Index) -> Findings:
+    for name, keyword in _WITHOUT_DUPLICATES.items():
+        items = () if name == keyword and loses_bare(model, name, index) else model.items(name)
+        # A clause's bare entries come first.
+        skipped = 0 if keyword in (name, "collapse") else len(model.items(keyword))
+        firsts: dict[str, int] = {}
         for number, item in enumerate(items):
-            first = next((other for other in items[:number] if other.value == item.value), None)
-            if first:
-                message = op_error(
-                    op, f"duplicate device_type `{item.value}` found in {name} attribute"
-                )
-                related = Related(op, first.span, "first named here")
+            first = firsts.setdefault(item.value, number)
+            if first != number:
+                message = f"duplicate device_type `{item.value}` found in {name} attribute"
                 yield DUPLICATE_DEVICE_TYPE.at(
-                    op, item.span, message, related, cause=(op, name, item.value)
+                    op,
+                    item.span,
+                    op_error(op, message),
+                    Related(op, items[first].span, "first named here"),
+                    fixes=remove_repeat(op, model, keyword, skipped + first, skipped + number),
+                    cause=(op, name, item.value),
                 )
 
 
@@ -144,7 +151,7 @@ def mode_entries(model: AccOp) -> list[tuple[str, Entry]]:
 
 
 @acc_check("loop", reads=Reads.SHAPE)
-def one_mode_a_device(op: Op, model: AccOp, _: Index) -> Findings:
+def one_mode_a_device(op: Op, model: AccOp, index: Index) -> Findings:
     first_modes: dict[str, str] = {}
     for mode, entry in mode_entries(model):
         if entry.device in first_modes:
@@ -153,21 +160,34 @@ def one_mode_a_device(op: Op, model: AccOp, _: Index) -> Findings:
             related = Related(
                 op, model.place_of(first), f"`{entry.device}` is also `{first.rstrip('_')}`"
             )
-            yield CONFLICTING_MODES.at(op, model.place_of(mode), message, related, cause=(op, mode))
+            if first == mode:
+                devices = [one.device for one in model.entries(mode)]
+                kept = devices.index(entry.device)
+                fixes = remove_repeat(op, model, mode, kept, devices.index(entry.device, kept + 1))
+            else:
+                fixes = [
+                    *remove_clauses(op, model, [mode], entry.device),
+                    *remove_clauses(op, model, [first], entry.device),
+                ]
+            yield CONFLICTING_MODES.at(
+                op, model.place_of(mode), message, related, fixes=fixes, cause=(op, mode)
+            )
         first_modes.setdefault(entry.device, mode)
     if NO_DEVICE not in first_modes:
-        yield MISSING_MODE.at(
-            op, model.name_span, "at least one of auto, independent, seq must be present"
-        )
+        message = "at least one of auto, independent, seq must be present"
+        yield MISSING_MODE.at(op, model.name_span, message, fixes=add_mode(op, model, index))
 
 
 @acc_check("loop", reads=Reads.SHAPE)
-def seq_excludes_levels(op: Op, model: AccOp, _: Index) -> Findings:
+def seq_excludes_levels(op: Op, model: AccOp, index: Index) -> Findings:
     for device in dict.fromkeys(entry.device for entry in model.entries("seq")):
         levels = [
             level
             for level in LEVEL_CLAUSES
-            if any(entry.device == device for entry in model.entries(level))
+            if any(
+                entry.device == device and (entry.uses or not loses_bare(model, level, index))
+                for entry in model.entries(level)
+            )
         ]
         if levels:
             which = "" if device == NO_DEVICE else f" (device type `{device}`)"
@@ -180,6 +200,8 @@ def seq_excludes_levels(op: Op, model: AccOp, _: Index) -> Findings:
                     Related(op, model.place_of(level), f"`{level}` conflicts too")
                     for level in levels[1:]
                 ),
+                fixes=drop_seq(op, model, device, index)
+                + remove_clauses(op, model, levels, device),
             )
 
 

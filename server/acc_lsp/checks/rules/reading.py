@@ -6,10 +6,11 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.checks.rule import RULES, Finding, Findings, Fix, Reads, Rule, Severity, check
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.releases import AUTO, NOT_IN_RELEASE, WRONG_SPELLING
+from acc_lsp.rewrite.layout import replace
+from acc_lsp.syntax.builder import UNCLOSED_REGION
 from acc_lsp.syntax.limits import MAX_CHARACTERS, MAX_NESTING, MAX_TYPE_NESTING
 from acc_lsp.syntax.shape import ALIAS, NOT_OPS, RESOURCES, OpShape, Problem
 from acc_lsp.syntax.tree import Op
-from acc_lsp.text.positions import TextEdit
 
 SYNTAX: Final = Rule(
     "syntax",
@@ -71,12 +72,25 @@ def _finding(op: Op, problem: Problem, message: str) -> Finding:
     span, meant = problem.span, problem.replacement
     fixes = []
     if meant:
-        fixes.append(Fix(f"Change to `{meant}`", lambda _: [TextEdit(op.range(span), meant)]))
+        title = f"Change to `{meant}`"
+        fixes.append(Fix(title, lambda _: [replace(op, span, meant)], problem.is_sure))
     return RULES[problem.code].at(op, span, message, fixes=fixes)
+
+
+def _is_reported_nearby(op: Op) -> bool:
+    """One mistake may cut an op in two, or join the `}` of a region to the op above it."""
+    before = op.sibling(-1)
+    if before and before.shape.broken and before.offset + before.height == op.offset:
+        return True
+    if op.shape.problems[0].message != UNCLOSED_REGION or not op.regions:
+        return False
+    return any(last.shape.broken and last.height for last in op.regions[-1].ops[-1:])
 
 
 @check(when=lambda shape: shape.problems)
 def reading_problems(op: Op, _: Index) -> Findings:
+    if op.shape.broken and _is_reported_nearby(op):
+        return []
     return [_finding(op, problem, problem.message) for problem in op.shape.problems]
 
 
@@ -118,7 +132,7 @@ def name_without_dialect(op: Op, _: Index) -> Findings:
         return
     full = op.name if op.name != written else None
     hint = f"; outside the body of a func.func, write `{full}`" if full else ""
-    problem = Problem(op.shape.name_span, "", UNKNOWN_NAME.code, full)
+    problem = Problem(op.shape.name_span, "", UNKNOWN_NAME.code, full, is_sure=True)
     yield _finding(op, problem, f"custom op '{written}' is unknown{hint}")
 
 

@@ -21,7 +21,7 @@ def recipe_example(argument: str) -> str:
 
 
 _USE: Final = (
-    "%a = memref.alloca() : memref<f32>\n"
+    "%a = memref.alloc() : memref<f32>\n"
     "%d = acc.private varPtr(%a : memref<f32>) recipe(@p) -> memref<f32>\n"
 )
 

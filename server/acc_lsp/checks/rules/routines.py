@@ -4,6 +4,7 @@ from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, acc_check
+from acc_lsp.checks.rules.clause_fixes import remove_clauses
 from acc_lsp.checks.rules.clauses import CHECKED_DEVICES
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
 from acc_lsp.syntax.tree import Op
@@ -43,4 +44,7 @@ def one_level_a_device(op: Op, model: AccOp, _: Index) -> Findings:
             related = Related(
                 op, model.place_of(conflict[0]), f"the routine is `{conflict[0]}` here"
             )
-            yield LEVELS.at(op, model.place_of(conflict[1]), message, related)
+            first_device = device if conflict is own else NO_DEVICE
+            fixes = remove_clauses(op, model, conflict[1:2], device)
+            fixes += remove_clauses(op, model, conflict[:1], first_device)
+            yield LEVELS.at(op, model.place_of(conflict[1]), message, related, fixes=fixes)

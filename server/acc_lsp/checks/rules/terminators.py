@@ -7,6 +7,7 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.checks.rule import (
     Finding,
     Findings,
+    Fix,
     Reads,
     Related,
     Rule,
@@ -17,11 +18,14 @@ from acc_lsp.checks.rule import (
 )
 from acc_lsp.checks.rules.reading import OP_STRUCTURE
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.model import AccOp
+from acc_lsp.dialect.model import AccOp, model_of
 from acc_lsp.dialect.other_ops import PARENTS
 from acc_lsp.dialect.releases import V22
+from acc_lsp.rewrite.layout import insert_after, insert_at, replace
 from acc_lsp.syntax.shape import LABEL, Span
-from acc_lsp.syntax.tree import Op
+from acc_lsp.syntax.tree import Op, Region
+from acc_lsp.text.buffer import Buffer
+from acc_lsp.text.positions import TextEdit
 
 MISSING: Final = Rule(
     "missing-terminator",
@@ -42,23 +46,61 @@ MISPLACED: Final = Rule(
 )
 
 _PARENTS_IN_22: Final = 7
+_YIELDING: Final = {name for name in PARENTS["acc.yield"] if not name.endswith(".recipe")}
+
+
+def _plain_terminator(owner: Op, region: Region) -> str | None:
+    """What ends a region that gives no values."""
+    shape, model = owner.shape, model_of(owner.shape)
+    if owner.name == "func.func":
+        return "func.return" if shape.signature and not shape.signature.results else None
+    if model is None or shape.result_types:
+        return None
+    if model.spec.regions[owner.regions.index(region)].keyword in ("init", "combiner"):
+        return None
+    return "acc.yield" if owner.name in _YIELDING else "acc.terminator"
+
+
+def _add_end(owner: Op, last: Op | None) -> list[Fix]:
+    region = last.region if last else owner.regions[0]
+    name = _plain_terminator(owner, region)
+    if name is None:
+        return []
+    text = f'"{name}"() : () -> ()' if owner.shape.generic else name.removeprefix("func.")
+
+    def edits(buffer: Buffer) -> list[TextEdit]:
+        if last:
+            return [insert_after(buffer, last, [f"  {text}" if last.name == LABEL else text])]
+        brace = owner.shape.regions[0].start + 1
+        return [
+            insert_at(owner, brace, f"{buffer.newline}{buffer.indentation(owner.line)}  {text}")
+        ]
+
+    # Before another block, a branch may have been meant.
+    return [Fix(f"End the block with `{name}`", edits, not last or last.sibling(1) is None)]
+
+
+def _swap(op: Op) -> list[Fix]:
+    name = _plain_terminator(op.parent, op.region) if op.parent else None
+    if name is None or op.shape.uses:
+        return []
+    text = f'"{name}"' if op.shape.generic else name
+    return [Fix(f"Change to `{name}`", lambda _: [replace(op, op.shape.name_span, text)], True)]
 
 
 def _block_end(owner: Op, last: Op | None, place: Op) -> Iterator[Finding]:
     """`last` is the block's last node, and `place` the op or label being checked."""
     if last is None or last.name == LABEL:
         blamed = last or place
-        yield MISSING.at(
-            blamed, blamed.shape.name_span, "empty block: expect at least a terminator"
-        )
+        message = "empty block: expect at least a terminator"
+        yield MISSING.at(blamed, blamed.shape.name_span, message, fixes=_add_end(owner, last))
     elif last.shape.traits & (t.KNOWN | t.TERMINATOR) == t.KNOWN and not last.shape.broken:
         before = last.sibling(-1)
         if before and before.shape.traits & t.TERMINATOR:
             return  # The mistake is what follows the terminator, which is reported there.
         related = Related(owner, owner.shape.name_span, "in a region of this op")
-        yield MISSING.at(
-            last, last.shape.name_span, f"block with no terminator, has '{last.name}' last", related
-        )
+        message = f"block with no terminator, has '{last.name}' last"
+        yield MISSING.at(last, last.shape.name_span, message, related, fixes=_add_end(owner, last))
 
 
 @check(when=lambda shape: shape.traits & t.NEEDS_TERMINATOR and not shape.broken)
@@ -88,7 +130,7 @@ def terminator_is_in_place(op: Op, index: Index) -> Findings:
             yield MISPLACED.at(op, span, message, related)
     elif parents and not (owner and (owner.name in PARENTS[op.name] or owner.shape.broken)):
         wanted = f"to be one of '{', '.join(parents)}'" if len(parents) > 1 else f"'{parents[0]}'"
-        yield MISPLACED.at(op, span, op_error(op, f"expects parent op {wanted}"))
+        yield MISPLACED.at(op, span, op_error(op, f"expects parent op {wanted}"), fixes=_swap(op))
 
 
 @acc_check(when=lambda shape: shape.regions and not shape.traits & t.NEEDS_TERMINATOR)

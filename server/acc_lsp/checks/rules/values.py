@@ -35,6 +35,7 @@ TYPE_MISMATCH: Final = Rule(
     "This is checked wherever both types are known.",
     bad="%n = arith.constant 1 : i32\nacc.init device_num(%n : i64)\n",
     good="%n = arith.constant 1 : i32\nacc.init device_num(%n : i32)\n",
+    supersedes=("atomic", "type-constraint"),
 )
 NOT_DOMINATED: Final = Rule(
     "use-before-definition",
@@ -122,9 +123,12 @@ def _scope(op: Op) -> Op | None:
 
 def _undefined(op: Op, use: Use) -> Iterator[Finding]:
     name = op.names[use.hole]
-    if not use.maybe_definition and not implied_definition(op, name):
+    is_garbled = any(owner.shape.broken and name in owner.names for owner in op.ancestors())
+    if not (use.maybe_definition or is_garbled or implied_definition(op, name)):
         message = f"use of undeclared SSA value name '%{name}'"
-        yield UNDEFINED.at(op, use.span, message, cause=(_scope(op), name))
+        scope = _scope(op)
+        # An edit to an op's own text replaces it, but keeps its regions.
+        yield UNDEFINED.at(op, use.span, message, cause=(scope and scope.regions[0], name))
 
 
 def _defined_here(definer: Op, definition: Definition) -> Related:

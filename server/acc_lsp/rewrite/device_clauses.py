@@ -1,0 +1,91 @@
+"""Edits that give a per-device clause one more device type, or take entries from it."""
+
+from collections.abc import Collection
+
+from acc_lsp.analysis.index import uses_aliases
+from acc_lsp.dialect.model import NO_DEVICE, AccOp
+from acc_lsp.dialect.schema import Form
+from acc_lsp.rewrite.attributes import add_attribute, append_entry, remove_attribute
+from acc_lsp.rewrite.layout import insert_at, remove, replace
+from acc_lsp.syntax.shape import Span
+from acc_lsp.syntax.tokens import CLOSER_OF, tokenize_range
+from acc_lsp.syntax.tree import Op
+from acc_lsp.text.buffer import Buffer
+from acc_lsp.text.positions import TextEdit
+
+DEFAULT_DEVICE = f"#acc.device_type<{NO_DEVICE}>"
+
+
+def can_remove(op: Op, model: AccOp, keyword: str, numbers: Collection[int]) -> bool:
+    """Whether `remove_entries` can. It leaves alone aliases, and the generic form's operands."""
+    entries = model.entries(keyword)
+    if uses_aliases(op.shape) or max(numbers, default=len(entries)) >= len(entries):
+        return False
+    if keyword == "collapse" or model.written(keyword):
+        return keyword != "bind"
+    return not any(entries[number].uses or entries[number].value for number in numbers)
+
+
+def remove_entries(
+    buffer: Buffer, op: Op, model: AccOp, keyword: str, numbers: Collection[int]
+) -> list[TextEdit]:
+    """`numbers` count `model.entries(keyword)`. A clause that loses them all goes too."""
+    clause, written = model.spec.clause(keyword), model.written(keyword)
+    assert clause is not None
+    if clause.form is Form.ATTRIBUTE or not written:
+        names = [clause.attribute, clause.devices] if keyword == "collapse" else [clause.attribute]
+        return [_without_items(buffer, op, model, name, numbers) for name in names]
+    if len(numbers) == len(model.entries(keyword)):
+        return [remove(buffer, op.range(written))]
+    parts = _listed(op, written)
+    bare = _listed(op, parts.pop(0)) if model.items(clause.attribute) else []
+    kept = [op.text(part) for number, part in enumerate(parts, len(bare)) if number not in numbers]
+    devices = [op.text(part) for number, part in enumerate(bare) if number not in numbers]
+    if devices == [DEFAULT_DEVICE] and not kept:
+        return [replace(op, written, keyword)]
+    listed = [f"[{', '.join(devices)}]"] if devices else []
+    return [replace(op, written, f"{keyword}({', '.join(listed + kept)})")]
+
+
+def add_default_device(op: Op, model: AccOp, name: str, *, as_clause: bool) -> TextEdit:
+    """Adds the default device type to a loop's mode. `as_clause` asks for main's spelling."""
+    shape, given = op.shape, model.attributes.get(name)
+    if given and given.items:
+        return insert_at(op, given.items[-1].span.end, f", {DEFAULT_DEVICE}")
+    if given:
+        return replace(op, given.span, f"[{DEFAULT_DEVICE}]")
+    if as_clause and not shape.generic:
+        ends = [
+            at.end for clause, at in model.clauses if clause.form is not Form.KEYWORD_DICTIONARY
+        ]
+        return insert_at(op, max(ends), f" {name}")
+    entry = f"{name} = [{DEFAULT_DEVICE}]"
+    return (
+        append_entry(op, shape.properties, entry) if shape.properties else add_attribute(op, entry)
+    )
+
+
+def _without_items(
+    buffer: Buffer, op: Op, model: AccOp, name: str, numbers: Collection[int]
+) -> TextEdit:
+    array = model.attributes[name]
+    kept = [op.text(item.span) for number, item in enumerate(array.items) if number not in numbers]
+    if not kept:
+        return remove_attribute(buffer, op, name)
+    return replace(op, array.span, f"[{', '.join(kept)}]")
+
+
+def _listed(op: Op, span: Span) -> list[Span]:
+    """What commas separate inside the first brackets of a span."""
+    items: list[Span] = []
+    depth, start, end = 0, None, 0
+    for token, at in zip(*tokenize_range(op.shape.template.text, *span), strict=True):
+        depth -= token in CLOSER_OF.values()
+        if start is not None and (depth == 0 or (depth == 1 and token == ",")):
+            items.append(Span(start, end))
+            start = None
+        elif depth and start is None:
+            start = at
+        depth += token in CLOSER_OF
+        end = at + len(token)
+    return items

@@ -1,0 +1,52 @@
+"""What LLVM accepts, or flang prints, draws no error."""
+
+import re
+
+import pytest
+
+from acc_lsp.dialect.acc_ops import ACC_OPS
+from tests.support.corpus import EVERY_OP, FORTRAN, corpus_files, name_of, sections
+from tests.support.fixtures import errors, summary
+from tests.support.llvm import FORMS, opt
+
+
+@pytest.mark.needs("corpus")
+@pytest.mark.parametrize(
+    ("folder", "release"),
+    [
+        *((f"llvm-{name}", release) for name in ("22", "23", "main") for release in ("auto", name)),
+        ("other-dialects", "auto"),
+    ],
+)
+def test_corpus(folder, release):
+    found = {
+        (path.name, number): summary(errors(section, release))
+        for path in corpus_files(folder)
+        for number, section in enumerate(sections(path.read_text()))
+        if folder == "llvm-23" or "expected-error" not in section
+    }
+    assert found
+    assert {place: wrong for place, wrong in found.items() if wrong} == {}
+
+
+@pytest.mark.needs("flang-22")
+@pytest.mark.parametrize("program", FORTRAN, ids=name_of)
+def test_flang_output(flang, program):
+    for form in FORMS:
+        assert summary(errors(flang(program, form))) == [], form
+
+
+def test_the_sample_has_every_op_of_22():
+    in_22 = {name for name, specs in ACC_OPS.items() if "22" in specs[0].releases}
+    text = EVERY_OP.read_text()
+    assert len(in_22) == 54
+    assert in_22 <= set(re.findall(r"acc\.[\w.]+", text))
+    assert summary(errors(text, "22")) == []
+
+
+@pytest.mark.needs("mlir-opt-22")
+@pytest.mark.parametrize("flags", [(), ("--mlir-print-op-generic",), ("--mlir-print-debuginfo",)])
+def test_every_op_as_llvm_prints_it(flags):
+    printed = opt(EVERY_OP.read_text(), "--split-input-file", *flags)
+    assert printed.accepted, printed.errors
+    assert summary(errors(printed.output, "22")) == []

@@ -1,0 +1,90 @@
+"""One mistake gives one error, where the mistake is, and the rest is still checked."""
+
+import random
+import re
+
+import pytest
+
+from acc_lsp.analysis.document import Document
+from tests.support.corpus import EVERY_OP, ROOT, sections
+from tests.support.fixtures import assert_marked, errors, summary
+
+SAXPY = (ROOT / "examples" / "saxpy.mlir").read_text()
+LATER_FAULT = "func.func @later() {\n  acc.init if(%nowhere)\n  return\n}\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("acc.parallel", "acc.paralel", "did you mean `acc.parallel`?"),
+        ("acc.parallel", "acc.parallel num_gang({%one : index})", "did you mean `num_gangs`?"),
+        ("gang vector", "gang vectr", "did you mean `vector`?"),
+        ("gang vector", "gang({num=%one : index, ) vector", "new value expected after comma"),
+        ("<none>]}\n", "<nvida>]}\n", "did you mean `nvidia`?"),
+        ("(%one : index) {", "(%one : index)", "expected '{' to begin a region"),
+        ("    } attributes", "     attributes", "attributes"),
+        ("attributes {independent", "attributes independent", "expected '{' in attribute"),
+        ('name = "y"}', 'name = "y}', "expected '\"' in string literal"),
+        ("%xi = memref.load", "%xi = memref.load}", "expected"),
+        ("%xi = memref.load", "%xi memref.load", "expected '=' after SSA name"),
+        ("      %new =", "      %half\n      %new =", "expected '=' after SSA name"),
+        ("      %new =", "      %half =\n      %new =", "expected operation name"),
+        ("      %new =", "      %half = arith.addf %xi,\n      %new =", "expected 2 operands"),
+        ("      %new =", "      acc.kernels {\n      %new =", "expected '}' to close the region"),
+        ("      %new =", "      }\n      %new =", "expected operation name"),
+        ("%dx[%i] : memref<1024xf32>", "%dx[%i] : memref<1024xf32", "expected ',' or '>'"),
+        ("%a: f32, %x: memref", '%a: f32, "%x: memref', "in string literal"),
+    ],
+)
+def test_one_mistake_gives_one_error(old, new, message):
+    text = SAXPY.replace(old, new, 1) + LATER_FAULT
+    mistake, later = errors(text)
+    assert message in mistake.message
+    assert mistake.range.start.line == SAXPY[: SAXPY.index(old)].count("\n")
+    assert later.rule.code == "undefined-value"
+
+
+def test_independent_errors_are_all_reported():
+    assert_marked("""
+        func.func @f(%n: i32) {
+          acc.paralel {
+        //^^^^^^^^^^^ unknown-name
+            acc.init device_num(%m : i32)
+            //                  ^^ undefined-value
+            acc.yield
+          }
+          acc.init device_num(%n : i64)
+          //                  ^^ value-type-mismatch
+          func.call @f() : () -> ()
+          //        ^^ call-mismatch: incorrect number of operands
+          return
+        }
+        func.func private @f()
+        //                ^^ duplicate-symbol
+        """)
+
+
+def structure(text):
+    root = Document(text).sections[0].root
+    return [(op.name, len(list(op.ancestors())), len(op.shape.uses)) for op in root.walk()]
+
+
+def relaid(text, separators, seed):
+    """Spaces inside `<...>` and strings stay, since they are part of one token."""
+    chooser = random.Random(seed)
+    text = re.sub(r"//.*", "", text)
+    return re.sub(
+        r'("[^"]*"|\w<[^<>]*(?:<[^<>]*>[^<>]*)*>)|\s+',
+        lambda found: found[1] or chooser.choice(separators),
+        text,
+    )
+
+
+@pytest.mark.parametrize(
+    "separators", [[" "], ["\n"], ["\t", "\r\n", " // }\n", "  ", " ", " "]], ids=str
+)
+def test_layout_makes_no_difference(separators):
+    for seed, text in enumerate([SAXPY, *sections(EVERY_OP.read_text())]):
+        changed = relaid(text, separators, seed)
+        assert summary(errors(changed)) == []
+        assert structure(changed) == structure(text)
