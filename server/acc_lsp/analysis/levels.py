@@ -1,11 +1,13 @@
 """The clauses in force for a device type, and the parallelism levels that follow from them."""
 
+from functools import lru_cache
 from typing import Final
 
 from acc_lsp.analysis.values import resolve
 from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
 from acc_lsp.dialect.constraints import DEVICES
 from acc_lsp.dialect.model import NO_DEVICE, AccOp, Entry
+from acc_lsp.syntax.shape import Use
 from acc_lsp.syntax.tree import Op
 
 ANY_DEVICE: Final = "star"
@@ -26,6 +28,7 @@ def per_device_keywords(model: AccOp) -> list[str]:
     ]
 
 
+@lru_cache(maxsize=1024)
 def named_devices(model: AccOp) -> list[str]:
     """`none`, and each other device type that one of the op's clauses names."""
     named = {entry.device for word in per_device_keywords(model) for entry in model.entries(word)}
@@ -39,6 +42,7 @@ def _by_precedence(model: AccOp, device: str) -> list[str]:
     return [device if device in named_devices(model) else ANY_DEVICE, NO_DEVICE]
 
 
+@lru_cache(maxsize=4096)
 def in_force(model: AccOp, keywords: tuple[str, ...], device: str) -> dict[str, list[Entry]]:
     """Of clauses that replace each other, the device's own if it has any, else the default ones."""
     for candidate in _by_precedence(model, device):
@@ -61,18 +65,34 @@ def routine_level(model: AccOp, device: str) -> str | None:
     return f"gang_dim{dimension}" if dimension in (1, 2, 3) else None
 
 
+def gang_arguments(entries: list[Entry], role: str) -> list[Use]:
+    """The `Num`, `Dim` or `Static` values of a loop's `gang`."""
+    pairs = (pair for entry in entries for pair in zip(entry.uses, entry.roles, strict=False))
+    return [use for use, its_role in pairs if its_role == role]
+
+
 def loop_levels(loop: Op, model: AccOp, device: str) -> list[str]:
-    """From coarse to fine. A gang whose dimension is not a constant from 1 to 3 is just `gang`."""
-    modes = in_force(model, MODE_CLAUSES, device)
-    if "seq" in modes and modes["seq"][0].device != NO_DEVICE:
-        return []
-    levels = [level for level in LEVEL_CLAUSES if in_force(model, (level,), device)]
-    if "gang" in levels:
+    """From coarse to fine. A gang whose dimension is not a constant from 1 to 3 is just `gang`.
+
+    As in LLVM's lowering, a device's own levels, or its own `seq`, replace all the default ones.
+    """
+    given = in_force(model, (*LEVEL_CLAUSES, "seq"), device)
+    levels: list[str] = [level for level in LEVEL_CLAUSES if level in given]
+    if "gang" in given:
         dimension: int | None = 1
-        for entry in in_force(model, ("gang",), device)["gang"]:
-            for use, role in zip(entry.uses, entry.roles, strict=False):
-                if role == "Dim":
-                    value = resolve(loop, use)
-                    dimension = value.constant if value else None
+        for use in gang_arguments(given["gang"], "Dim")[:1]:
+            value = resolve(loop, use)
+            dimension = value.constant if value else None
         levels[0] = f"gang_dim{dimension}" if dimension in (1, 2, 3) else "gang"
     return levels
+
+
+def is_coarser(level: str, other: str, *, or_same: bool = False) -> bool:
+    """Whether that is certain, which between a plain `gang` and any other gang it is not."""
+    finest = LEVELS.index("gang_dim1" if level == "gang" else level)
+    coarsest = LEVELS.index("gang_dim3" if other == "gang" else other)
+    return finest < coarsest + or_same
+
+
+def clause_of(level: str) -> str:
+    return level.partition("_")[0]

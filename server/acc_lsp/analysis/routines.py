@@ -3,7 +3,8 @@
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.index import Index
-from acc_lsp.syntax.shape import Attribute
+from acc_lsp.analysis.symbols import path_of, table_of
+from acc_lsp.syntax.shape import Attribute, Span
 from acc_lsp.syntax.tree import Op
 
 ROUTINE: Final = "acc.routine"
@@ -30,22 +31,32 @@ def specialization_of(function: Op) -> Specialization | None:
     return Specialization(*attribute.items) if attribute else None
 
 
+def linked(origin: Op, reference: Span, index: Index) -> Op | None:
+    """What a link names. A function that was moved into a `gpu.module` still links outwards."""
+    found = index.symbols.resolve(origin, reference)
+    module = None if found else table_of(origin).owner
+    if module and module.name == "gpu.module":
+        first, *inner = path_of(origin, reference)
+        return None if inner else index.symbols.named(module, first)
+    return found
+
+
 def listed_routines(function: Op, index: Index) -> list[Op]:
     """The routines that a function's `acc.routine_info` names."""
     info = own_attribute(function, ROUTINE_INFO)
-    found = (index.symbols.resolve(function, item.span) for item in (info.items if info else ()))
+    found = (linked(function, item.span, index) for item in (info.items if info else ()))
     return [op for op in found if op and op.name == ROUTINE]
 
 
 def routines_of(function: Op, index: Index) -> list[Op]:
     """The routines linked to a function in either direction."""
-    linked = listed_routines(function, index) + index.symbols.routines_naming(function)
-    return list(dict.fromkeys(linked))
+    both = listed_routines(function, index) + index.symbols.routines_naming(function)
+    return list(dict.fromkeys(both))
 
 
 def routine_of_copy(function: Op, index: Index) -> Op | None:
     link = specialization_of(function)
-    routine = index.symbols.resolve(function, link.routine.span) if link else None
+    routine = linked(function, link.routine.span, index) if link else None
     return routine if routine and routine.name == ROUTINE else None
 
 

@@ -1,0 +1,107 @@
+"""Which variable or constant a value stands for, and which ops must run before which.
+
+These read further than `analysis.index` allows by itself, so they watch the ops on their way.
+"""
+
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.values import Value, resolve
+from acc_lsp.dialect import traits as t
+from acc_lsp.syntax.shape import LABEL, Use
+from acc_lsp.syntax.tree import Op, order
+
+
+def _ops(**by_dialect: str) -> frozenset[str]:
+    return frozenset(f"{key}.{name}" for key, names in by_dialect.items() for name in names.split())
+
+
+_INTEGER_CASTS: Final = _ops(arith="index_cast index_castui extsi extui", fir="convert")
+LOADS: Final = _ops(fir="load", llvm="load")
+_VIEWS: Final = LOADS | _ops(
+    builtin="unrealized_conversion_cast",
+    fir="array_coor box_addr box_offset convert coordinate_of declare embox emboxchar "
+    "pack_array rebox rebox_assumed_rank unboxchar volatile_cast",
+    hlfir="declare designate parent_comp",
+    llvm="addrspacecast bitcast getelementptr",
+    memref="cast collapse_shape expand_shape memory_space_cast reinterpret_cast reshape subview "
+    "transpose view",
+)
+"""Their result is the data of their first operand, or a part of it."""
+_ALLOCATIONS: Final = _ops(fir="alloca allocmem", llvm="alloca", memref="alloc alloca")
+_ADDRESSES: Final = _ops(fir="address_of", llvm="mlir.addressof", memref="get_global")
+# Broken text may hold a cycle of values.
+_MAX_STEPS: Final = 64
+
+
+class Origin(NamedTuple):
+    variable: Value | str | None
+    """An argument or allocation, or the name of a global. None where we cannot tell."""
+    path: list[Op]
+    """The ops that made the value from it, the last one first."""
+
+
+def _back_from(value: Value | None, through: frozenset[str], index: Index) -> Iterator[Value]:
+    """A value, and those that it was made from by the given ops or by data entry ops."""
+    for _ in range(_MAX_STEPS):
+        if value is None:
+            return
+        yield value
+        shape = value.op.shape
+        passes = shape.name in through or shape.traits & t.DATA_ENTRY
+        if not (passes and value.producer and shape.uses) or shape.broken:
+            return
+        index.watchers.note(value.op)
+        value = resolve(value.op, shape.uses[0])
+
+
+def source_of_number(op: Op, use: Use, index: Index) -> Value | None:
+    """An integer operand as it was before any casts."""
+    value = [None, *_back_from(resolve(op, use), _INTEGER_CASTS, index)][-1]
+    return None if value and value.producer and value.op.name in _INTEGER_CASTS else value
+
+
+def constant_of(op: Op, use: Use | None, index: Index) -> int | None:
+    value = source_of_number(op, use, index) if use else None
+    return value.constant if value else None
+
+
+def origin_of(value: Value | None, index: Index) -> Origin:
+    values = list(_back_from(value, _VIEWS, index))
+    path = [one.op for one in values if one.producer]
+    return Origin(_variable(values[-1]) if values else None, path)
+
+
+def _variable(value: Value) -> Value | str | None:
+    op, shape = value.op, value.op.shape
+    if shape.broken:
+        return None
+    if not value.producer:
+        owner = value.region.owner
+        is_first = op.name != LABEL or op.region.ops[0] is op
+        return value if is_first and owner and owner.shape.traits & t.FUNCTION else None
+    if op.name in _ADDRESSES:
+        return op.string(shape.references[0]) if shape.references else None
+    return value if op.name in _ALLOCATIONS or not (shape.uses or shape.regions) else None
+
+
+def beside(op: Op, other: Op) -> Op | None:
+    """The op itself, or the one around it, that is in the other's region."""
+    found: Op | None = op
+    while found is not None and found.region is not other.region:
+        found = found.parent
+    return found
+
+
+def always_precedes(first: Op, second: Op, index: Index) -> bool:
+    """Whether every way to `second` leads through `first`."""
+    index.watchers.note(first)
+    outer = beside(second, first)
+    if outer is None:
+        return False
+    blocks = index.blocks(first.region)
+    earlier, later = blocks.number(first), blocks.number(outer)
+    if earlier == later:
+        return bool(order(first) < order(outer))
+    return blocks.is_reachable(later) and blocks.dominates(earlier, later)

@@ -1,0 +1,187 @@
+"""What a data op says about its variable, against the variable's type."""
+
+import re
+from collections.abc import Iterator
+from math import prod
+from typing import Final
+
+from acc_lsp.analysis.data_flow import constant_of
+from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.values import resolve
+from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, acc_check
+from acc_lsp.checks.rules.recipes import recipe_example
+from acc_lsp.checks.warnings.examples import ARRAY, on_arrays
+from acc_lsp.checks.warnings.wording import replacing
+from acc_lsp.dialect import types
+from acc_lsp.dialect.acc_ops import DATA_ROLES
+from acc_lsp.dialect.model import AccOp, model_of
+from acc_lsp.syntax.shape import OpShape, Use
+from acc_lsp.syntax.tree import Op
+
+
+def _device_pointer(clause: str) -> str:
+    return f"%d = acc.deviceptr varPtr(%a : {ARRAY}) {clause} -> {ARRAY}\n"
+
+
+def _section(last: int) -> str:
+    return on_arrays(
+        f"%last = arith.constant {last} : index\n%s = acc.bounds upperbound(%last : index)\n",
+        _device_pointer("bounds(%s)"),
+    )
+
+
+def _private(type_: str) -> str:
+    return (
+        f"{recipe_example('memref<f32>')}%a = memref.alloca() : {type_}\n"
+        f"%p = acc.private varPtr(%a : {type_}) recipe(@p) -> {type_}\n"
+    )
+
+
+VAR_TYPE: Final = Rule(
+    "var-type-mismatch",
+    Severity.WARNING,
+    "A `varType` contradicts the type of its pointer.",
+    "The size of the transfer comes from `varType`, so too much or too little is moved.",
+    bad=on_arrays(_device_pointer("varType(tensor<3xi8>)")),
+    good=on_arrays(_device_pointer("varType(tensor<8xf32>)")),
+)
+BOUNDS: Final = Rule(
+    "bounds-out-of-range",
+    Severity.WARNING,
+    "Constant bounds reach beyond the memref.",
+    "Bounds count from 0 whatever `startIdx` is, and the upper bound is inclusive.",
+    bad=_section(8),
+    good=_section(7),
+)
+RECIPE_TYPE: Final = Rule(
+    "recipe-type-mismatch",
+    Severity.WARNING,
+    "A variable is privatized with a recipe of another type.",
+    "The recipe's regions are inlined with the variable as their argument.",
+    bad=_private("memref<i32>"),
+    good=_private("memref<f32>"),
+)
+
+_DATA_OPS: Final = (*DATA_ROLES, "map_info")
+_ARRAY: Final = re.compile(r"!(?:fir|llvm)\.array<\s*+((?:(?:[0-9]++|\?)\s*+x\s*+)++)(.*)>", re.S)
+_COMPARABLE: Final = re.compile(r"index|complex<\w+>|!fir\.(?:logical<[0-9]+>|type<.*)", re.S)
+
+
+def _layout(type_: str) -> tuple[list[int | None] | None, str]:
+    """An array's sizes and element type. Anything else is its own element, and has no sizes."""
+    if array := _ARRAY.fullmatch(type_):
+        sizes = [size.strip() for size in array[1].split("x")[:-1]]
+        return [None if size == "?" else int(size[:30]) for size in sizes], array[2].strip()
+    if types.head(type_) in ("memref", "tensor"):
+        return types.dimensions(type_), types.element(type_) or ""
+    return None, type_
+
+
+def _is_comparable(element: str) -> bool:
+    return types.is_integer(element) or types.is_float(element) or bool(_COMPARABLE.match(element))
+
+
+def _contradicts(pointer: str, var_type: str, *, is_whole: bool) -> bool:
+    is_memref = types.head(pointer) == "memref"
+    sizes, element = _layout(pointer if is_memref else types.element(pointer) or "")
+    said_sizes, said_element = _layout(var_type)
+    # FIR addresses untyped storage, such as a common block, as bytes.
+    if not (_is_comparable(element) and _is_comparable(said_element)) or (
+        element == "i8" and not is_memref
+    ):
+        return False
+    if types.differ(element, said_element):
+        return True
+    if not (sizes and said_sizes and is_whole):
+        return False
+    if len(sizes) == len(said_sizes):
+        pairs = zip(sizes, said_sizes, strict=True)
+        return any(None not in pair and pair[0] != pair[1] for pair in pairs)
+    counts = [prod(filter(None, known)) for known in (sizes, said_sizes) if None not in known]
+    return len(set(counts)) == 2
+
+
+@acc_check(*_DATA_OPS, reads=Reads.SHAPE)
+def var_type_fits_pointer(op: Op, model: AccOp, _: Index) -> Findings:
+    var, given = model.use("var"), model.attributes.get("varType")
+    if not (var and var.type and given and given.value and types.is_pointer_like(var.type)):
+        return
+    pointee = types.element(var.type)
+    if given.value != pointee and _contradicts(
+        var.type, given.value, is_whole=not model.uses("bounds")
+    ):
+        yield VAR_TYPE.at(
+            op,
+            given.span,
+            f"`varType` is `{given.value}`, but the pointer is a `{var.type}`",
+            Related(op, var.span, "the pointer"),
+            fixes=[replacing(op, given.span, pointee)] if pointee else [],
+        )
+
+
+def _has_bounds(shape: OpShape) -> bool:
+    model = model_of(shape)
+    if model is None or not model.uses("bounds"):
+        return False
+    return not (shape.uses[0].type or "").startswith("!fir.")
+
+
+@acc_check(*_DATA_OPS, when=_has_bounds)
+def bounds_fit_memref(op: Op, model: AccOp, index: Index) -> Findings:
+    var = model.use("var") or model.uses("accVar")[0]
+    sizes, uses = types.dimensions(var.type or ""), model.uses("bounds")
+    if not sizes or len(sizes) != len(uses):
+        return
+    # The innermost dimension comes first. Bounds that fit the other way round are let pass.
+    if any(_excesses(op, uses, sizes, index)):
+        for use, related, excess in _excesses(op, uses, sizes[::-1], index):
+            message = f"{excess} of `{var.type}`"
+            yield BOUNDS.at(op, use.span, message, related, cause=(BOUNDS, related.op, message))
+
+
+def _excesses(
+    op: Op, uses: list[Use], sizes: list[int | None], index: Index
+) -> Iterator[tuple[Use, Related, str]]:
+    for use, size in zip(uses, sizes, strict=True):
+        value = resolve(op, use)
+        bounds = index.model(value.op) if value and value.op.name == "acc.bounds" else None
+        if value and bounds and (found := _excess(value.op, bounds, size, index)):
+            yield use, Related(value.op, bounds.place_of(found[0]), "given here"), found[1]
+
+
+def _excess(op: Op, model: AccOp, size: int | None, index: Index) -> tuple[str, str] | None:
+    """The clause at fault, and what is wrong with it."""
+    lower, upper, extent = (
+        constant_of(op, model.use(name), index) for name in ("lowerbound", "upperbound", "extent")
+    )
+    if extent == 0 or (lower is not None and upper is not None and upper < lower):
+        return None
+    if lower is not None and lower < 0:
+        return "lowerbound", f"the lower bound {lower} is before index 0"
+    if size is None:
+        return None
+    beyond = f"beyond the last index, {size - 1},"
+    if upper is not None and upper >= size:
+        return "upperbound", f"the upper bound {upper} is {beyond}"
+    # Beside an upper bound, flang gives the extent of the whole dimension.
+    start = 0 if model.use("upperbound") else lower or 0
+    if extent is not None and start + extent > size:
+        return "extent", f"{extent} elements from index {start} reach {beyond}"
+    return None
+
+
+@acc_check("private", "firstprivate", "reduction", when=lambda shape: "recipe" in shape.attributes)
+def recipe_fits_variable(op: Op, model: AccOp, index: Index) -> Findings:
+    named = model.attributes["recipe"].span
+    recipe = index.symbols.resolve(op, named)
+    its_model = index.model(recipe) if recipe and recipe.name == f"{op.name}.recipe" else None
+    if recipe is None or its_model is None:
+        return
+    wanted, var = its_model.attributes["type"], model.uses("var")[0]
+    # The recipe of an array section is for the section's type, which is the result's.
+    if all(
+        index.aliases.differ(wanted.value, own)
+        for own in (var.type, *(op.shape.result_types or ()))
+    ):
+        message = f"`{op.text(named)}` is a recipe for `{wanted.value}`, not for `{var.type}`"
+        yield RECIPE_TYPE.at(op, named, message, Related(recipe, wanted.span, "the recipe's type"))

@@ -1,0 +1,184 @@
+"""Variables that a compute construct uses under `default(none)` without a clause for them."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from acc_lsp.analysis.data_flow import Origin, origin_of
+from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.regions import enclosing
+from acc_lsp.analysis.values import Value, resolve
+from acc_lsp.checks.rule import Findings, Fix, Reads, Related, Rule, Severity, acc_check
+from acc_lsp.checks.warnings.examples import ARRAY, COPYIN, COPYOUT, construct, on_arrays
+from acc_lsp.dialect import traits as t
+from acc_lsp.dialect import types
+from acc_lsp.dialect.acc_clauses import DATA_OPERANDS
+from acc_lsp.dialect.model import AccOp
+from acc_lsp.rewrite.clauses import add_operand, is_editable
+from acc_lsp.rewrite.data_ops import Mapping, data_op, device_name, implies_var_type
+from acc_lsp.rewrite.layout import insert_above, insert_after
+from acc_lsp.syntax.shape import Use
+from acc_lsp.syntax.tree import Op
+from acc_lsp.text.buffer import Buffer
+from acc_lsp.text.positions import TextEdit
+
+_LOAD: Final = f"%0 = arith.constant 0 : index\n%x = memref.load %a[%0] : {ARRAY}\n"
+_NONE: Final = "defaultAttr = #acc<defaultvalue none>"
+
+UNMAPPED: Final = Rule(
+    "unmapped-variable",
+    Severity.WARNING,
+    "A variable has no data clause, under `default(none)`.",
+    """Nothing is mapped implicitly there. The clause may be on the construct, on an enclosing
+    `acc.data`, or in a `declare`. An `acc.data` passes its default on to the constructs inside.""",
+    bad=on_arrays(construct("serial", _LOAD, _NONE)),
+    good=on_arrays(COPYIN, construct(f"serial dataOperands(%d : {ARRAY})", _LOAD, _NONE), COPYOUT),
+)
+
+_DECLARE_ENTER: Final = "acc.declare_enter"
+_CLAUSE_GROUPS: Final = ("dataClause", "private", "firstprivate", "reduction")
+_NAMING: Final = ("hlfir.declare", "fir.declare")
+# They read a descriptor or a length, not the data.
+_INQUIRIES: Final = ("acc.bounds", "fir.box_dims", "fir.box_elesize", "memref.dim")
+
+
+@acc_check("parallel", "serial", "kernels", reads=Reads.ANCESTORS)
+def variables_have_clauses(op: Op, model: AccOp, index: Index) -> Findings:
+    around = [op, *(owner for owner in op.ancestors() if owner.shape.traits & t.ACC)]
+    holder = next((owner for owner in around if "defaultAttr" in owner.shape.attributes), None)
+    default = index.model(holder) if holder else None
+    if not (holder and default and default.attributes["defaultAttr"].value == "none"):
+        return
+    inside = list(op.descendants())
+    used = _used_variables(op, inside, index)
+    mapped = _mapped_variables(around, inside, index) if used else None
+    if mapped is None or any(owner.shape.broken for owner in op.ancestors()):
+        return
+    unmapped = [variable for variable in used if variable not in mapped]
+    declared = _declared_variables(op, index) if unmapped else set()
+    for user, use, value in (used[variable] for variable in unmapped if variable not in declared):
+        yield UNMAPPED.at(
+            user,
+            use.span,
+            f"`{user.text(use.span)}` needs a data clause under `default(none)`",
+            Related(holder, default.place_of("defaultAttr"), "the default is set here"),
+            fixes=_copying(op, model, user.text(use.span), value.type or use.type or "", index),
+        )
+
+
+def _outer_names(op: Op, inside: list[Op]) -> set[str]:
+    """The names in a construct that are of values outside it, found without a look at each use."""
+    names: set[str] = set().union(*[inner.names for inner in inside])
+    regions = [op.region, *(owner.region for owner in op.ancestors())]
+    return {name for region in regions for name in region.values.keys() & names}
+
+
+def _used_variables(
+    op: Op, inside: list[Op], index: Index
+) -> dict[Value | str, tuple[Op, Use, Value]]:
+    """The first use of each variable from outside that needs a clause."""
+    names = _outer_names(op, inside)
+    used: dict[Value | str, tuple[Op, Use, Value]] = {}
+    seen: set[tuple[str, int]] = set()
+    counters: set[Value | str | None] = set()
+    for user in inside:
+        if names.isdisjoint(user.names) or user.name in _INQUIRIES or user.shape.broken:
+            continue
+        for use in user.shape.uses:
+            key = user.names[use.hole], use.index
+            is_counter = _stores_a_counter(user, use)
+            if key[0] not in names or (key in seen and not is_counter):
+                continue
+            value = resolve(user, use)
+            if value is None or not (value.type or use.type):
+                continue
+            seen.add(key)
+            if not _is_variable(value.type or use.type, index):
+                continue
+            origin = origin_of(value, index)
+            if is_counter:
+                counters.add(origin.variable)
+            elif origin.variable is not None and _needs_clause(origin, index):
+                used.setdefault(origin.variable, (user, use, value))
+    return {variable: use for variable, use in used.items() if variable not in counters}
+
+
+def _is_variable(type_: str | None, index: Index) -> bool:
+    expanded = index.aliases.expand_type(type_ or "index")
+    return bool(types.is_pointer_like(expanded) or types.is_mappable(expanded))
+
+
+def _stores_a_counter(user: Op, use: Use) -> bool:
+    """A Fortran loop's index is private without a clause, and flang does not always say so."""
+    return (
+        user.name == "fir.store"
+        and use is user.shape.uses[-1]
+        and types.is_integer(user.shape.uses[0].type or "")
+    )
+
+
+def _needs_clause(origin: Origin, index: Index) -> bool:
+    for op in origin.path:
+        attributes, text = op.shape.attributes, op.shape.template.text
+        is_constant = op.name in _NAMING and "parameter" in text
+        if op.shape.traits & t.DATA_ENTRY or "acc.declare" in attributes or is_constant:
+            return False
+    if isinstance(origin.variable, str):
+        symbol = index.symbols.named(origin.path[-1], origin.variable)
+        if symbol is None or symbol.shape.broken or "acc.declare" in symbol.shape.attributes:
+            return False
+    # flang's own temporaries and literals have no name, so no clause can name them.
+    last = origin.path[-1] if origin.path and not _is_argument(origin.variable) else None
+    is_unnamed = last and last.name.startswith("fir.") and "bindc_name" not in last.shape.attributes
+    return not is_unnamed or any(op.name in _NAMING for op in origin.path)
+
+
+def _is_argument(variable: Value | str | None) -> bool:
+    return isinstance(variable, Value) and variable.producer is None
+
+
+def _clause_variables(op: Op, index: Index) -> Iterator[Value | str | None]:
+    """None stands for a clause that may name anything."""
+    index.watchers.note(op)
+    model = index.model(op)
+    if model is None:
+        yield None
+        return
+    for group in _CLAUSE_GROUPS:
+        for use in model.uses(f"{group}Operands"):
+            yield origin_of(resolve(op, use), index).variable
+
+
+def _mapped_variables(
+    around: list[Op], inside: list[Op], index: Index
+) -> set[Value | str | None] | None:
+    """None where we cannot tell."""
+    mapped = {variable for owner in around for variable in _clause_variables(owner, index)}
+    if None in mapped:
+        return None
+    entries = (inner for inner in inside if inner.shape.traits & t.DATA_ENTRY and inner.shape.uses)
+    privatizing = (entry for entry in entries if entry.name != "acc.cache")
+    return mapped | {origin_of(resolve(e, e.shape.uses[0]), index).variable for e in privatizing}
+
+
+def _declared_variables(op: Op, index: Index) -> set[Value | str | None]:
+    index.watchers.note(_DECLARE_ENTER)
+    function = enclosing(op, t.FUNCTION)
+    own = (one for one in index.ops_named[_DECLARE_ENTER] if enclosing(one, t.FUNCTION) is function)
+    return {variable for declare in own for variable in _clause_variables(declare, index)}
+
+
+def _copying(op: Op, model: AccOp, host: str, type_: str, index: Index) -> list[Fix]:
+    def edits(buffer: Buffer) -> list[TextEdit]:
+        mapping = Mapping(host, device_name(op, host), type_, "acc_copy")
+        copyin, copyout = (
+            data_op(name, mapping, op, model, index.release)
+            for name in ("acc.copyin", "acc.copyout")
+        )
+        return [
+            insert_above(buffer, op, [copyin]),
+            *add_operand(op, model, DATA_OPERANDS, mapping.device, type_),
+            insert_after(buffer, op, [copyout]),
+        ]
+
+    can_add = is_editable(op) and implies_var_type(type_)
+    return [Fix(f"Add a `copy` clause for `{host}`", edits)] if can_add else []

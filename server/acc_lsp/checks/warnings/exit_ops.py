@@ -1,0 +1,204 @@
+"""The exit ops of a data entry op: which, how many and where."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Final
+
+from acc_lsp.analysis.data_flow import always_precedes, beside
+from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.values import resolve
+from acc_lsp.checks.rule import Finding, Findings, Fix, Related, Rule, Severity, acc_check
+from acc_lsp.checks.warnings.examples import ARRAY, COPYIN, COPYOUT, KERNEL, on_arrays
+from acc_lsp.checks.warnings.wording import at_op, removing, say_the_same
+from acc_lsp.dialect import traits as t
+from acc_lsp.dialect.acc_ops import DATA_ROLES
+from acc_lsp.dialect.model import AccOp
+from acc_lsp.rewrite.data_ops import data_op, mapping_of
+from acc_lsp.rewrite.layout import insert_after, remove, replace
+from acc_lsp.syntax.tree import Op
+from acc_lsp.text.buffer import Buffer
+from acc_lsp.text.positions import TextEdit
+
+_PAIRED: Final = on_arrays(COPYIN, KERNEL, COPYOUT)
+
+LOST_RESULT: Final = Rule(
+    "copy-ended-by-delete",
+    Severity.WARNING,
+    "Data that its clause copies back to the host is deleted instead.",
+    """What the device computed is lost. The entry op's `dataClause` decides: `copy`, `copyout` and
+    `reduction` end with `acc.copyout`, whichever op begins them.""",
+    bad=on_arrays(COPYIN, KERNEL, f"acc.delete accPtr(%d : {ARRAY})\n"),
+    good=_PAIRED,
+)
+EXIT_TWICE: Final = Rule(
+    "duplicate-exit",
+    Severity.WARNING,
+    "A mapping is ended twice on one path.",
+    "The second exit op finds the data gone, or releases it under an enclosing region.",
+    bad=on_arrays(COPYIN, KERNEL, COPYOUT, COPYOUT),
+    good=_PAIRED,
+)
+EARLY_EXIT: Final = Rule(
+    "exit-before-region",
+    Severity.WARNING,
+    "An exit op comes before the end of the construct that uses its data.",
+    "The construct then works on device memory that has been released.",
+    bad=on_arrays(COPYIN, COPYOUT, KERNEL),
+    good=_PAIRED,
+)
+NO_EXIT: Final = Rule(
+    "missing-exit",
+    Severity.HINT,
+    "A structured data entry op has no exit op.",
+    """The data stays on the device, and is not copied back. Unstructured entries and `deviceptr`
+    need no exit op.""",
+    bad=on_arrays(COPYIN, KERNEL),
+    good=_PAIRED,
+)
+
+_COPYOUT: Final = "acc.copyout"
+_EXIT_OF: Final = {
+    clause: name
+    for name in (_COPYOUT, "acc.delete", "acc.detach")
+    for clause in DATA_ROLES[name].clauses
+    if clause != "acc_declare_link"  # It lasts as long as the program.
+}
+_NEEDS_EXIT: Final = (
+    "copyin",
+    "create",
+    "present",
+    "nocreate",
+    "attach",
+    "declare_device_resident",
+)
+
+
+def _uses_in(user: Op, group: str, entry: Op, index: Index) -> bool:
+    model = index.model(user)
+    uses = model.uses(group) if model else []
+    name = entry.names[entry.shape.results[0].hole]
+    return any(user.names[use.hole] == name for use in uses)
+
+
+@acc_check(*_NEEDS_EXIT, "getdeviceptr", "deviceptr", "declare_link", when=lambda s: s.results)
+def exits_fit_entry(op: Op, model: AccOp, index: Index) -> Findings:
+    users = index.users(op)
+    if not all(map(index.model, users)):
+        return
+    exits = [u for u in users if u.shape.traits & t.DATA_EXIT and _uses_in(u, "accVar", op, index)]
+    constructs = [user for user in users if _uses_in(user, "dataClauseOperands", op, index)]
+    endings = [user for user in exits if user.name != "acc.update_host"]
+    if not endings:
+        yield from _missing_exit(op, model, constructs, index)
+    elif _EXIT_OF.get(model.data_clause) == _COPYOUT:
+        if not any(user.name in (_COPYOUT, "acc.update_host") for user in exits):
+            yield from (_lost_result(op, model, user, len(endings), index) for user in endings)
+    in_place: list[Op] = []
+    for user in exits:
+        later = _construct_after(user, constructs, index)
+        if later:
+            yield _early_exit(user, later, constructs, is_alone=len(exits) == 1)
+        elif user.name in (_COPYOUT, "acc.delete", "acc.detach"):
+            in_place.append(user)
+    yield from _repeated_exits(in_place, index)
+
+
+def _clause_text(model: AccOp) -> str:
+    return f"`{model.data_clause.removeprefix('acc_')}`"
+
+
+def _missing_exit(op: Op, model: AccOp, constructs: list[Op], index: Index) -> Iterator[Finding]:
+    name = _EXIT_OF.get(model.data_clause)
+    is_structured = model.flag("structured", default=True) and not any(
+        construct.name == "acc.enter_data" for construct in constructs
+    )
+    if not (name and is_structured and op.name.removeprefix("acc.") in _NEEDS_EXIT):
+        return
+    last = beside(constructs[-1], op) if constructs else None
+    fixes = []
+    if last and constructs[-1].name != "acc.declare_enter" and last.start > op.start:
+
+        def edits(buffer: Buffer) -> list[TextEdit]:
+            text = data_op(name, mapping_of(op, model), op, model, index.release)
+            return [insert_after(buffer, beside(constructs[-1], op) or op, [text])]
+
+        fixes.append(Fix(f"Add the `{name}`", edits))
+    message = f"no `{name}` ends this {_clause_text(model)}"
+    yield NO_EXIT.at(op, model.name_span, message, fixes=fixes)
+
+
+def _lost_result(entry: Op, model: AccOp, user: Op, endings: int, index: Index) -> Finding:
+    own = index.model(user) or model
+
+    def edits(_: Buffer) -> list[TextEdit]:
+        text = data_op(_COPYOUT, mapping_of(entry, model), user, own, index.release)
+        location = user.shape.location
+        text += f" {user.text(location)}" if location else ""
+        return [replace(user, user.shape.span, text)]
+
+    # An exit op that names another clause may be the half that is right.
+    is_sure = own.data_clause in ("acc_delete", model.data_clause) and endings == 1
+    is_sure = is_sure and user.shape.attributes.keys() <= {
+        *own.spec.attributes,
+        "operandSegmentSizes",
+    }
+    return LOST_RESULT.at(
+        user,
+        user.shape.name_span,
+        f"`{user.name}` discards the result of a {_clause_text(model)}, which needs `{_COPYOUT}`",
+        Related(entry, model.place_of("dataClause"), "mapped here"),
+        fixes=[Fix(f"Change to `{_COPYOUT}`", edits, is_sure)],
+    )
+
+
+def _construct_after(user: Op, constructs: list[Op], index: Index) -> Op | None:
+    """The last construct that needs the data after an exit op has run."""
+    for construct in reversed(constructs):
+        if user.name == "acc.update_host" and construct.name != "acc.update":
+            continue
+        # A region of several blocks may end the mapping on each way out.
+        is_inside = user.parent is construct and not index.blocks(user.region).starts
+        if always_precedes(user, construct, index) or is_inside:
+            return construct
+    return None
+
+
+def _early_exit(user: Op, later: Op, constructs: list[Op], *, is_alone: bool) -> Finding:
+    is_inside = user.parent is later
+    anchor = later if is_inside else beside(later, user) or later
+
+    def edits(buffer: Buffer) -> list[TextEdit]:
+        moved = insert_after(buffer, anchor, [user.text(user.shape.span)])
+        return [remove(buffer, user.extent), moved]
+
+    values = [resolve(user, use) for use in user.shape.uses]
+    can_move = not any(value and value.region is user.region for value in values if is_inside)
+    is_sure = len(constructs) == 1 and anchor is later
+    move = Fix(f"Move it after the `{later.name}`", edits, is_sure)
+    where = "inside" if is_inside else "before"
+    return EARLY_EXIT.at(
+        user,
+        user.shape.name_span,
+        f"this `{user.name}` comes {where} the `{later.name}` that uses its data",
+        at_op(later, "the data is used here"),
+        fixes=([move] if can_move else []) if is_alone else [removing(user)],
+    )
+
+
+def _repeated_exits(exits: list[Op], index: Index) -> Iterator[Finding]:
+    # Detaching a pointer and releasing it are two things.
+    for is_detach in (False, True) if len(exits) > 1 else ():
+        alike = [user for user in exits if (user.name == "acc.detach") == is_detach]
+        first = alike[0] if alike else None
+        for before, user in pairwise(alike):
+            candidates = filter(None, (first, before))
+            first = next((one for one in candidates if always_precedes(one, user, index)), None)
+            if first:
+                is_same = say_the_same(first, user)
+                yield EXIT_TWICE.at(
+                    user,
+                    user.shape.name_span,
+                    f"this mapping has already been ended by an `{first.name}`",
+                    at_op(first, "first ended here"),
+                    fixes=[removing(user, is_only_answer=is_same)],
+                )

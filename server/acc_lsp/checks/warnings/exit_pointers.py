@@ -1,0 +1,145 @@
+"""Ops that are given the host's pointer, or another variable, in place of the mapped one."""
+
+from collections.abc import Iterator
+from typing import Final
+
+from acc_lsp.analysis.data_flow import LOADS, always_precedes, origin_of
+from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.values import Value, mentions, resolve
+from acc_lsp.checks.rule import Findings, Fix, Related, Rule, Severity, acc_check
+from acc_lsp.checks.warnings.examples import COPYIN, COPYOUT, KERNEL, on_arrays
+from acc_lsp.checks.warnings.wording import replacing
+from acc_lsp.dialect import traits as t
+from acc_lsp.dialect.model import AccOp
+from acc_lsp.rewrite.data_ops import Mapping, data_op, device_name, implies_var_type
+from acc_lsp.rewrite.layout import insert_above, insert_after, replace
+from acc_lsp.rewrite.parts import written_type
+from acc_lsp.syntax.shape import Use
+from acc_lsp.syntax.tree import Op
+from acc_lsp.text.buffer import Buffer
+from acc_lsp.text.positions import TextEdit
+
+_PAIRED: Final = on_arrays(COPYIN, KERNEL, COPYOUT)
+
+HOST_POINTER: Final = Rule(
+    "host-pointer",
+    Severity.WARNING,
+    "An op that needs the result of a data entry op is given the variable itself.",
+    """An exit op and `acc.exit_data` take the device pointer, from the entry op or from
+    `acc.getdeviceptr`. LLVM verifies neither, nor the private clauses of `acc.kernels`.""",
+    bad=on_arrays(COPYOUT.replace("%d", "%a")),
+    good=_PAIRED,
+)
+OTHER_VARIABLE: Final = Rule(
+    "exit-for-other-variable",
+    Severity.WARNING,
+    "An exit op copies one variable's device data to another variable.",
+    "The runtime finds the device data by the host address, so the two must belong together.",
+    bad=on_arrays(COPYIN, KERNEL, COPYOUT.replace("%a", "%b")),
+    good=_PAIRED,
+)
+
+_EXITS: Final = ("copyout", "delete", "detach", "update_host")
+_UNVERIFIED: Final = {
+    **dict.fromkeys(_EXITS, ("accVar",)),
+    "exit_data": ("dataClauseOperands",),
+    "kernel_environment": ("dataClauseOperands",),
+    "kernels": ("privateOperands", "firstprivateOperands", "reductionOperands"),
+    "loop": ("cacheOperands",),
+}
+
+
+def _is_on_host(value: Value, index: Index) -> bool:
+    if value.op.shape.traits & t.ACC:
+        return False
+    variable, path = origin_of(value, index)
+    # A device pointer may have been stored where a load reads.
+    return variable is not None and all(
+        not op.shape.traits & t.ACC and op.name not in LOADS for op in path
+    )
+
+
+@acc_check(*_UNVERIFIED)
+def operands_are_mapped(op: Op, model: AccOp, index: Index) -> Findings:
+    for group in _UNVERIFIED[op.name.removeprefix("acc.")]:
+        for use in model.uses(group):
+            value = resolve(op, use)
+            if value and _is_on_host(value, index):
+                can_look_up = op.shape.traits & t.DATA_EXIT or op.name == "acc.exit_data"
+                yield HOST_POINTER.at(
+                    op,
+                    use.span,
+                    f"`{op.text(use.span)}` is the host's variable, but `{op.name}` needs "
+                    "the result of a data entry op",
+                    Related(value.op, value.definition.span, "defined here"),
+                    fixes=_mapping(op, model, use, value, index) if can_look_up else (),
+                )
+
+
+def _mapping(op: Op, model: AccOp, use: Use, value: Value, index: Index) -> Iterator[Fix]:
+    host, type_ = op.text(use.span), written_type(op, use.type or "")
+    given = model.attributes.get("varType")
+    var_type = given.value if given and given.value else None
+    is_directive = op.name == "acc.exit_data"
+
+    def edits(buffer: Buffer) -> list[TextEdit]:
+        if not is_directive and (entry := _open_entry(op, use, value, index)):
+            return [replace(op, use.span, entry.text(entry.shape.results[0].span))]
+        mapping = Mapping(
+            host,
+            device_name(op, host),
+            type_,
+            "acc_delete" if is_directive else model.data_clause,
+            var_type,
+            tuple([op.text(bounds.span) for bounds in model.uses("bounds")]),
+            (("structured", "false"),),
+        )
+        look_up, delete = (
+            data_op(name, mapping, op, model, index.release)
+            for name in ("acc.getdeviceptr", "acc.delete")
+        )
+        found = [insert_above(buffer, op, [look_up]), replace(op, use.span, mapping.device)]
+        return found + ([insert_after(buffer, op, [delete])] if is_directive else [])
+
+    if var_type or implies_var_type(type_):
+        yield Fix(f"Use the device pointer of `{host}`", edits)
+
+
+def _open_entry(op: Op, use: Use, value: Value, index: Index) -> Op | None:
+    """The last entry op for a variable that is visible at an op, and that nothing ends."""
+    for entry in reversed(mentions(value.region, {op.names[use.hole]}, [])):
+        model = index.model(entry) if entry.shape.traits & t.DATA_ENTRY else None
+        if (
+            model
+            and entry.shape.results
+            and entry.shape.result_types == (use.type,)
+            and resolve(entry, model.uses("var")[0]) == value
+            and not entry.name.endswith(("private", "reduction", "cache", "use_device"))
+            and not any(user.shape.traits & t.DATA_EXIT for user in index.users(entry))
+            and always_precedes(entry, op, index)
+        ):
+            return entry
+    return None
+
+
+@acc_check("copyout", "update_host")
+def data_returns_to_its_variable(op: Op, model: AccOp, index: Index) -> Findings:
+    device, target = resolve(op, model.uses("accVar")[0]), model.uses("var")[0]
+    is_entry = device and device.op.shape.traits & t.DATA_ENTRY
+    entry = index.model(device.op) if device and is_entry else None
+    if device is None or entry is None:
+        return
+    source = entry.uses("var")[0]
+    values = resolve(device.op, source), resolve(op, target)
+    if values[0] == values[1]:
+        return
+    variables = {origin_of(value, index).variable for value in values}
+    if values[1] == device or (len(variables) == 2 and None not in variables):
+        name = device.op.text(source.span)
+        yield OTHER_VARIABLE.at(
+            op,
+            target.span,
+            f"this copies the device data of `{name}` to `{op.text(target.span)}`",
+            Related(device.op, source.span, "the variable that was mapped"),
+            fixes=[replacing(op, target.span, name)] if source.type == target.type else [],
+        )

@@ -1,0 +1,224 @@
+"""Links between routines, functions and recipes that dangle, or name the wrong kind of thing."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Final
+
+from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.routines import (
+    ROUTINE,
+    ROUTINE_INFO,
+    SPECIALIZED,
+    linked,
+    listed_routines,
+    own_attribute,
+    specialization_of,
+)
+from acc_lsp.analysis.symbols import path_of
+from acc_lsp.checks.rule import Finding, Findings, Fix, Reads, Rule, Severity, acc_check, check
+from acc_lsp.checks.warnings.examples import routine
+from acc_lsp.checks.warnings.wording import at_op, removing, replacing
+from acc_lsp.dialect import traits as t
+from acc_lsp.dialect import types
+from acc_lsp.dialect.model import AccOp
+from acc_lsp.rewrite.attributes import add_attribute, remove_attribute, remove_from_list
+from acc_lsp.rewrite.layout import insert_above, insert_at
+from acc_lsp.rewrite.symbols import reference
+from acc_lsp.syntax.shape import Attribute, Kind, OpShape, Span
+from acc_lsp.syntax.tree import Op
+
+_LINKED: Final = routine("f", "seq")
+
+DANGLING: Final = Rule(
+    "dangling-link",
+    Severity.WARNING,
+    "A routine, or an attribute that links to one, names a symbol that is not defined.",
+    """LLVM does not verify `func`, `acc.routine_info`, `acc.specialized_routine`,
+    `acc.declare_action` or the recipe of a FIR variable, and its passes may crash on them. A `bind`
+    target may be outside the file, and so may the allocation hooks that flang names.""",
+    bad="acc.routine @f_routine func(@f) seq\n",
+    good=_LINKED,
+)
+WRONG_KIND: Final = Rule(
+    "wrong-link-kind",
+    Severity.WARNING,
+    "A link names the wrong kind of op, or is the wrong kind of attribute.",
+    """`func`, `bind` and `acc.declare_action` name functions. `acc.routine_info` and
+    `acc.specialized_routine` belong on a function, and name `acc.routine` ops.""",
+    bad="func.func private @f() attributes {acc.routine_info = #acc.routine_info<[@f]>}\n",
+    good=_LINKED,
+)
+NO_LINK_BACK: Final = Rule(
+    "missing-link-back",
+    Severity.WARNING,
+    "A routine names a function whose `acc.routine_info` does not list it.",
+    "Passes go from a call to the function, and from there to its routines. They miss this one.",
+    bad="acc.routine @f_routine func(@f) seq\nfunc.func private @f()\n",
+    good=_LINKED,
+)
+
+DECLARE_ACTION: Final = "acc.declare_action"
+LINK_ATTRIBUTES: Final = (ROUTINE_INFO, SPECIALIZED, DECLARE_ACTION, "acc.declare")
+_FUNCTION: Final = "a function"
+# flang names these hooks whether it defines them here, with another module, or nowhere.
+_FLANG_HOOK: Final = re.compile(r"_acc_declare_(?:update_desc_)?(?:pre|post)_(?:de)?alloc$")
+_FLANG_DIALECTS: Final = ("fir.", "hlfir.", "cuf.")
+
+
+def _is_surely_not(target: Op, wanted: str) -> bool:
+    shape = target.shape
+    fits = shape.traits & t.FUNCTION if wanted == _FUNCTION else shape.name == wanted
+    return not fits and not shape.broken and bool(shape.traits & t.KNOWN or wanted != _FUNCTION)
+
+
+def _faults(
+    op: Op, link: str, span: Span, wanted: str, index: Index, fixes: Iterable[Fix] = ()
+) -> Iterator[Finding]:
+    target, names = linked(op, span, index), f"`{link}` names `{op.text(span)}`"
+    if target is None:
+        yield DANGLING.at(op, span, f"{names}, which is not defined", fixes=fixes)
+    elif _is_surely_not(target, wanted):
+        what = wanted if wanted == _FUNCTION else f"an `{wanted}`"
+        related = at_op(target, f"it is this `{target.name}`")
+        yield WRONG_KIND.at(op, span, f"{names}, which is not {what}", related, fixes=fixes)
+
+
+@acc_check("routine")
+def routine_names_functions(op: Op, model: AccOp, index: Index) -> Findings:
+    span = model.attributes["func_name"].span
+    yield from _faults(op, "func", span, _FUNCTION, index, _fixes_of_func(op, span, index))
+    for target in model.items("bindIdName"):
+        found = _faults(op, "bind", target.span, _FUNCTION, index)
+        yield from (finding for finding in found if finding.rule is not DANGLING)
+
+
+def _fixes_of_func(op: Op, span: Span, index: Index) -> Iterator[Fix]:
+    referrers = list(index.symbols.referring(op.symbol or ""))
+    functions = [
+        other
+        for other in referrers
+        if other.region is op.region
+        and other.shape.traits & t.FUNCTION
+        and op in listed_routines(other, index)
+    ]
+    for function in sorted(functions, key=lambda function: function.start):
+        if function.shape.symbol:
+            yield replacing(op, span, reference_to(function), is_only_answer=len(functions) == 1)
+    if not referrers:
+        yield removing(op)
+
+
+def reference_to(op: Op) -> str:
+    return reference(op.symbol or "")
+
+
+def _has_links(shape: OpShape) -> bool:
+    return not shape.broken and any(name in shape.attributes for name in LINK_ATTRIBUTES)
+
+
+@check(when=_has_links, reads=Reads.SHAPE)
+def attributes_are_of_their_kind(op: Op, index: Index) -> Findings:
+    for name in LINK_ATTRIBUTES:
+        written = op.shape.attributes.get(name)
+        if written is None:
+            continue
+        value = index.aliases.expand_attribute(op, written)
+        is_function = op.shape.traits & t.FUNCTION or not op.shape.traits & t.KNOWN
+        if name in (ROUTINE_INFO, SPECIALIZED) and not is_function:
+            message = f"`{name}` belongs on a function, not on `{op.name}`"
+        elif value.kind is not Kind.ALIAS and value.type != name:
+            message = f"`{name}` must be a `#{name}<...>`; passes cannot read this value"
+        else:
+            continue
+        yield WRONG_KIND.at(op, written.entry_span, message, fixes=_fixes_of_kind(op, name))
+
+
+def _fixes_of_kind(op: Op, name: str) -> Iterator[Fix]:
+    value = op.shape.attributes[name]
+    items = value.items if value.kind is Kind.ARRAY else [value]
+    if name == ROUTINE_INFO and {item.kind for item in items} == {Kind.SYMBOL}:
+        text = f"#{name}<[{', '.join(op.text(item.span) for item in items)}]>"
+        yield replacing(op, value.span, text, is_only_answer=True)
+    yield _removing_attribute(op, name)
+
+
+def _removing_attribute(op: Op, name: str) -> Fix:
+    return Fix(f"Remove `{name}`", lambda buffer: [remove_attribute(buffer, op, name)])
+
+
+def unlisting(function: Op, info: Attribute, item: Attribute) -> Fix:
+    if len(info.items) == 1:
+        return _removing_attribute(function, ROUTINE_INFO)
+    spans = [other.span for other in info.items]
+    title = f"Remove `{function.text(item.span)}` from `{ROUTINE_INFO}`"
+    return Fix(title, lambda _: [remove_from_list(function, spans, item.span)])
+
+
+@check(when=lambda shape: shape.traits & t.FUNCTION and shape.symbol and not shape.broken)
+def function_and_routines_name_each_other(op: Op, index: Index) -> Findings:
+    info, link = own_attribute(op, ROUTINE_INFO), specialization_of(op)
+    if link:
+        yield from _faults(op, SPECIALIZED, link.routine.span, ROUTINE, index)
+    # The routine of a specialized copy may name the copy, which lists nothing.
+    attributes = op.shape.attributes
+    is_exempt = SPECIALIZED in attributes or (ROUTINE_INFO in attributes and not info)
+    unlisted = [] if is_exempt else index.symbols.routines_naming(op)
+    if info:
+        listed = set(listed_routines(op, index))
+        unlisted = [other for other in unlisted if other not in listed]
+        dangling = [item for item in info.items if not linked(op, item.span, index)]
+        # One name too many and one too few are one typo.
+        is_typo = len(dangling) == len(unlisted) == 1 and unlisted[0].region is op.region
+        meant = unlisted.pop() if is_typo else None
+        for item in info.items:
+            fixes = _fixes_of_item(op, info, item, meant, index)
+            yield from _faults(op, ROUTINE_INFO, item.span, ROUTINE, index, fixes)
+    # A routine cannot be named from a module inside its own.
+    unlisted = [one for one in unlisted if one.region is op.region and not one.shape.broken]
+    fixes_of_all = [_linking(op, info, unlisted)] if unlisted else []
+    for other in unlisted:
+        message = f"`{reference_to(op)}` does not list this routine in its `{ROUTINE_INFO}`"
+        span = other.shape.attributes["func_name"].span
+        yield NO_LINK_BACK.at(other, span, message, at_op(op, "the function"), fixes=fixes_of_all)
+
+
+def _fixes_of_item(
+    function: Op, info: Attribute, item: Attribute, meant: Op | None, index: Index
+) -> Iterator[Fix]:
+    if not linked(function, item.span, index):
+        if meant:
+            yield replacing(function, item.span, reference_to(meant), is_only_answer=True)
+        elif len(path_of(function, item.span)) == 1:
+            text = f"{ROUTINE} {function.text(item.span)} func({reference_to(function)}) seq"
+            yield Fix(f"Add `{text}`", lambda buffer: [insert_above(buffer, function, [text])])
+    yield unlisting(function, info, item)
+
+
+def _linking(function: Op, info: Attribute | None, routines: list[Op]) -> Fix:
+    names = ", ".join(map(reference_to, routines))
+    title = f"Link `{reference_to(function)}` back to its routine{'s' * (len(routines) > 1)}"
+    if info:
+        end = info.items[-1].span.end
+        return Fix(title, lambda _: [insert_at(function, end, f", {names}")], is_only_answer=True)
+    entry = f"{ROUTINE_INFO} = #{ROUTINE_INFO}<[{names}]>"
+    return Fix(title, lambda _: [add_attribute(function, entry)], is_only_answer=True)
+
+
+@check(when=lambda shape: DECLARE_ACTION in shape.attributes and not shape.broken)
+def actions_name_functions(op: Op, index: Index) -> Findings:
+    actions = own_attribute(op, DECLARE_ACTION)
+    for name, action in actions.entries.items() if actions else ():
+        is_flangs = op.name.startswith(_FLANG_DIALECTS) and _FLANG_HOOK.search(
+            op.string(action.span)
+        )
+        found = _faults(op, name, action.span, _FUNCTION, index)
+        yield from (finding for finding in found if not (is_flangs and finding.rule is DANGLING))
+
+
+@acc_check("private", "firstprivate", when=lambda shape: "recipe" in shape.attributes)
+def mappable_variable_names_its_recipe(op: Op, model: AccOp, index: Index) -> Findings:
+    """For other types LLVM's verifier looks, and it is an error."""
+    if types.is_mappable(model.uses("var")[0].type or "!?") is not False:
+        yield from _faults(
+            op, "recipe", model.attributes["recipe"].span, f"{op.name}.recipe", index
+        )

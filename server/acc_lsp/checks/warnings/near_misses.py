@@ -1,0 +1,124 @@
+"""Attributes that LLVM keeps without a word, though they are nearly one that it would act on."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from typing import Final
+
+from acc_lsp.analysis.document import Document
+from acc_lsp.analysis.index import Index
+from acc_lsp.checks.rule import CHECKS_BY_NAME, Findings, Fix, Reads, Rule, Severity, check
+from acc_lsp.checks.rules.loops import INDEPENDENT, loop_example
+from acc_lsp.checks.warnings.links import LINK_ATTRIBUTES
+from acc_lsp.dialect import traits as t
+from acc_lsp.dialect.model import has_alias, model_of
+from acc_lsp.dialect.releases import MAIN
+from acc_lsp.dialect.schema import Form
+from acc_lsp.dialect.spelling import closest, is_only_match
+from acc_lsp.rewrite.attributes import remove_attribute
+from acc_lsp.rewrite.clauses import add_clause
+from acc_lsp.rewrite.layout import replace
+from acc_lsp.syntax.shape import Attribute, OpShape
+from acc_lsp.syntax.tree import Op
+from acc_lsp.text.buffer import Buffer, apply_edits
+from acc_lsp.text.positions import TextEdit
+
+NEAR_MISS: Final = Rule(
+    "misspelt-attribute",
+    Severity.WARNING,
+    "An attribute's name is nearly that of an inherent attribute, or of one of the dialect's.",
+    "LLVM takes any unknown name for a discardable attribute, which has no effect.",
+    bad=loop_example("gang", f"{INDEPENDENT}, inclusiveUpperBound = array<i1: true>"),
+    good=loop_example("gang", f"{INDEPENDENT}, inclusiveUpperbound = array<i1: true>"),
+)
+
+_DIALECT_ATTRIBUTES: Final = (*LINK_ATTRIBUTES, "acc.var_name")
+_KNOWN: Final = frozenset({*_DIALECT_ATTRIBUTES, "operandSegmentSizes"})
+# Below this, `explicit` would pass for `implicit`.
+_SIMILARITY: Final = 0.82
+
+
+def _folded(name: str) -> str:
+    return name.lower().replace("_", "").replace(".", "").removesuffix("attr")
+
+
+def _is_slip(name: str, meant: str) -> bool:
+    return is_only_match(_folded(name), _folded(meant), [_folded(meant)])
+
+
+def _meant(name: str, known: Collection[str]) -> str | None:
+    slips = [other for other in known if _is_slip(name, other)]
+    return slips[0] if len(slips) == 1 else closest(name, known, _SIMILARITY)
+
+
+def _may_have_misses(shape: OpShape) -> bool:
+    is_written = (shape.dictionary or shape.properties) and not shape.broken
+    return bool(is_written) and bool(shape.traits & t.ACC or "acc" in shape.template.text)
+
+
+@check(when=_may_have_misses, reads=Reads.SHAPE)
+def attributes_are_spelt_right(op: Op, index: Index) -> Findings:
+    model = model_of(op.shape)
+    inherent = model.spec.attributes if model else {}
+    for holder in filter(None, (op.shape.properties, op.shape.dictionary)):
+        for name, value in holder.entries.items():
+            if name in inherent or name in _KNOWN:
+                continue
+            if name.startswith("acc") and not name.startswith("access"):
+                meant = _meant(name, _DIALECT_ATTRIBUTES)
+            elif value.type in _DIALECT_ATTRIBUTES:
+                meant = _meant(f"acc.{name}", [value.type]) if "." not in name else None
+            else:
+                meant = _meant(name, inherent) if model and "." not in name else None
+            if meant and not _is_old_spelling(name, value):
+                message = f"`{name}` has no effect; did you mean `{meant}`?"
+                yield NEAR_MISS.at(op, value.key, message, fixes=_fixes(op, name, meant, index))
+
+
+def _is_old_spelling(name: str, value: Attribute) -> bool:
+    """The unit attribute `auto` has an error of its own."""
+    return name == "auto" and value.span == value.key
+
+
+def _fixes(op: Op, name: str, meant: str, index: Index) -> list[Fix]:
+    def rename(buffer: Buffer, target: Op = op) -> list[TextEdit]:
+        return _renaming(buffer, target, name, meant, index.release)
+
+    if meant in op.shape.attributes or has_alias(op.shape.attributes[name]):
+        return []
+    if _adds_an_error(op, rename, index.release):
+        return []
+    return [Fix(f"Change to `{meant}`", rename, is_only_answer=_is_slip(name, meant))]
+
+
+def _renaming(buffer: Buffer, op: Op, name: str, meant: str, release: str) -> list[TextEdit]:
+    """In main's spelling, an inherent attribute also leaves the dictionary for a clause."""
+    shape, model = op.shape, model_of(op.shape)
+    value, clause = shape.attributes[name], model.spec.clause(meant) if model else None
+    is_property = shape.generic or (shape.properties and name in shape.properties.entries)
+    if release != MAIN or is_property or not (model and clause):
+        return [replace(op, value.key, meant)]
+    argument = value.value if clause.form is Form.CASES else op.text(value.span)
+    text = meant if value.span == value.key else f"{meant}({argument})"
+    return [add_clause(op, model, clause, text), remove_attribute(buffer, op, name)]
+
+
+def _adds_an_error(op: Op, edits: Callable[[Buffer, Op], list[TextEdit]], release: str) -> bool:
+    """Tries the edits on the op's own text, since the attribute has not been verified so far."""
+    before = Document(op.text(op.shape.span), release)
+    ops = before.sections[0].root.ops
+    if len(ops) != 1 or ops[0].shape.attributes.keys() != op.shape.attributes.keys():
+        return True
+    after = Document(apply_edits(before.buffer, edits(before.buffer, ops[0])), release)
+    return bool(_errors(after) - _errors(before))
+
+
+def _errors(document: Document) -> Counter[str]:
+    index = document.sections[0].index
+    return Counter(
+        finding.rule.code
+        for op in index.root.ops
+        for other in CHECKS_BY_NAME[""] + CHECKS_BY_NAME.get(op.name or "?", [])
+        if other.run is not attributes_are_spelt_right and other.applies(op.shape)
+        for finding in other.run(op, index)
+        if finding.rule.severity is Severity.ERROR
+    )

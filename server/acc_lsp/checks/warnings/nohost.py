@@ -1,0 +1,116 @@
+"""Calls to routines that have no host version."""
+
+from typing import Final
+
+from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.routines import ROUTINE, ROUTINE_INFO, SPECIALIZED, routines_of
+from acc_lsp.checks.rule import Findings, Related, Rule, Severity, section_check
+from acc_lsp.checks.warnings.examples import construct, routine
+from acc_lsp.dialect import traits as t
+from acc_lsp.syntax.tree import Op
+
+_CALL: Final = "func.call @g() : () -> ()\n"
+_NOHOST: Final = routine("g", "seq nohost")
+
+ON_HOST: Final = Rule(
+    "nohost-call",
+    Severity.WARNING,
+    "A `nohost` routine is called on the host.",
+    "Only its device version is compiled, so the call will not link.",
+    bad=f"{_NOHOST}func.func @f() {{\n  {_CALL}  return\n}}\n",
+    good=_NOHOST + construct("serial", _CALL),
+)
+IN_HOST_ROUTINE: Final = Rule(
+    "nohost-call-in-routine",
+    Severity.HINT,
+    "A `nohost` routine is called by a routine that is also compiled for the host.",
+    "The caller's host version has nothing to call. That does no harm as long as it is discarded.",
+    bad=_NOHOST + routine("f", "seq", _CALL),
+    good=_NOHOST + routine("f", "seq nohost", _CALL),
+)
+
+_DEVICE_ATTRIBUTES: Final = frozenset({SPECIALIZED, "cuf.proc_attr"})
+
+
+def _is_nohost(routine: Op) -> bool:
+    return "nohost" in routine.shape.attributes
+
+
+def _calls_to(function: Op, index: Index) -> list[Op]:
+    return [
+        op
+        for op in index.symbols.referrers[function.symbol or ""]
+        if op.shape.traits & t.CALL and index.symbols.resolve_attribute(op, "callee") is function
+    ]
+
+
+def _caller(call: Op) -> Op | None:
+    """The function that a call is in, unless something around the call may offload it."""
+    function = None
+    for owner in call.ancestors():
+        shape = owner.shape
+        is_offloaded = shape.traits & t.COMPUTE or (
+            shape.traits & t.ACC and shape.traits & t.ISOLATED
+        )
+        is_device = is_offloaded or shape.name.startswith("gpu.")
+        is_device = is_device or not _DEVICE_ATTRIBUTES.isdisjoint(shape.attributes)
+        if is_device or shape.broken or not shape.traits & t.KNOWN:
+            return None
+        if function is None and shape.traits & t.FUNCTION:
+            function = owner
+    return function
+
+
+def _has_routine(function: Op, index: Index) -> bool:
+    return ROUTINE_INFO in function.shape.attributes or bool(routines_of(function, index))
+
+
+def _implicit_routines(functions: set[Op], index: Index) -> set[Op]:
+    """Those that device code may reach, so that they will become routines, and some others."""
+    callees: dict[Op, list[Op]] = {}
+    reached: list[Op] = []
+    work, seen = list(functions), set(functions)
+    while work:
+        function = work.pop()
+        for call in _calls_to(function, index):
+            caller = _caller(call)
+            if caller is None or _has_routine(caller, index):
+                reached.append(function)
+            else:
+                callees.setdefault(caller, []).append(function)
+                work += [] if caller in seen else [caller]
+                seen.add(caller)
+    found: set[Op] = set()
+    while reached:
+        function = reached.pop()
+        found.add(function)
+        reached += callees.pop(function, ())
+    return found
+
+
+@section_check
+def nohost_routines_stay_on_the_device(index: Index) -> Findings:
+    named = (
+        index.symbols.resolve_attribute(op, "func_name")
+        for op in index.ops_named[ROUTINE]
+        if _is_nohost(op) and not op.shape.broken
+    )
+    suspects: list[tuple[Op, Op, Op]] = []
+    for function in set(filter(None, named)):
+        routines = routines_of(function, index)
+        if all(map(_is_nohost, routines)):
+            callers = ((call, _caller(call)) for call in _calls_to(function, index))
+            suspects += [(call, caller, routines[0]) for call, caller in callers if caller]
+    plain = {caller for _, caller, _ in suspects if not _has_routine(caller, index)}
+    on_host = plain - _implicit_routines(plain, index)
+    for call, caller, callee_routine in suspects:
+        span = call.shape.attributes["callee"].span
+        clause = callee_routine.shape.attributes["nohost"].entry_span
+        related = Related(callee_routine, clause, "declared `nohost` here")
+        is_nohost = f"`{call.text(span)}` is `nohost`, but"
+        own = routines_of(caller, index)
+        if caller in on_host:
+            yield ON_HOST.at(call, span, f"{is_nohost} this call runs on the host", related)
+        elif own and not any(_is_nohost(op) or op.shape.broken for op in own):
+            message = f"{is_nohost} the routine that calls it is not"
+            yield IN_HOST_ROUTINE.at(call, span, message, related)

@@ -1,0 +1,37 @@
+"""What the warnings' messages and fixes share."""
+
+from acc_lsp.checks.rule import Fix, Related
+from acc_lsp.dialect.model import NO_DEVICE
+from acc_lsp.rewrite.layout import remove, replace
+from acc_lsp.syntax.shape import Span
+from acc_lsp.syntax.tree import Op
+
+
+def on_device(device: str) -> str:
+    return "" if device == NO_DEVICE else f" for device type `{device}`"
+
+
+def level_text(level: str) -> str:
+    clause, _, dimension = level.partition("_dim")
+    return f"`{clause}`" if dimension in ("", "1") else f"`{clause}(dim: {dimension})`"
+
+
+def at_op(op: Op, message: str) -> Related:
+    """On the symbol that an op defines, or else on its name."""
+    return Related(op, op.shape.symbol or op.shape.name_span, message)
+
+
+def replacing(op: Op, span: Span, text: str, *, is_only_answer: bool = False) -> Fix:
+    return Fix(f"Change to `{text}`", lambda _: [replace(op, span, text)], is_only_answer)
+
+
+def removing(op: Op, *, is_only_answer: bool = False) -> Fix:
+    title = f"Remove this `{op.name}`"
+    return Fix(title, lambda buffer: [remove(buffer, op.extent)], is_only_answer)
+
+
+def say_the_same(*ops: Op) -> bool:
+    """Whether ops differ at most in their results' names, their locations and white space."""
+    ends = ((op, op.shape.location.start if op.shape.location else op.shape.span.end) for op in ops)
+    texts = (op.text(Span(op.shape.name_span.start, end)) for op, end in ends)
+    return len({"".join(text.split()) for text in texts}) == 1

@@ -1,0 +1,170 @@
+"""Edits that add a clause or an operand to an acc op, or take one out, in either form."""
+
+from collections.abc import Collection
+
+from acc_lsp.analysis.index import uses_aliases
+from acc_lsp.dialect.model import AccOp, Entry
+from acc_lsp.dialect.schema import Clause, Form
+from acc_lsp.rewrite.attributes import remove_attribute
+from acc_lsp.rewrite.device_clauses import can_remove, remove_entries
+from acc_lsp.rewrite.generic import add_operands
+from acc_lsp.rewrite.layout import insert_at, remove, replace
+from acc_lsp.syntax.shape import Attribute, Span, Use
+from acc_lsp.syntax.tokens import tokenize_range
+from acc_lsp.syntax.tree import Op
+from acc_lsp.text.buffer import Buffer
+from acc_lsp.text.positions import TextEdit
+
+
+def is_editable(op: Op) -> bool:
+    """Whether its attributes and types are written in its own text, not behind aliases."""
+    shape = op.shape
+    has_lists = shape.signature and (_segment_sizes(op) or op.name == "acc.routine")
+    return bool(has_lists or not shape.generic) and not uses_aliases(shape)
+
+
+def add_clause(op: Op, model: AccOp, clause: Clause, text: str) -> TextEdit:
+    """To an op in custom form, at its place in the op's syntax."""
+    steps = model.spec.clauses
+    ends = [span.end for other, span in model.clauses if steps.index(other) < steps.index(clause)]
+    return insert_at(op, max([model.name_span.end, *ends]), f" {text}")
+
+
+def add_operand(op: Op, model: AccOp, clause: Clause, name: str, type_: str) -> list[TextEdit]:
+    """To a clause of the form `(%a, %b : T, U)`."""
+    if op.shape.generic:
+        return add_operands(op, model, {clause.operands: [(name, type_)]})
+    written = model.written(clause.keyword)
+    if written is None:
+        return [add_clause(op, model, clause, f"{clause.keyword}({name} : {type_})")]
+    return [
+        insert_at(op, model.uses(clause.operands)[-1].span.end, f", {name}"),
+        insert_at(op, _items(op, written)[-1].end, f", {type_}"),
+    ]
+
+
+def remove_operand(
+    buffer: Buffer, op: Op, model: AccOp, clause: Clause, place: Span
+) -> list[TextEdit]:
+    """From a clause of the form `(%a, %b : T, U)`."""
+    uses = model.uses(clause.operands)
+    number = [use.span for use in uses].index(place)
+    written = model.written(clause.keyword)
+    if written is None:
+        return _remove_generic_operands(op, model, clause, [uses[number]])
+    if len(uses) == 1:
+        return [remove(buffer, op.range(written))]
+    colon = op.shape.template.text.index(":", uses[-1].span.end)
+    types = _items(op, Span(colon, written.end), opener=":")
+    return _drop(op, [use.span for use in uses], [number]) + _drop(op, types, [number])
+
+
+def remove_entry(
+    buffer: Buffer, op: Op, model: AccOp, clause: Clause, entry: Entry
+) -> list[TextEdit]:
+    """What a clause says for one device type. The clause must say something else too."""
+    number, written = model.entries(clause.keyword).index(entry), model.written(clause.keyword)
+    if can_remove(op, model, clause.keyword, [number]):
+        return remove_entries(buffer, op, model, clause.keyword, [number])
+    if written:
+        items = _items(op, written)
+        return _drop(op, items, [[item.start for item in items].index(entry.span.start)])
+    if entry.uses:
+        return _remove_generic_group(buffer, op, model, clause, entry)
+    name, array = next(pair for pair in model.attributes.items() if entry.value in pair[1].items)
+    numbers = [number for number, item in enumerate(array.items) if item is entry.value]
+    arrays = {name: numbers, f"{name}DeviceType": numbers}
+    return _drop_from_arrays(buffer, op, model, arrays)
+
+
+def _remove_generic_group(
+    buffer: Buffer, op: Op, model: AccOp, clause: Clause, entry: Entry
+) -> list[TextEdit]:
+    number = [other for other in model.entries(clause.keyword) if other.uses].index(entry)
+    arrays = {name: [number] for name in (clause.devices, clause.segments) if name}
+    if clause.form is Form.GANG:
+        first = model.uses(clause.operands).index(entry.uses[0])
+        arrays["gangOperandsArgType"] = list(range(first, first + len(entry.uses)))
+    edits = _remove_generic_operands(op, model, clause, entry.uses)
+    return edits + _drop_from_arrays(buffer, op, model, arrays)
+
+
+def _remove_generic_operands(
+    op: Op, model: AccOp, clause: Clause, uses: Collection[Use]
+) -> list[TextEdit]:
+    places = [use.span for use in op.shape.uses]
+    numbers = [places.index(use.span) for use in uses]
+    return [
+        *_drop(op, places, numbers),
+        *_drop(op, _items(op, _type_list(op)), numbers),
+        _shrink(op, model, clause, len(numbers)),
+    ]
+
+
+def _drop_from_arrays(
+    buffer: Buffer, op: Op, model: AccOp, numbers: dict[str, list[int]]
+) -> list[TextEdit]:
+    edits: list[TextEdit] = []
+    for name, dropped in numbers.items():
+        spans = [item.span for item in model.items(name)]
+        if len(spans) > len(dropped):
+            edits += _drop(op, spans, dropped)
+        else:
+            edits.append(remove_attribute(buffer, op, name))
+    return edits
+
+
+def _drop(op: Op, items: list[Span], numbers: list[int]) -> list[TextEdit]:
+    """Removes a run of a list's items, with their commas."""
+    first, last = min(numbers), max(numbers)
+    if first:
+        return [replace(op, Span(items[first - 1].end, items[last].end), "")]
+    end = items[last + 1].start if last + 1 < len(items) else items[last].end
+    return [replace(op, Span(items[0].start, end), "")]
+
+
+def _segment_sizes(op: Op) -> Attribute | None:
+    attributes = op.shape.attributes
+    return attributes.get("operandSegmentSizes") or attributes.get("operand_segment_sizes")
+
+
+def _shrink(op: Op, model: AccOp, clause: Clause, by: int) -> TextEdit:
+    sizes = _segment_sizes(op)
+    assert sizes is not None, "see is_editable"
+    size = sizes.items[list(model.operands).index(clause.operands)]
+    return replace(op, size.span, str(len(model.uses(clause.operands)) - by))
+
+
+def _tokens(op: Op, span: Span) -> list[tuple[str, int, int]]:
+    """Each token, with where it starts and how many brackets are open before it."""
+    found: list[tuple[str, int, int]] = []
+    depth = 0
+    for token, start in zip(*tokenize_range(op.shape.template.text, *span), strict=True):
+        found.append((token, start, depth))
+        depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+    return found
+
+
+def _items(op: Op, span: Span, opener: str = "(") -> list[Span]:
+    """What commas separate, from the first opener in a span to the `)` that ends the list."""
+    tokens = _tokens(op, span)
+    first = [token for token, _, _ in tokens].index(opener) + 1
+    items: list[Span] = []
+    is_new = True
+    for token, start, depth in tokens[first:]:
+        is_outermost = depth == tokens[first][2]
+        if is_outermost and token == ")":
+            break
+        if is_outermost and token == ",":
+            is_new = True
+        else:
+            items.append(Span(start if is_new else items.pop().start, start + len(token)))
+            is_new = False
+    return items
+
+
+def _type_list(op: Op) -> Span:
+    """A generic op's text from the `(` of its function type."""
+    tokens = _tokens(op, Span(op.shape.name_span.start, op.shape.span.end))
+    colon = [(token, depth) for token, _, depth in tokens].index((":", 0))
+    return Span(tokens[colon + 1][1], op.shape.span.end)
