@@ -73,6 +73,8 @@ class Splitter:
         before, last = ["", "", *self._texts[-3:-1]][-2:]
         if last == "{":
             return before in _BEFORE_DICTIONARY
+        if self._texts[0] == "^" and self._after_label(0) == len(self._texts) - 1:
+            return False
         return last in _WANTS_MORE or last in _STRING_FIRST
 
     def split(self) -> list[Piece]:
