@@ -1,7 +1,223 @@
-"""Registers handlers."""
+"""Code actions: quick fixes, the passes, and `source.fixAll`."""
 
-from acc_lsp.lsp.server import Server
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
+from itertools import islice
+from typing import Final, NamedTuple
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+
+from acc_lsp.analysis.document import collector_paused
+from acc_lsp.checks.diagnostics import Diagnostic
+from acc_lsp.checks.fixing import fix_all
+from acc_lsp.checks.pass_safety import Safety
+from acc_lsp.checks.rules.needs_routine import NEEDS_ROUTINE
+from acc_lsp.lsp import commands
+from acc_lsp.lsp.diagnostics import json_diagnostic
+from acc_lsp.lsp.documents import Json, OpenDocument
+from acc_lsp.lsp.server import Server, request_failed
+from acc_lsp.passes.base import Options, Pass, PassError, Unit
+from acc_lsp.passes.implicit_routine import IMPLICIT_ROUTINE
+from acc_lsp.passes.registry import PASSES, edits_for_file
+from acc_lsp.rewrite.difference import edits_between
+from acc_lsp.syntax.tree import Op
+from acc_lsp.text.positions import Position, Range, TextEdit
+
+logger: Final = logging.getLogger(__name__)
+
+_QUICK_FIX: Final = "quickfix"
+_REWRITE: Final = "refactor.rewrite"
+_SOURCE: Final = "source"
+_FIX_ALL: Final = "source.fixAll"
+_MAX_DIAGNOSTICS: Final = 100
+"""Nobody reads a longer menu, and the selection may be the whole file."""
+
+
+class _Action(NamedTuple):
+    title: str
+    kind: str
+    edits: Callable[[], list[TextEdit]]
+    refusal: str | None = None
+    diagnostic: Diagnostic | None = None
+    is_preferred: bool = False
+
+
+class _Menu:
+    """The actions for a range. It builds no edit."""
+
+    def __init__(self, opened: OpenDocument, extent: Range, kinds: list[str]) -> None:
+        self._opened = opened
+        self._extent = extent
+        self._kinds = kinds
+        self._section = opened.document.section_at(extent.start.line)
+
+    def actions(self) -> Iterator[tuple[_Action, int] | None]:
+        """Each with how many before it have its title. None is a chance to pause."""
+        titles: Counter[str] = Counter()
+        for action in self._all():
+            if action and not (action.kind.startswith(_REWRITE) and titles[action.title]):
+                yield action, titles[action.title]
+                titles[action.title] += 1
+            else:
+                yield None
+
+    def _all(self) -> Iterator[_Action | None]:
+        if self._wants(_QUICK_FIX):
+            yield from self._quick_fixes()
+        op = self._op_at_cursor()
+        for pass_, _, options in self._variants if op else ():
+            kind = f"{_REWRITE}.{pass_.name}"
+            yield self._at(op, pass_, options, kind) if op and self._wants(kind) else None
+        for pass_, title, options in self._variants:
+            kind = f"{_SOURCE}.{pass_.name}"
+            yield self._whole(pass_, options, title, kind) if self._wants(kind) else None
+        if self._wants(kind := f"{_FIX_ALL}.acc-lsp"):
+            if any(fix.is_only_answer for found in self._diagnostics for fix in found.fixes):
+                yield _Action("Fix all problems that have one answer", kind, self._all_fixed)
+
+    def _wants(self, kind: str) -> bool:
+        return any(not asked or f"{kind}.".startswith(f"{asked}.") for asked in self._kinds)
+
+    @cached_property
+    def _diagnostics(self) -> list[Diagnostic]:
+        return self._opened.diagnostics()
+
+    @cached_property
+    def _safety(self) -> Safety:
+        return Safety(self._opened.review)
+
+    @cached_property
+    def _variants(self) -> list[tuple[Pass, str, Options]]:
+        return [
+            (pass_, title, pass_.with_defaults(given, self._opened.settings.device_type))
+            for pass_ in PASSES.values()
+            for title, given in ((pass_.title, {}), *pass_.variants)
+        ]
+
+    def _op_at_cursor(self) -> Op | None:
+        """In the indentation, the cursor is on the line's first op."""
+        document, (line, column) = self._opened.document, self._extent.start
+        return document.op_at(Position(line, max(column, len(document.buffer.indentation(line)))))
+
+    def _quick_fixes(self) -> Iterator[_Action | None]:
+        """For all that is on the range's lines."""
+        opened, (start, end) = self._opened, self._extent
+        near = (
+            found
+            for found in self._diagnostics
+            if found.range.start.line <= end.line and start.line <= found.range.end.line
+        )
+        for found in islice(near, _MAX_DIAGNOSTICS):
+            for fix in opened.review.fixes(found):
+                if found.rule is NEEDS_ROUTINE and found.op and fix in found.fixes:
+                    # As the pass, it knows the device type, and which errors make it unsafe.
+                    options = IMPLICIT_ROUTINE.with_defaults({}, opened.settings.device_type)
+                    action = self._at(found.op, IMPLICIT_ROUTINE, options, _QUICK_FIX)
+                    yield action and action._replace(diagnostic=found, is_preferred=True)
+                else:
+                    edits = partial(fix.edits, opened.document.buffer)
+                    yield _Action(fix.title, _QUICK_FIX, edits, None, found, fix.is_only_answer)
+
+    def _at(self, op: Op, pass_: Pass, options: Options, kind: str) -> _Action | None:
+        document = self._opened.document
+        section = document.section_at(op.line)
+        unit = Unit(section.index, document.buffer, options)
+        offer = pass_.offer(unit, op)
+        if offer is None:
+            return None
+        refusal = self._safety.refusal(pass_, section, offer)
+        return _Action(offer.title, kind, partial(pass_.edits, unit, offer.scope), refusal)
+
+    def _whole(self, pass_: Pass, options: Options, title: str, kind: str) -> _Action | None:
+        document = self._opened.document
+        sections = document.sections if pass_.is_spelling else [self._section]
+        units = [Unit(section.index, document.buffer, options) for section in sections]
+        if not any(map(pass_.changes, units)):
+            return None
+        edits = partial(pass_.edits, units[0], None)
+        if pass_.is_spelling:
+            edits = partial(edits_for_file, pass_, options, document)
+        refusal = self._safety.refusal(pass_, self._section)
+        return _Action(f"{title} ({pass_.name})", kind, edits, refusal)
+
+    def _all_fixed(self) -> list[TextEdit]:
+        buffer, settings = self._opened.document.buffer, self._opened.settings
+        return edits_between(buffer, fix_all(buffer.text, settings.llvm, settings.selection).text)
+
+
+def _edits_of(action: _Action) -> list[TextEdit]:
+    if action.refusal:
+        raise PassError(action.refusal)
+    with collector_paused():
+        return action.edits()
+
+
+def _kinds(context: types.CodeActionContext) -> list[str]:
+    """The light bulb, which editors update by themselves, never shows `source` actions."""
+    if context.only:
+        return [getattr(kind, "value", kind) for kind in context.only]
+    is_automatic = context.trigger_kind == types.CodeActionTriggerKind.Automatic
+    return [_QUICK_FIX, _REWRITE] if is_automatic else [""]
+
+
+def _json_action(opened: OpenDocument, action: _Action) -> Json:
+    converted: Json = {"title": action.title, "kind": action.kind}
+    if action.diagnostic:
+        converted["diagnostics"] = [json_diagnostic(opened, action.diagnostic)]
+    if action.is_preferred and not action.refusal:
+        converted["isPreferred"] = True
+    return converted
 
 
 def register(server: Server) -> None:
-    del server
+    commands.register(server)
+
+    def supports(capability: str) -> object:
+        return server.supports(f"text_document.code_action.{capability}")
+
+    def listed(opened: OpenDocument, action: _Action, data: Json) -> Json | None:
+        converted, refusal = _json_action(opened, action), action.refusal
+        resolved = server.supports("text_document.code_action.resolve_support.properties")
+        if not refusal and supports("data_support") and "edit" in (resolved or ()):
+            return converted | {"data": data}
+        try:
+            edits = _edits_of(action)
+        except PassError as error:
+            disabled = converted | {"disabled": {"reason": str(error)}}
+            return disabled if supports("disabled_support") else None
+        except Exception:
+            logger.exception("the action %r failed", action.title)
+            return None
+        return converted | {"edit": server.workspace_edit(opened, edits)} if edits else None
+
+    kinds = [_QUICK_FIX, _REWRITE, _SOURCE, _FIX_ALL]
+    offered = types.CodeActionOptions(code_action_kinds=kinds, resolve_provider=True)
+
+    @server.lists(types.TEXT_DOCUMENT_CODE_ACTION, offered)
+    def code_actions(opened: OpenDocument, params: types.CodeActionParams) -> Iterator[Json | None]:
+        extent, asked = opened.range(params.range), _kinds(params.context)
+        place = {"uri": opened.uri, "version": opened.version, "range": extent, "kinds": asked}
+        for entry in _Menu(opened, extent, asked).actions():
+            yield entry and listed(opened, entry[0], place | {"number": entry[1]})
+
+    @server.feature(types.CODE_ACTION_RESOLVE)
+    def resolve(given: types.CodeAction) -> Json | types.CodeAction:
+        data = given.data
+        if not isinstance(data, dict):
+            return given
+        opened = server.documents.get(data["uri"])
+        if opened is None or opened.version != data["version"]:
+            code = types.LSPErrorCodes.ContentModified
+            raise JsonRpcException("the document has changed", code)
+        extent = Range(*(opened.document.buffer.clamp(Position(*at)) for at in data["range"]))
+        for action, number in filter(None, _Menu(opened, extent, data["kinds"]).actions()):
+            if (action.title, number) == (given.title, data["number"]):
+                try:
+                    edit = server.workspace_edit(opened, _edits_of(action))
+                except PassError as error:
+                    raise request_failed(str(error)) from None
+                return _json_action(opened, action) | {"data": data, "edit": edit}
+        raise request_failed("this action is no longer available")

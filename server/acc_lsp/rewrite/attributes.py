@@ -1,5 +1,8 @@
 """Edits that add an entry to an op's attribute dictionary, or remove one."""
 
+from collections.abc import Container
+from itertools import pairwise
+
 from acc_lsp.dialect.model import model_of
 from acc_lsp.dialect.schema import Form
 from acc_lsp.rewrite.layout import insert_at, remove, replace
@@ -36,6 +39,21 @@ def remove_attribute(buffer: Buffer, op: Op, name: str) -> TextEdit:
             return remove(buffer, op.range(holder.entry_span))
     clauses = model.clauses if model else []
     return remove(buffer, op.range(next(at for clause, at in clauses if clause.attribute == name)))
+
+
+def keep_entries(
+    buffer: Buffer, op: Op, dictionary: Attribute, names: Container[str]
+) -> list[TextEdit]:
+    """Removes a dictionary's other entries, or the dictionary itself if that is all of them."""
+    spans = [value.entry_span for value in dictionary.entries.values()]
+    kept = [number for number, name in enumerate(dictionary.entries) if name in names]
+    if not kept:
+        return [remove(buffer, op.range(dictionary.entry_span))]
+    edits = [replace(op, Span(spans[0].start, spans[kept[0]].start), "")] * (kept[0] > 0)
+    for before, after in pairwise([*kept, len(spans)]):
+        if after > before + 1:
+            edits.append(replace(op, Span(spans[before].end, spans[after - 1].end), ""))
+    return edits
 
 
 def remove_from_list(op: Op, spans: list[Span], span: Span) -> TextEdit:

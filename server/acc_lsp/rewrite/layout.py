@@ -1,8 +1,11 @@
 """Edits that add and remove ops and parts of ops, and keep comments and layout."""
 
+from collections.abc import Iterable
+
+from acc_lsp.analysis.document import SEPARATOR
 from acc_lsp.syntax.shape import Span
 from acc_lsp.syntax.tree import Op
-from acc_lsp.text.buffer import Buffer
+from acc_lsp.text.buffer import Buffer, apply_edits
 from acc_lsp.text.positions import Position, Range, TextEdit, insertion
 
 
@@ -20,6 +23,24 @@ def insert_before(buffer: Buffer, op: Op, lines: list[str]) -> TextEdit:
     """New lines, indented like the op. A line may have more indentation of its own."""
     separator = buffer.newline + buffer.indentation(op.line)
     return insertion(op.start, "".join(line + separator for line in lines))
+
+
+def insert_above(buffer: Buffer, op: Op, lines: list[str]) -> TextEdit:
+    """As `insert_before`, but above the op's comments, which may be about the line below them."""
+    line = op.line
+    while line and _is_remark(buffer.lines[line - 1]):
+        line -= 1
+    # Comments that open the file are about the file.
+    if line in (0, op.line) or not begins_line(buffer, op.start):
+        return insert_before(buffer, op, lines)
+    indentation = buffer.indentation(op.line)
+    text = "".join(indentation + new + buffer.newline for new in lines)
+    return insertion(Position(line, 0), text)
+
+
+def _is_remark(line: str) -> bool:
+    text = line.lstrip()
+    return text.startswith("//") and not text.startswith(SEPARATOR) and "RUN:" not in text
 
 
 def insert_after(buffer: Buffer, op: Op, lines: list[str]) -> TextEdit:
@@ -51,3 +72,29 @@ def replace(op: Op, span: Span, text: str) -> TextEdit:
 def insert_at(op: Op, offset: int, text: str) -> TextEdit:
     """Directly after the part of the op's own text that ends at `offset`."""
     return insertion(op.range(Span(offset - 1, offset)).end, text)
+
+
+def edited_slice(buffer: Buffer, extent: Range, edits: Iterable[TextEdit]) -> str:
+    """A part of the text as edits inside it leave it, in time that grows only with that part."""
+    origin = extent.start
+
+    def relative(position: Position) -> Position:
+        line = position.line - origin.line
+        return Position(line, position.column - (0 if line else origin.column))
+
+    moved = [TextEdit(Range(*map(relative, edit.range)), edit.text) for edit in edits]
+    return apply_edits(Buffer(buffer.slice(extent)), moved)
+
+
+def merged(edits: Iterable[TextEdit]) -> list[TextEdit]:
+    """In order, with those that touch joined, so that no client has to choose their order."""
+    runs: list[list[TextEdit]] = []
+    for edit in sorted(edits, key=lambda edit: edit.range):
+        if runs and runs[-1][-1].range.end == edit.range.start:
+            runs[-1].append(edit)
+        else:
+            runs.append([edit])
+    return [
+        TextEdit(Range(run[0].range.start, run[-1].range.end), "".join([e.text for e in run]))
+        for run in runs
+    ]

@@ -1,0 +1,94 @@
+"""Which errors make a pass unsafe. The editor and the command line refuse for the same reasons."""
+
+from typing import Final
+
+from acc_lsp.analysis.document import Section
+from acc_lsp.checks.diagnostics import Diagnostic
+from acc_lsp.checks.review import Review
+from acc_lsp.checks.rule import Severity
+from acc_lsp.dialect import traits as t
+from acc_lsp.dialect.releases import NOT_IN_RELEASE, WRONG_SPELLING
+from acc_lsp.passes.base import Offer, Pass
+from acc_lsp.syntax.tree import Op
+
+_UNSURE_READING: Final = frozenset(
+    {
+        "syntax",
+        "limit",
+        "unknown-name",
+        "op-structure",
+        "segment-count",
+        "attribute-constraint",
+        "duplicate-symbol",
+        "misplaced-symbol",
+        "missing-terminator",
+        "misplaced-terminator",
+        "undefined-value",
+        "redefined-value",
+        "undefined-block",
+        "redefined-block",
+        "undefined-alias",
+        "redefined-alias",
+    }
+)
+"""After these errors we cannot be sure what the text means, whatever op they are on."""
+
+
+class Safety:
+    """For one text: make a new one after an edit."""
+
+    def __init__(self, review: Review) -> None:
+        self._all = _errors(review.unexpected())
+        self._review = review
+
+    def refusal(
+        self, pass_: Pass, section: Section | None = None, offer: Offer | None = None
+    ) -> str | None:
+        """Why a pass must not run on the file, on a section, or for an offer in that section."""
+        if pass_.is_spelling and self._all:
+            unexpected = _errors(self._review.unexpected())
+            errors = [error for error in unexpected if not error.op or error.op.shape.broken]
+        else:
+            errors = [
+                error
+                for error in self._all
+                if section is None or section.first <= error.range.start.line < section.stop
+                if error.rule.code in _UNSURE_READING or _is_relied_on(pass_, error.op)
+            ]
+        if offer and errors:
+            # The offer goes ahead beside errors in functions that it has nothing to do with.
+            touched = {_member_around(op) for op in (offer.scope, *offer.reaches())}
+            errors = [error for error in errors if _concerns(error, touched)]
+        if not errors:
+            return None
+        return f"fix the error on line {errors[0].range.start.line + 1} first: {errors[0].message}"
+
+
+def _errors(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    """An op is read in either spelling and for any release, so those errors do not count."""
+    return [
+        found
+        for found in diagnostics
+        if found.rule.severity is Severity.ERROR
+        and found.rule.code not in (WRONG_SPELLING, NOT_IN_RELEASE)
+    ]
+
+
+def _is_relied_on(pass_: Pass, op: Op | None) -> bool:
+    return op is None or op.shape.broken or bool(pass_.relies_on(op))
+
+
+def _concerns(error: Diagnostic, touched: set[Op]) -> bool:
+    if error.op is None:
+        return True
+    member = _member_around(error.op)
+    # A symbol that cannot be read, or a missing brace, may hide anything.
+    is_unsure = error.rule.code in _UNSURE_READING or error.op.shape.broken
+    return member in touched or (member is error.op and is_unsure)
+
+
+def _member_around(op: Op) -> Op:
+    """The op itself or its ancestor, whichever stands directly in a module."""
+    while (parent := op.parent) and not parent.shape.traits & t.SYMBOL_TABLE:
+        op = parent
+    return op

@@ -1,0 +1,104 @@
+"""What a pass is."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Final, NamedTuple
+
+from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.regions import enclosing
+from acc_lsp.dialect import traits as t
+from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
+from acc_lsp.dialect.model import NO_DEVICE, AccOp
+from acc_lsp.syntax.tree import Op
+from acc_lsp.text.buffer import Buffer
+from acc_lsp.text.positions import TextEdit
+
+Options = Mapping[str, str]
+
+
+class PassError(Exception):
+    """Says why a pass does not run, for the user."""
+
+
+class Option(NamedTuple):
+    name: str
+    default: str
+    help: str
+    choices: tuple[str, ...] = ()
+    pattern: str = ""
+    """What a value must match, where the choices cannot be listed."""
+
+    def check(self, value: str) -> None:
+        if value not in self.choices and not (self.pattern and re.fullmatch(self.pattern, value)):
+            allowed = f"one of {', '.join(self.choices)}" if self.choices else self.help
+            raise PassError(f"`{self.name}` must be {allowed}, not {value!r}")
+
+
+DEVICE_TYPE: Final = Option(
+    "device-type", NO_DEVICE, "the device type whose clauses apply", DEVICE_TYPES
+)
+
+
+class Unit:
+    """What a pass runs on: one `// -----` section, with a value for each of its options."""
+
+    def __init__(self, index: Index, buffer: Buffer, options: Options) -> None:
+        self.index = index
+        self.buffer = buffer
+        self.options = options
+
+
+class Offer(NamedTuple):
+    """What a pass would do for the thing under the cursor."""
+
+    title: str
+    scope: Op
+    reaches: Callable[[], list[Op]] = list
+    """The symbols that it reads or changes, besides the one around `scope`."""
+
+
+class Pass(NamedTuple):
+    name: str
+    title: str
+    edits: Callable[[Unit, Op | None], list[TextEdit]]
+    """For an offer's scope, or with None for the whole section. May raise `PassError`."""
+    changes: Callable[[Unit], bool]
+    """Whether there would be any edit for the whole section. It builds none."""
+    offer: Callable[[Unit, Op], Offer | None]
+    """Runs at each move of the cursor."""
+    relies_on: Callable[[Op], object]
+    """The ops on which even a verifier's error makes the pass unsafe."""
+    options: tuple[Option, ...] = ()
+    variants: tuple[tuple[str, Options], ...] = ()
+    """Other options that the editor offers as actions of their own, each with its title."""
+    is_spelling: bool = False
+    """It changes no IR, so it is for the whole file, also one whose errors are on purpose."""
+
+    def with_defaults(self, given: Options, device_type: str = NO_DEVICE) -> Options:
+        """Checks the given options. `device_type` is the one in the user's settings."""
+        known = {option.name: option for option in self.options}
+        for name, value in given.items():
+            if name not in known:
+                others = f"its options are {', '.join(known)}" if known else "it has none"
+                raise PassError(f"{self.name} has no option {name!r}; {others}")
+            known[name].check(value)
+        given = {DEVICE_TYPE.name: device_type, **given}
+        return {name: given.get(name, option.default) for name, option in known.items()}
+
+
+def function_around(op: Op) -> Op | None:
+    """The op itself, if it is a function."""
+    return op if op.shape.traits & t.FUNCTION else enclosing(op, t.FUNCTION)
+
+
+def readable_model(op: Op, index: Index) -> AccOp:
+    """The model of an op whose operands a pass is about to change."""
+    model = index.model(op)
+    if model is None or (op.shape.generic and op.shape.signature is None):
+        why = "its type is an alias" if model else "its attributes cannot be read"
+        raise PassError(f"cannot rewrite the {op.name} on line {op.line + 1}: {why}")
+    return model
+
+
+def in_order(ops: Iterable[Op]) -> list[Op]:
+    return sorted(ops, key=lambda op: op.start)

@@ -1,0 +1,194 @@
+"""`acc-implicit-declare`: makes the globals that device code uses reach the device."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Final
+
+from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.routines import ROUTINE_INFO, SPECIALIZED
+from acc_lsp.dialect import traits as t
+from acc_lsp.dialect.releases import V22
+from acc_lsp.passes.base import Offer, Pass, Unit
+from acc_lsp.passes.device_symbols import DECLARE, has_body, is_valid_on_device
+from acc_lsp.passes.hoisting import COMPUTE_REGION, hoist
+from acc_lsp.rewrite.attributes import add_attribute
+from acc_lsp.rewrite.draft import Draft
+from acc_lsp.rewrite.symbols import reference
+from acc_lsp.syntax.tokens import tokenize
+from acc_lsp.syntax.tree import Op
+from acc_lsp.text.positions import TextEdit
+
+_ADDRESSES: Final = frozenset({"memref.get_global", "fir.address_of"})
+_GLOBALS: Final = frozenset({"memref.global", "fir.global"})
+_DESCRIBED: Final = frozenset({"fir.alloca", "fir.embox", "fir.rebox", "fir.type_desc"})
+"""On a derived type, these need the global that describes it."""
+_USERS: Final = _ADDRESSES | _DESCRIBED
+_RECIPES: Final = ("acc.private.recipe", "acc.firstprivate.recipe", "acc.reduction.recipe")
+_CONSTRUCTS: Final = ("acc.parallel", "acc.serial", "acc.kernels", COMPUTE_REGION)
+_WRAPPER: Final = r"!fir\.(?:(?:ref|ptr|heap|box|class)<|array<(?:[0-9?*]++\s*+x\s*+|\*:)*+)\s*+"
+_DERIVED_TYPE: Final = re.compile(
+    rf"(?:{_WRAPPER})*+!fir\.type<(_Q\w*)T([a-z0-9_.$]++)((?:KN?[0-9]++)*+)"
+)
+
+
+def _is_device_code(op: Op, index: Index) -> bool:
+    """Whether what is inside an op runs on the device."""
+    attributes = op.shape.attributes
+    if op.name in _RECIPES:
+        return (op.symbol or "") in index.symbols.referrers
+    if op.shape.traits & t.FUNCTION:
+        return ROUTINE_INFO in attributes or SPECIALIZED in attributes
+    return op.name in _CONSTRUCTS or (op.name in _GLOBALS and DECLARE in attributes)
+
+
+def _is_on_device(op: Op, index: Index) -> bool:
+    return any(_is_device_code(owner, index) for owner in op.ancestors())
+
+
+def _global_of(op: Op, index: Index) -> Op | None:
+    """The global that an op needs, if that is not valid on the device yet."""
+    if op.name in _ADDRESSES:
+        references = op.shape.references
+        found = index.symbols.resolve(op, references[0]) if references else None
+    else:
+        found = _type_descriptor(op, index) if op.name in _DESCRIBED else None
+    if found is None or found.name not in _GLOBALS or found.shape.broken:
+        return None
+    return None if is_valid_on_device(found, index) else found
+
+
+def _type_descriptor(op: Op, index: Index) -> Op | None:
+    shape = op.shape
+    if op.name == "fir.type_desc":
+        tokens = tokenize(shape.template.text).texts
+        types: Iterable[str] = (token for token in tokens if token.startswith("!"))
+    elif op.name == "fir.alloca":
+        types = shape.result_types or ()
+    else:
+        types = shape.signature.inputs if shape.signature else ()
+    type_ = next(iter(types), "")
+    derived = _DERIVED_TYPE.match(index.aliases.expand_type(type_) if shape.aliases else type_)
+    if derived is None:
+        return None
+    scope, name, kinds = derived.groups()
+    name = f".dt.{name}{kinds.replace('KN', '.-').replace('K', '.')}"
+    spellings = (f"{scope}E{name}", f"{scope}E{name.replace('.', 'X')}")
+    return next(filter(None, (index.symbols.named(op, one) for one in spellings)), None)
+
+
+def _hoisting_target(op: Op, variable: Op, index: Index) -> Op | None:
+    """Outside the construct, a variable is mapped like any other, and needs no `declare`."""
+    if op.name not in _ADDRESSES or _stays_inside(variable, index):
+        return None
+    target = None
+    for owner in op.ancestors():
+        if owner.name == COMPUTE_REGION:
+            return owner
+        target = owner if owner.shape.traits & t.COMPUTE else target
+    return target
+
+
+def _stays_inside(variable: Op, index: Index) -> bool:
+    """A constant does. From LLVM 23 on, only one whose value is in this file."""
+    shape = variable.shape
+    tokens, starts = tokenize(shape.template.text)
+    if shape.generic:
+        is_constant = "constant" in shape.attributes
+        has_value = "initVal" in shape.attributes or "initial_value" in shape.attributes
+    else:
+        is_constant = "constant" in tokens
+        after_name = tokens[starts.index(shape.symbol.start) + 1] if shape.symbol else ""
+        stop = shape.dictionary.span.start if shape.dictionary else shape.span.end
+        before = [token for token, start in zip(tokens, starts, strict=True) if start < stop]
+        has_value = after_name == "(" if variable.name == "fir.global" else "=" in before
+    return is_constant and (index.release == V22 or has_value or has_body(variable))
+
+
+def _uses(ops: Iterable[Op], index: Index) -> Iterator[tuple[Op, Op]]:
+    """The ops that need a global which is not valid on the device, each with that global."""
+    for op in ops:
+        if op.shape.name in _USERS and (variable := _global_of(op, index)):
+            yield op, variable
+
+
+def _device_uses(index: Index, scope: Op | None) -> Iterator[tuple[Op, Op]]:
+    ops = index.root.walk() if scope is None else chain([scope], scope.descendants())
+    return (pair for pair in _uses(ops, index) if _is_on_device(pair[0], index))
+
+
+def _plan(index: Index, scope: Op | None) -> tuple[dict[Op, Op], list[Op]]:
+    """Where each hoisted op goes, and the globals to declare."""
+    targets: dict[Op, Op] = {}
+    declared: dict[Op, None] = {}
+    for op, variable in _device_uses(index, scope):
+        if target := _hoisting_target(op, variable, index):
+            targets[op] = target
+        if target is None or _is_on_device(target, index):
+            declared[variable] = None
+    variables = list(declared)
+    for variable in variables:  # An initializer takes its own globals to the device.
+        for _, needed in _uses(variable.descendants(), index):
+            if needed not in declared:
+                declared[needed] = None
+                variables.append(needed)
+    return targets, variables
+
+
+def _edits(unit: Unit, scope: Op | None) -> list[TextEdit]:
+    targets, variables = _plan(unit.index, scope)
+    draft = Draft(unit.buffer)
+    hoist(unit, targets, draft)
+    entry = f"{DECLARE} = #{DECLARE}<dataClause = acc_copyin>"
+    draft.add(*(add_attribute(variable, entry) for variable in variables))
+    return draft.finish()
+
+
+def _changes(unit: Unit) -> bool:
+    """Goes by the index, and reads function bodies only if a derived type could matter."""
+    index, symbols = unit.index, unit.index.symbols
+    has_descriptors = False
+    for name in symbols.definitions.keys():  # noqa: SIM118 - not a dict
+        for variable in symbols.definitions[name]:
+            if variable.shape.name in _GLOBALS and DECLARE not in variable.shape.attributes:
+                has_descriptors = has_descriptors or "E.dt." in name or "EXdtX" in name
+                on_device = (op for op in symbols.referrers[name] if _is_on_device(op, index))
+                if any(_uses(on_device, index)):
+                    return True
+    if not has_descriptors:
+        return False
+    return any(_uses((op for op in _described_ops(index) if _is_on_device(op, index)), index))
+
+
+def _described_ops(index: Index) -> Iterator[Op]:
+    for op in index.root.walk():
+        shape = op.shape
+        if shape.name in _DESCRIBED and (shape.aliases or "!fir.type<" in shape.template.text):
+            yield op
+
+
+def _offer(unit: Unit, op: Op) -> Offer | None:
+    index = unit.index
+    if not (op.name in _USERS or _is_device_code(op, index)):
+        return None
+    found = next(_device_uses(index, op), None)
+    if found is None:
+        return None
+    name = reference(found[1].symbol or "")
+    if found[0] is not op:
+        title = f"Declare or hoist the globals that this {op.name} uses"
+    elif target := _hoisting_target(op, found[1], index):
+        title = f"Hoist the address of {name} out of this {target.name}"
+    else:
+        title = f"Declare {name} on the device"
+    return Offer(title, op, lambda: _plan(index, op)[1])
+
+
+IMPLICIT_DECLARE: Final = Pass(
+    "acc-implicit-declare",
+    "Declare or hoist all globals that device code uses",
+    _edits,
+    _changes,
+    _offer,
+    lambda op: op.name == COMPUTE_REGION,
+)

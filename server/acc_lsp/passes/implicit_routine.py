@@ -1,0 +1,102 @@
+"""`acc-implicit-routine`: gives a routine to each function that the device calls."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count
+from typing import Final
+
+from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.routines import ROUTINE, ROUTINE_INFO
+from acc_lsp.dialect import traits as t
+from acc_lsp.passes.base import DEVICE_TYPE, Offer, Pass, Unit
+from acc_lsp.passes.device_calls import functions_from, reaches, unmarked_callee
+from acc_lsp.passes.device_symbols import is_bound
+from acc_lsp.rewrite.attributes import add_attribute
+from acc_lsp.rewrite.layout import insert_above
+from acc_lsp.rewrite.symbols import is_taken, quoted, reference
+from acc_lsp.syntax.tree import Op
+from acc_lsp.text.buffer import Buffer
+from acc_lsp.text.positions import TextEdit
+
+
+def mark(functions: Iterable[Op], index: Index, buffer: Buffer) -> list[TextEdit]:
+    """Links each function to the routines that name it, or else to a new one."""
+    edits: list[TextEdit] = []
+    free_names = _free_names(index)
+    for function in functions:
+        routines = index.symbols.routines_naming(function)
+        names = [routine.symbol or "" for routine in routines if routine.region is function.region]
+        if not names:
+            names = [next(free_names)]
+            edits.append(insert_above(buffer, function, [_routine(names[0], function)]))
+        listed = ", ".join(map(reference, names))
+        edits.append(add_attribute(function, f"{ROUTINE_INFO} = #{ROUTINE_INFO}<[{listed}]>"))
+    return edits
+
+
+def title_for(callee: Op, index: Index) -> str:
+    name = reference(callee.symbol or "")
+    if index.symbols.routines_naming(callee):
+        return f"Link {name} to its acc.routine"
+    return f"Add an implicit acc.routine for {name}"
+
+
+def _free_names(index: Index) -> Iterator[str]:
+    numbers = count(sum(1 for _ in index.ops_named[ROUTINE]))
+    names = (f"acc_routine_{number}" for number in numbers)
+    return (name for name in names if not is_taken(index, name))
+
+
+def _routine(name: str, function: Op) -> str:
+    callee, shape = reference(function.symbol or ""), function.shape
+    location = f" {function.text(shape.location)}" if shape.location else ""
+    if shape.generic:
+        properties = f"func_name = {callee}, implicit, sym_name = {quoted(name)}"
+        return f'"{ROUTINE}"() <{{{properties}}}> : () -> (){location}'
+    return f"{ROUTINE} {reference(name)} func({callee}) implicit{location}"
+
+
+def _functions(unit: Unit, scope: Op | None) -> list[Op]:
+    index, device = unit.index, unit.options[DEVICE_TYPE.name]
+    if scope is None:
+        return list(dict.fromkeys(reach.callee for reach in reaches(index, device)))
+    return functions_from(_first_callees(unit, scope), index, device)
+
+
+def _first_callees(unit: Unit, scope: Op) -> list[Op]:
+    """The functions without a routine that a call, a construct or a routine calls itself."""
+    index, device = unit.index, unit.options[DEVICE_TYPE.name]
+    if scope.shape.traits & t.CALL:
+        callee = unmarked_callee(scope, index)
+        is_reached = callee and (
+            scope in index.device_calls
+            or any(reach.call is scope for reach in reaches(index, device))
+        )
+        return [callee] if callee and is_reached else []
+    holder: Op | None = scope
+    if scope.name == ROUTINE:
+        is_elsewhere = is_bound(scope, index, device)
+        holder = None if is_elsewhere else index.symbols.resolve_attribute(scope, "func_name")
+    calls = (op for op in (holder.descendants() if holder else ()) if op.shape.traits & t.CALL)
+    return [callee for call in calls if (callee := unmarked_callee(call, index))]
+
+
+def _offer(unit: Unit, op: Op) -> Offer | None:
+    is_call = op.shape.traits & t.CALL
+    is_source = is_call or op.shape.traits & t.COMPUTE or op.name == ROUTINE
+    callees = _first_callees(unit, op) if is_source else []
+    if not callees:
+        return None
+    for_all = f"Add implicit routines for what this {op.name} calls"
+    title = title_for(callees[0], unit.index) if is_call else for_all
+    return Offer(title, op, lambda: _functions(unit, op))
+
+
+IMPLICIT_ROUTINE: Final = Pass(
+    "acc-implicit-routine",
+    "Add implicit routines for all functions that the device calls",
+    lambda unit, scope: mark(_functions(unit, scope), unit.index, unit.buffer),
+    lambda unit: any(reaches(unit.index, unit.options[DEVICE_TYPE.name])),
+    _offer,
+    lambda op: op.name == ROUTINE,
+    (DEVICE_TYPE,),
+)

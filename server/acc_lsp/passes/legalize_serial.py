@@ -1,0 +1,82 @@
+"""`acc-legalize-serial`: `acc.serial` becomes `acc.parallel` with one gang, worker and lane."""
+
+from typing import Final
+
+from acc_lsp.analysis.index import Index
+from acc_lsp.dialect import traits as t
+from acc_lsp.dialect.acc_ops import ACC_OPS
+from acc_lsp.dialect.model import AccOp
+from acc_lsp.passes.base import Offer, Pass, Unit, function_around, in_order, readable_model
+from acc_lsp.rewrite.attributes import append_entry, keep_entries
+from acc_lsp.rewrite.generic import SEGMENT_SIZES, add_operands
+from acc_lsp.rewrite.layout import insert_above, insert_at, merged, replace
+from acc_lsp.rewrite.names import FreshNames
+from acc_lsp.rewrite.writer import Writer
+from acc_lsp.syntax.tree import Op, Region
+from acc_lsp.text.positions import TextEdit
+
+_SERIAL: Final = "acc.serial"
+_PARALLEL: Final = "acc.parallel"
+_SIZES: Final = ("numGangs", "numWorkers", "vectorLength")
+
+
+def _edits(unit: Unit, scope: Op | None) -> list[TextEdit]:
+    edits: list[TextEdit] = []
+    names: dict[Region, FreshNames] = {}
+    for serial in [scope] if scope else in_order(_in_functions(unit.index)):
+        function = function_around(serial)
+        home = function.regions[0] if function else unit.index.root
+        if home not in names:
+            names[home] = FreshNames(home)
+        one, shape = names[home].like("c1_i32"), serial.shape
+        model = readable_model(serial, unit.index)
+        constant = Writer(shape.generic).constant(one, 1, "i32")
+        edits.append(insert_above(unit.buffer, serial, [constant]))
+        edits.append(
+            replace(serial, shape.name_span, f'"{_PARALLEL}"' if shape.generic else _PARALLEL)
+        )
+        edits += (_generic_sizes if shape.generic else _custom_sizes)(serial, model, one)
+        if shape.dictionary:  # As in LLVM, what is not a clause does not pass to the new op.
+            clauses = {*model.spec.attributes, *SEGMENT_SIZES}
+            edits += keep_entries(unit.buffer, serial, shape.dictionary, clauses)
+    return merged(edits)
+
+
+def _custom_sizes(serial: Op, model: AccOp, one: str) -> list[TextEdit]:
+    body = serial.shape.regions[0].start
+    ends = [span.end for _, span in model.clauses if span.end <= body]
+    sizes = f" num_gangs({{{one} : i32}}) num_workers({one} : i32) vector_length({one} : i32)"
+    return [insert_at(serial, max([serial.shape.name_span.end, *ends]), sizes)]
+
+
+def _generic_sizes(serial: Op, model: AccOp, one: str) -> list[TextEdit]:
+    shape = serial.shape
+    parallel = AccOp(ACC_OPS[_PARALLEL][0], shape)
+    parallel.operands |= model.operands
+    entries = [f"{size}DeviceType = [#acc.device_type<none>]" for size in _SIZES]
+    entries.insert(1, "numGangsSegments = array<i32: 1>")
+    holders = filter(None, (shape.properties, shape.dictionary))
+    holder = next(one for one in holders if not one.entries.keys().isdisjoint(SEGMENT_SIZES))
+    edits = add_operands(serial, parallel, {size: [(one, "i32")] for size in _SIZES})
+    return [*edits, append_entry(serial, holder, ", ".join(entries))]
+
+
+def _in_functions(index: Index) -> list[Op]:
+    return [op for op in index.ops_named[_SERIAL] if function_around(op)]
+
+
+def _offer(_: Unit, op: Op) -> Offer | None:
+    construct = next((one for one in (op, *op.ancestors()) if one.shape.traits & t.COMPUTE), None)
+    if construct is None or construct.name != _SERIAL:
+        return None
+    return Offer("Turn this acc.serial into an acc.parallel", construct)
+
+
+LEGALIZE_SERIAL: Final = Pass(
+    "acc-legalize-serial",
+    "Turn every acc.serial into an acc.parallel",
+    _edits,
+    lambda unit: any(map(function_around, unit.index.ops_named[_SERIAL])),
+    _offer,
+    lambda op: op.name == _SERIAL,
+)

@@ -1,0 +1,60 @@
+"""Every pass, in the order of a pipeline, and how one is run on a whole file."""
+
+from typing import Final
+
+from acc_lsp.analysis.document import Document
+from acc_lsp.dialect import releases
+from acc_lsp.passes.base import Option, Options, Pass, PassError, Unit
+from acc_lsp.passes.implicit_declare import IMPLICIT_DECLARE
+from acc_lsp.passes.implicit_routine import IMPLICIT_ROUTINE
+from acc_lsp.passes.legalize_serial import LEGALIZE_SERIAL
+from acc_lsp.passes.respell import RespellError, respell
+from acc_lsp.passes.specialize import SPECIALIZE_FOR_DEVICE, SPECIALIZE_FOR_HOST
+from acc_lsp.passes.specialize_routines import SPECIALIZE_ROUTINES
+from acc_lsp.syntax.tree import Op
+from acc_lsp.text.positions import TextEdit
+
+_TARGET: Final = Option("llvm", releases.MAIN, "the release whose spelling to write", releases.ALL)
+
+
+def _respelt(unit: Unit, _: Op | None) -> list[TextEdit]:
+    try:
+        return respell(unit.index, unit.buffer, unit.options[_TARGET.name])
+    except RespellError as error:
+        raise PassError(str(error)) from None
+
+
+def _has_other_spelling(unit: Unit) -> bool:
+    target, ops_named = unit.options[_TARGET.name], unit.index.ops_named
+    return any(target in op.shape.rejections for name in ops_named.keys() for op in ops_named[name])  # noqa: SIM118
+
+
+_RESPELL: Final = Pass(
+    "acc-respell",
+    "Respell the file for LLVM main",
+    _respelt,
+    _has_other_spelling,
+    offer=lambda _unit, _op: None,
+    relies_on=lambda _: False,
+    options=(_TARGET,),
+    variants=(("Respell the file for LLVM 22 and 23", {_TARGET.name: releases.V23}),),
+    is_spelling=True,
+)
+
+PASSES: Final = {
+    pass_.name: pass_
+    for pass_ in (
+        IMPLICIT_ROUTINE,
+        SPECIALIZE_ROUTINES,
+        SPECIALIZE_FOR_DEVICE,
+        SPECIALIZE_FOR_HOST,
+        LEGALIZE_SERIAL,
+        IMPLICIT_DECLARE,
+        _RESPELL,
+    )
+}
+
+
+def edits_for_file(pass_: Pass, options: Options, document: Document) -> list[TextEdit]:
+    units = (Unit(section.index, document.buffer, options) for section in document.sections)
+    return [edit for unit in units for edit in pass_.edits(unit, None)]

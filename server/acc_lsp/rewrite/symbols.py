@@ -1,0 +1,23 @@
+"""Writes symbol names, and finds ones that are free."""
+
+import re
+from collections.abc import Container
+from typing import Final
+
+from acc_lsp.analysis.index import Index
+
+_BARE: Final = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
+_NEEDS_ESCAPE: Final = re.compile(r'["\\\x00-\x1f\x7f\udc80-\udcff]')
+
+
+def quoted(name: str) -> str:
+    return '"' + _NEEDS_ESCAPE.sub(lambda found: f"\\{ord(found[0]) & 0xFF:02X}", name) + '"'
+
+
+def reference(name: str) -> str:
+    return "@" + (name if _BARE.fullmatch(name) else quoted(name))
+
+
+def is_taken(index: Index, name: str, also: Container[str] = ()) -> bool:
+    """A name that a dangling reference uses is taken too: a new symbol would capture it."""
+    return name in index.symbols.definitions or name in index.symbols.referrers or name in also
