@@ -21,6 +21,8 @@ def path_spans(op: Op, reference: Span) -> list[Span]:
 
 
 def path_of(op: Op, reference: Span) -> list[str]:
+    if reference.end - reference.start == 1:
+        return [op.text(reference)[1:]]
     return [unquote(op.text(part)) for part in path_spans(op, reference)]
 
 
@@ -100,6 +102,8 @@ class Symbols:
             yield found
 
     def resolve(self, origin: Op, reference: Span) -> Op | None:
+        if reference.end - reference.start == 1:
+            return self.named(origin, origin.text(reference)[1:])
         return [None, *self.follow(origin, reference)][-1]
 
     def resolve_attribute(self, op: Op, name: str) -> Op | None:

@@ -3,11 +3,13 @@
 import sys
 from bisect import bisect_left
 from collections.abc import Iterator
-from typing import NoReturn
+from typing import Final, NoReturn
 
 from acc_lsp.syntax.limits import MAX_NESTING
 from acc_lsp.syntax.shape import Definition, OpShape, Problem, Signature, Span, Use
 from acc_lsp.syntax.tokens import BRACKETED_TYPES, CLOSER_OF, is_type, is_word, tokenize
+
+_UNENDED: Final = {")": "expected ')'", "]": "expected ',' or ']'", ">": "expected ',' or '>'"}
 
 
 class ReadError(Exception):
@@ -78,7 +80,7 @@ class Cursor:
         while self.accept(","):
             yield
 
-    def until(self, closer: str, context: str = " to end the list") -> Iterator[None]:
+    def until(self, closer: str, context: str = "") -> Iterator[None]:
         """Like `commas`, for a list that may be empty and ends with `closer`."""
         self.depth += 1
         if self.depth > MAX_NESTING:
@@ -87,7 +89,7 @@ class Cursor:
         if self.token != closer:
             yield from self.commas()
         if not self.accept(closer):
-            self.fail(f"expected ',' or '{closer}': expected '{closer}'{context}")
+            self.fail(f"expected '{closer}'{context}" if context else _UNENDED[closer])
         self.depth -= 1
 
     def word(self, message: str = "expected valid keyword") -> str:

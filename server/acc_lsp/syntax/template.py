@@ -39,8 +39,11 @@ class Template(NamedTuple):
 
     def fill(self, names: list[str], start: int, end: int) -> str:
         """The real text between two offsets."""
+        first, stop = bisect_right(self.holes, start), bisect_right(self.holes, end)
+        if stop == first + 1 and self.holes[first] == end:
+            return self.text[start:end] + names[first]
         pieces: list[str] = []
-        for index in range(self.holes_before(start), self.holes_before(end)):
+        for index in range(first, stop):
             hole = self.holes[index]
             pieces += self.text[start:hole], names[index]
             start = hole
