@@ -1,0 +1,176 @@
+"""What to say about the word or name at a position."""
+
+from typing import NamedTuple
+
+from acc_lsp.analysis.document import Document
+from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.values import Value
+from acc_lsp.dialect import traits as t
+from acc_lsp.dialect.acc_attributes import ATTRIBUTES, TYPES, Body
+from acc_lsp.dialect.acc_ops import ACC_OPS
+from acc_lsp.dialect.model import model_of
+from acc_lsp.dialect.schema import OpSpec
+from acc_lsp.ide.glossary import lookup
+from acc_lsp.ide.glossary.attributes import MARKERS
+from acc_lsp.ide.locations import source_under
+from acc_lsp.ide.markdown import block, bullets, code, excerpt, paragraphs
+from acc_lsp.ide.names import Mention, NameKind, mention_under
+from acc_lsp.ide.notation import (
+    attribute_syntax,
+    clause_syntax,
+    inherent_syntax,
+    op_syntax,
+    spec_for,
+)
+from acc_lsp.ide.places import Caret, Place, carets_at
+from acc_lsp.ide.summaries import summary
+from acc_lsp.ide.words import Role, Word, spec_of, words_of
+from acc_lsp.syntax.cursor import function_type_text
+from acc_lsp.syntax.shape import LABEL, Signature, Span
+from acc_lsp.syntax.tree import Op
+from acc_lsp.text.positions import Position, Range
+
+
+class Hover(NamedTuple):
+    range: Range
+    markdown: str
+
+
+def hover(document: Document, position: Position) -> Hover | None:
+    return next(filter(None, map(_hover_under, carets_at(document, position))), None)
+
+
+def _hover_under(caret: Caret) -> Hover | None:
+    index, op = caret.index, caret.op
+    located = source_under(caret)
+    source = f"Source: {code(':'.join(map(str, located[1])))}" if located else ""
+    mention = mention_under(caret)
+    if mention and mention.definition:
+        text = paragraphs(_about_name(mention, mention.definition, caret), source)
+        return Hover(mention.place.range, text)
+    if located:
+        return Hover(located[0].range, source)
+    for word in words_of(op.shape):
+        if caret.is_on(word.span):
+            return Hover(op.range(word.span), _about_word(word, op, index))
+    if caret.is_on(op.shape.name_span):
+        text = paragraphs(_other_op(op), summary(op, index))
+        return Hover(op.range(op.shape.name_span), text) if text else None
+    return None
+
+
+def own_text(op: Op) -> str:
+    """Without its regions' ops and its location."""
+    end = op.shape.location.start if op.shape.location else op.shape.span.end
+    return op.text(Span(0, end)).replace("{}", "{…}" if op.regions else "{}")
+
+
+def _about_name(mention: Mention, definition: Place, caret: Caret) -> str:
+    op = definition.op
+    if mention.kind is NameKind.VALUE:
+        return _about_value(mention, definition, caret)
+    if mention.kind is NameKind.SYMBOL:
+        return paragraphs(excerpt(own_text(op)), summary(op, caret.index))
+    if mention.kind is NameKind.ALIAS:
+        return excerpt(own_text(op))
+    label = op.text(definition.span)
+    branches = (one for one in op.region.ops if label in map(one.text, one.shape.successors))
+    lines = ", ".join(str(branch.line + 1) for branch in branches)
+    return paragraphs(excerpt(own_text(op)), lines and f"Branches to it: line {lines[:200]}")
+
+
+def _about_value(mention: Mention, place: Place, caret: Caret) -> str:
+    op, name = place.op, f"%{mention.name}"
+    use = next((use for use in caret.op.shape.uses if caret.is_on(use.span)), None)
+    defined = (one for one in op.shape.results + op.shape.arguments if one.span == place.span)
+    definition = next(defined, None)
+    type_ = use.type if use else None
+    if definition and use:
+        name, type_ = caret.op.text(use.span), Value(op, definition, use.index).type or type_
+    elif definition:
+        type_ = ", ".join(definition.types)
+    owner = op.parent if op.name == LABEL and op.region.ops[0] is op else op
+    if definition and definition.is_result:
+        origin = "Result of"
+    else:
+        origin = "Argument of" if definition else "Seems to be an argument of"
+    defining = code((owner or op).name if op.name != LABEL or owner is not op else op.symbol or "")
+    is_data = op.shape.traits & t.DATA_ENTRY
+    return paragraphs(
+        excerpt(f"{name} : {type_}" if type_ else name),
+        f"{origin} {defining}, on line {place.range.start.line + 1}:",
+        excerpt(own_text(op)),
+        summary(op, caret.index) if is_data else "",
+    )
+
+
+def _other_op(op: Op) -> str:
+    """An op outside acc has no text in the glossary, but its types may be known."""
+    shape = op.shape
+    inputs = tuple(use.type or "?" for use in shape.uses)
+    if shape.result_types is None or shape.traits & t.FUNCTION:
+        return ""
+    signature = shape.signature or Signature(inputs, shape.result_types)
+    return excerpt(f"{op.name} : {function_type_text(signature)}")
+
+
+def _about_word(word: Word, op: Op, index: Index) -> str:
+    release, name = index.release, word.name
+    if word.role is Role.CASE:
+        title = f"`{name}` in `#acc.{word.attribute}`"
+        return paragraphs(title, lookup.case_text(word.attribute, name))
+    if word.role is Role.TYPE:
+        return about_type(name)
+    if word.role is Role.INNER_WORD:
+        return paragraphs(f"`{name}`", lookup.inner_word_text(name))
+    if word.role is Role.ATTRIBUTE:
+        return about_attribute(name, release)
+    if word.role is Role.MARKER:
+        return paragraphs(about_marker(name, release), summary(op, index) if op.symbol else "")
+    spec = spec_of(op.shape) if model_of(op.shape) else None
+    spec = spec or spec_for(op.name, release)
+    if word.role is Role.OP:
+        return about_op(spec, release, summary(op, index))
+    if word.role is Role.CLAUSE:
+        return about_clause(spec, name, release)
+    return about_inherent(spec, name, release)
+
+
+def about_op(spec: OpSpec, release: str, particulars: str = "") -> str:
+    releases = tuple(release for one in ACC_OPS[spec.name] for release in one.releases)
+    meaning = f"**{spec.name}**: {lookup.op_text(spec.name)} {lookup.availability(releases)}"
+    return paragraphs(meaning.strip(), particulars, block(op_syntax(spec, release)))
+
+
+def about_clause(spec: OpSpec, keyword: str, release: str) -> str:
+    clause = spec.clause(keyword)
+    syntax = block(clause_syntax(clause, release, keyword)) if clause else ""
+    return paragraphs(syntax, lookup.clause_text(spec, keyword))
+
+
+def about_inherent(spec: OpSpec, name: str, release: str) -> str:
+    rule = spec.attributes.get(name)
+    syntax = block(inherent_syntax(name, rule, release) if rule else name)
+    groups = "" if rule else "In order: " + ", ".join(map(code, spec.operands)) + "."
+    return paragraphs(syntax, lookup.inherent_text(spec, name), groups)
+
+
+def about_marker(key: str, release: str) -> str:
+    held = MARKERS[key].attribute
+    syntax = f"{key} = {attribute_syntax(held, release)}" if held else key
+    return paragraphs(block(syntax), lookup.marker_text(key))
+
+
+def about_attribute(name: str, release: str) -> str:
+    spec = ATTRIBUTES[name]
+    meaning = f"{lookup.attribute_text(name)} {lookup.availability(spec.releases)}".strip()
+    if spec.body is Body.FIELDS:
+        cases = bullets(f"`{case}`: {lookup.case_text(name, case)}" for case in spec.cases)
+    else:
+        cases = "Cases: " + ", ".join(map(code, spec.cases)) + "." if spec.cases else ""
+    return paragraphs(block(attribute_syntax(name, release)), meaning, cases)
+
+
+def about_type(name: str) -> str:
+    meaning = f"{lookup.type_text(name)} {lookup.availability(TYPES[name])}"
+    return paragraphs(block(name), meaning.strip())

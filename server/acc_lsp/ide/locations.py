@@ -1,0 +1,114 @@
+"""From `loc(...)`, written in place or through aliases, to a line of the source program."""
+
+import re
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from acc_lsp.analysis.document import Document
+from acc_lsp.analysis.index import Index
+from acc_lsp.ide.places import Caret, Place, by_shape
+from acc_lsp.syntax.attributes import unquote
+from acc_lsp.syntax.shape import ALIAS, OpShape, Span
+from acc_lsp.syntax.tokens import is_string, tokenize
+
+LINKED_USES_LINES: Final = 20_000
+"""In a longer document, a link for each op would be megabytes to send after every edit."""
+
+_LINE_AND_COLUMN: Final = re.compile(r"\s*+:\s*+([0-9]{1,9})(?:\s*+:\s*+([0-9]{1,9}))?")
+
+
+class SourceLine(NamedTuple):
+    """As the location gives it, counted from 1."""
+
+    path: str
+    line: int
+    column: int
+
+
+class _Pointer(NamedTuple):
+    """A file's position or an alias, inside a `loc(...)`."""
+
+    first_token: Span
+    span: Span
+    clickable: Span
+    """The whole `loc(...)`, unless it holds several pointers."""
+
+
+@by_shape
+def _pointers(shape: OpShape) -> list[_Pointer]:
+    if "loc" not in shape.template.text:
+        return []
+    texts, starts = tokenize(shape.template.text)
+    aliases = {span.start for span in shape.aliases}
+    pointers: list[_Pointer] = []
+    found: list[tuple[Span, Span]] = []
+    first = depth = 0
+    for index, token in enumerate(texts):
+        span = Span(starts[index], starts[index] + len(token))
+        if token == "(" and (depth or texts[index - 1] == "loc"):
+            first, depth = first if depth else starts[index - 1], depth + 1
+        elif depth and token == ")":
+            depth -= 1
+            if not depth:
+                whole = Span(first, span.end)
+                pointers += [_Pointer(*one, whole if len(found) == 1 else one[1]) for one in found]
+                found = []
+        elif depth and span.start in aliases:
+            found.append((span, span))
+        elif depth and is_string(token) and texts[index + 1] == ":":
+            last = index + 1
+            while texts[last + 1] == ":" or texts[last + 1].isdigit():
+                last += 1
+            found.append((span, Span(span.start, starts[last] + len(texts[last]))))
+    return pointers
+
+
+class _Resolver:
+    def __init__(self, index: Index) -> None:
+        self._aliases = index.aliases
+        self._known: dict[str, SourceLine | None] = {}
+
+    def source(self, place: Place, first_token: Span) -> SourceLine | None:
+        """Of a fused location or a call site, the first file that it leads to."""
+        trail: list[str] = []
+        pending = [(place, first_token, 0)]
+        while pending:
+            (op, span), token, depth = pending.pop()
+            del trail[depth:]
+            text = op.text(token)
+            found = self._known.get(text)
+            if text[0] == '"':
+                numbers = _LINE_AND_COLUMN.match(op.text(Span(token.end, span.end)))
+                if numbers and len(text) > 2:
+                    found = SourceLine(unquote(text), int(numbers[1]), int(numbers[2] or 1))
+            elif text not in self._known:
+                self._known[text] = None
+                trail.append(text)
+                if alias := self._aliases.named(text):
+                    inner = reversed(_pointers(alias.shape))
+                    pending += [(Place(alias, p.span), p.first_token, depth + 1) for p in inner]
+            if found:
+                self._known.update(dict.fromkeys(trail, found))
+                return found
+        return None
+
+
+def source_under(caret: Caret) -> tuple[Place, SourceLine] | None:
+    for pointer in _pointers(caret.op.shape):
+        if caret.is_on(pointer.clickable):
+            place = Place(caret.op, pointer.span)
+            source = _Resolver(caret.index).source(place, pointer.first_token)
+            return (Place(caret.op, pointer.clickable), source) if source else None
+    return None
+
+
+def source_links(document: Document) -> Iterator[tuple[Place, SourceLine] | None]:
+    """None is no link, only a chance to pause."""
+    links_uses = len(document.buffer.lines) <= LINKED_USES_LINES
+    for section in document.sections:
+        resolver = _Resolver(section.index)
+        for op in section.root.walk() if links_uses else section.root.ops:
+            for pointer in _pointers(op.shape) if links_uses or op.name == ALIAS else ():
+                source = resolver.source(Place(op, pointer.span), pointer.first_token)
+                yield (Place(op, pointer.clickable), source) if source else None
+            yield None

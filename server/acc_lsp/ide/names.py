@@ -1,0 +1,133 @@
+"""The values, blocks, symbols and aliases that an op names, and where each is defined."""
+
+from collections.abc import Iterator
+from enum import Enum
+from typing import NamedTuple
+
+from acc_lsp.analysis.document import Document
+from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.routines import (
+    ROUTINE_INFO,
+    SPECIALIZED,
+    linked,
+    own_attribute,
+    specialization_of,
+)
+from acc_lsp.analysis.symbols import path_spans, table_of
+from acc_lsp.analysis.values import implied_definition, resolve
+from acc_lsp.dialect.model import model_of
+from acc_lsp.ide.places import Caret, Place, carets_at
+from acc_lsp.syntax.shape import ALIAS, LABEL, Kind, Span, Use
+from acc_lsp.syntax.tree import Op
+from acc_lsp.text.positions import Position
+
+
+class NameKind(Enum):
+    VALUE = "value"
+    BLOCK = "block"
+    SYMBOL = "symbol"
+    ALIAS = "alias"
+
+
+class Mention(NamedTuple):
+    kind: NameKind
+    place: Place
+    """The name with its sigil or quotes, without a result number."""
+    definition: Place | None
+    """Equal to `place` at the definition itself."""
+
+    @property
+    def name(self) -> str:
+        """Without its sigil or quotes."""
+        op, span = self.place
+        return op.string(span) if self.kind is NameKind.SYMBOL else op.text(span)[1:]
+
+
+def mention_at(document: Document, position: Position) -> Mention | None:
+    return next(filter(None, map(mention_under, carets_at(document, position))), None)
+
+
+def mention_under(caret: Caret) -> Mention | None:
+    op = caret.op
+    for use in op.shape.uses:
+        if caret.is_on(use.span):
+            return _use(op, use)
+    found = (m for kind in NameKind for m in mentions_in(op, kind, caret.index))
+    return next((mention for mention in found if caret.is_on(mention.place.span)), None)
+
+
+def mentions_in(op: Op, kind: NameKind, index: Index) -> Iterator[Mention]:
+    shape = op.shape
+    own_kind = {LABEL: NameKind.BLOCK, ALIAS: NameKind.ALIAS}.get(shape.name, NameKind.SYMBOL)
+    if shape.symbol and kind is own_kind:
+        yield _definition(kind, op, shape.symbol)
+    if kind is NameKind.VALUE:
+        yield from (_definition(kind, op, one.span) for one in shape.results + shape.arguments)
+        yield from (_use(op, use) for use in shape.uses)
+    elif kind is NameKind.BLOCK:
+        for span in shape.successors:
+            yield _reference(kind, op, span, index.blocks(op.region).by_name.get(op.text(span)))
+    elif kind is NameKind.ALIAS:
+        for span in shape.aliases:
+            yield _reference(kind, op, span, index.aliases.named(op.text(span)))
+    else:
+        for span, target in symbol_uses(op, index):
+            yield _reference(kind, op, span, target)
+
+
+def _definition(kind: NameKind, op: Op, span: Span) -> Mention:
+    return Mention(kind, Place(op, span), Place(op, span))
+
+
+def _reference(kind: NameKind, op: Op, span: Span, target: Op | None) -> Mention:
+    name = target.shape.symbol if target else None
+    return Mention(kind, Place(op, span), Place(target, name) if target and name else None)
+
+
+def _sigil(use: Use) -> Span:
+    return Span(use.span.start, use.span.start + 1)
+
+
+def _use(op: Op, use: Use) -> Mention:
+    name, value = op.names[use.hole], resolve(op, use)
+    implied = implied_definition(op, name)
+    if not implied and op.regions and use.maybe_definition and not op.shape.broken:
+        implied = op, next(one for one in op.shape.uses if op.names[one.hole] == name)
+    definition = Place(value.op, value.definition.span) if value else None
+    # A definition further down, outside the op that seems to bind the name, is of another value.
+    if implied and (value is None or implied[0].extent.end <= value.op.start):
+        definition = Place(implied[0], _sigil(implied[1]))
+    return Mention(NameKind.VALUE, Place(op, _sigil(use)), definition)
+
+
+def symbol_uses(op: Op, index: Index) -> Iterator[tuple[Span, Op | None]]:
+    """Each part of each reference, and each string that names a function, with what it names."""
+    for reference in op.shape.references:
+        parts, targets = path_spans(op, reference), list(index.symbols.follow(op, reference))
+        if _names_a_routine(op, reference):
+            targets[-1] = linked(op, reference, index)
+        yield from zip(parts, targets, strict=True)
+    for span in strings_naming_symbols(op):
+        name = op.string(span)
+        found = index.symbols.named(op, name)
+        if found in (None, op):
+            found = _outside_gpu_module(op, name, index) or found
+        yield span, found
+
+
+def strings_naming_symbols(op: Op) -> list[Span]:
+    """The original's name in `specialized_routine`, and the strings in `bind(...)`."""
+    link, model = specialization_of(op), model_of(op.shape)
+    strings = ([link.original] if link else []) + (model.items("bindStrName") if model else [])
+    return [string.span for string in strings if string.kind is Kind.STRING]
+
+
+def _names_a_routine(op: Op, reference: Span) -> bool:
+    links = (own_attribute(op, name) for name in (ROUTINE_INFO, SPECIALIZED))
+    return any(item.span == reference for link in links if link for item in link.items)
+
+
+def _outside_gpu_module(op: Op, name: str, index: Index) -> Op | None:
+    """A copy that is moved into a `gpu.module` takes the name of its original outside."""
+    module = table_of(op).owner
+    return index.symbols.named(module, name) if module and module.name == "gpu.module" else None

@@ -1,0 +1,49 @@
+"""Links from `loc(...)` to the source program's files."""
+
+import os.path
+from collections.abc import Iterator
+from functools import cache, partial
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.uris import from_fs_path, to_fs_path
+
+from acc_lsp.ide.locations import SourceLine, source_links
+from acc_lsp.lsp.documents import Json, OpenDocument
+from acc_lsp.lsp.server import Server
+
+
+def source_uri(server: Server, opened: OpenDocument, path: str) -> str | None:
+    """A path is tried from the document's folder and the workspace's. If the file was compiled
+    elsewhere, one of its name beside the document will do."""
+    # On Windows, even asking whether a `\\host\share` path exists would contact that host.
+    if path.replace("\\", "/").startswith("//") or not path.isprintable():
+        return None
+    document = to_fs_path(opened.uri)
+    beside = [Path(document).parent] if document else []
+    roots = map(to_fs_path, [*server.workspace.folders, server.workspace.root_uri or ""])
+    candidates = [folder / path for folder in (*beside, *map(Path, filter(None, roots)))]
+    candidates += [Path(path)] if Path(path).is_absolute() else []
+    candidates += [folder / Path(path).name for folder in beside]
+    found = next(filter(os.path.isfile, candidates), candidates[0] if candidates else None)
+    return from_fs_path(os.path.normpath(found)) if found else None
+
+
+def source_location(server: Server, opened: OpenDocument, source: SourceLine) -> Json | None:
+    uri = source_uri(server, opened, source.path)
+    at = {"line": max(source.line - 1, 0), "character": max(source.column - 1, 0)}
+    return {"uri": uri, "range": {"start": at, "end": at}} if uri else None
+
+
+def register(server: Server) -> None:
+    options = types.DocumentLinkOptions(resolve_provider=False)
+
+    @server.lists(types.TEXT_DOCUMENT_DOCUMENT_LINK, options)
+    def links(opened: OpenDocument, _: types.DocumentLinkParams) -> Iterator[Json | None]:
+        uri_of = cache(partial(source_uri, server, opened))
+        for link in source_links(opened.document):
+            if link and (uri := uri_of(link[1].path)):
+                place, (_path, line, column) = link
+                target = f"{uri}#L{max(line, 1)},{max(column, 1)}"
+                yield {"range": opened.json_range(place.range), "target": target}
+            yield None
