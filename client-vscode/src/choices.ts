@@ -1,0 +1,33 @@
+// Lets the user choose a setting's value from those that package.json lists.
+
+import * as vscode from "vscode";
+
+interface Manifest {
+  contributes: {
+    configuration: {
+      properties: Record<string, { enum: (string | null)[]; enumItemLabels: string[] }>;
+    };
+  };
+}
+
+export async function chooseSetting(
+  extension: vscode.Extension<unknown>,
+  key: string,
+  title: string,
+): Promise<void> {
+  const { properties } = (extension.packageJSON as Manifest).contributes.configuration;
+  const schema = properties[`acc-lsp.${key}`];
+  const uri = vscode.window.activeTextEditor?.document.uri;
+  const settings = vscode.workspace.getConfiguration("acc-lsp", uri);
+  const items = (schema?.enum ?? []).map((value, index) => ({
+    value,
+    label: schema?.enumItemLabels[index] ?? "",
+    description: value === settings.get(key) ? "current" : "",
+  }));
+  const picked = await vscode.window.showQuickPick(items, { title });
+  if (!picked) return;
+  const { WorkspaceFolder, Workspace, Global } = vscode.ConfigurationTarget;
+  const elsewhere = vscode.workspace.workspaceFolders ? Workspace : Global;
+  const target = uri && vscode.workspace.getWorkspaceFolder(uri) ? WorkspaceFolder : elsewhere;
+  await settings.update(key, picked.value ?? undefined, target);
+}
