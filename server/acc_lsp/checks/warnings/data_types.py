@@ -132,11 +132,14 @@ def bounds_fit_memref(op: Op, model: AccOp, index: Index) -> Findings:
     sizes, uses = types.dimensions(var.type or ""), model.uses("bounds")
     if not sizes or len(sizes) != len(uses):
         return
-    # The innermost dimension comes first. Bounds that fit the other way round are let pass.
-    if any(_excesses(op, uses, sizes, index)):
-        for use, related, excess in _excesses(op, uses, sizes[::-1], index):
-            message = f"{excess} of `{var.type}`"
-            yield BOUNDS.at(op, use.span, message, related, cause=(BOUNDS, related.op, message))
+    # The innermost dimension comes first, but LLVM's tests also list them the other way round.
+    if not any(_excesses(op, uses, sizes, index)):
+        return
+    larger = [a and b and max(a, b) for a, b in zip(sizes, reversed(sizes), strict=True)]
+    surest = list(_excesses(op, uses, larger, index))
+    for use, related, excess in surest or _excesses(op, uses, sizes[::-1], index):
+        message = f"{excess} of `{var.type}`"
+        yield BOUNDS.at(op, use.span, message, related, cause=(BOUNDS, related.op, message))
 
 
 def _excesses(
@@ -170,6 +173,11 @@ def _excess(op: Op, model: AccOp, size: int | None, index: Index) -> tuple[str, 
     return None
 
 
+def _plain(type_: str) -> str:
+    """flang shares a recipe between variables that are volatile and those that are not."""
+    return type_.replace(", volatile>", ">")
+
+
 @acc_check("private", "firstprivate", "reduction", when=lambda shape: "recipe" in shape.attributes)
 def recipe_fits_variable(op: Op, model: AccOp, index: Index) -> Findings:
     named = model.attributes["recipe"].span
@@ -179,9 +187,7 @@ def recipe_fits_variable(op: Op, model: AccOp, index: Index) -> Findings:
         return
     wanted, var = its_model.attributes["type"], model.uses("var")[0]
     # The recipe of an array section is for the section's type, which is the result's.
-    if all(
-        index.aliases.differ(wanted.value, own)
-        for own in (var.type, *(op.shape.result_types or ()))
-    ):
+    own = (var.type or "!?", *(op.shape.result_types or ()))
+    if all(index.aliases.differ(_plain(wanted.value), _plain(type_)) for type_ in own):
         message = f"`{op.text(named)}` is a recipe for `{wanted.value}`, not for `{var.type}`"
         yield RECIPE_TYPE.at(op, named, message, Related(recipe, wanted.span, "the recipe's type"))

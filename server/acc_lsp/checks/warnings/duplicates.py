@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
-from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.index import Index, uses_aliases
 from acc_lsp.analysis.levels import LEVEL_CLAUSES, routine_level
 from acc_lsp.checks.rule import (
     Findings,
@@ -20,10 +20,10 @@ from acc_lsp.checks.warnings.examples import ONE, construct, routine
 from acc_lsp.checks.warnings.wording import on_device
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_ops import DATA_ROLES
-from acc_lsp.dialect.model import AccOp, Entry
+from acc_lsp.dialect.model import AccOp, Entry, model_of
 from acc_lsp.dialect.schema import Clause
 from acc_lsp.rewrite.clauses import is_editable, remove_entry
-from acc_lsp.syntax.shape import Span
+from acc_lsp.syntax.shape import OpShape, Span
 from acc_lsp.syntax.tree import Op
 
 _NVIDIA: Final = "%1 : i32 [#acc.device_type<nvidia>]"
@@ -61,12 +61,12 @@ def _is_bare(entry: Entry) -> bool:
     return not entry.uses and not entry.value
 
 
-def _is_an_error(op: Op, keyword: str, first: Entry, second: Entry) -> bool:
+def _is_an_error(name: str, keyword: str, first: Entry, second: Entry) -> bool:
     """Whether LLVM's verifier catches this pair, so that another rule has reported it."""
     bare = _is_bare(first) + _is_bare(second)
-    if op.name == "acc.loop":
+    if name == "acc.loop":
         return keyword != "tile" and (bare == 2 or (bare == 0 and keyword != "gang"))
-    is_verified = op.name.removeprefix("acc.") in _CONSTRUCTS and first.device in CHECKED_DEVICES
+    is_verified = name.removeprefix("acc.") in _CONSTRUCTS and first.device in CHECKED_DEVICES
     return is_verified and bare == 1
 
 
@@ -78,19 +78,37 @@ def _said(op: Op, entry: Entry) -> object:
     )
 
 
-def _repeats(op: Op, model: AccOp) -> Iterator[tuple[Clause, Entry, Entry]]:
+def _repeats(model: AccOp) -> Iterator[tuple[Clause, Entry, Entry]]:
+    name = model.spec.name
     for clause in model.spec.clauses:
-        is_once = clause.keyword in _ONCE_A_DEVICE or (clause.keyword, op.name) == _ROUTINE_SEQ
+        is_once = clause.keyword in _ONCE_A_DEVICE or (clause.keyword, name) == _ROUTINE_SEQ
         firsts: dict[str, Entry] = {}
         for entry in sorted(model.entries(clause.keyword), key=_place) if is_once else ():
             first = firsts.setdefault(entry.device, entry)
-            if first is not entry and not _is_an_error(op, clause.keyword, first, entry):
+            if first is not entry and not _is_an_error(name, clause.keyword, first, entry):
                 yield clause, first, entry
 
 
-@acc_check(*_CONSTRUCTS, "loop", "routine", *DATA_ROLES, reads=Reads.SHAPE)
-def clauses_come_once_a_device(op: Op, model: AccOp, _: Index) -> Findings:
-    for clause, first, second in _repeats(op, model):
+def _has_repeats(shape: OpShape) -> bool:
+    model = model_of(shape)
+    return uses_aliases(shape) or bool(model and model.is_sound and any(_repeats(model)))
+
+
+def _is_from_flang(op: Op, index: Index) -> bool:
+    module = op.parent
+    if module is None:
+        return False
+    index.watchers.note(module)
+    return "fir.defaultkind" in module.shape.attributes
+
+
+@acc_check(*_CONSTRUCTS, "loop", "routine", *DATA_ROLES, when=_has_repeats)
+def clauses_come_once_a_device(op: Op, model: AccOp, index: Index) -> Findings:
+    for clause, first, second in _repeats(model):
+        # A `routine` directive may be repeated, and flang then repeats its clauses.
+        is_same = _said(op, first) == _said(op, second)
+        if is_same and op.name == "acc.routine" and _is_from_flang(op, index):
+            continue
         rule = BIND_TWICE if clause.keyword == "bind" else CLAUSE_TWICE
         yield rule.at(
             op,

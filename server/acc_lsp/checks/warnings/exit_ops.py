@@ -94,11 +94,10 @@ def exits_fit_entry(op: Op, model: AccOp, index: Index) -> Findings:
         if not any(user.name in (_COPYOUT, "acc.update_host") for user in exits):
             yield from (_lost_result(op, model, user, len(endings), index) for user in endings)
     in_place: list[Op] = []
-    for user in exits:
-        later = _construct_after(user, constructs, index)
-        if later:
-            yield _early_exit(user, later, constructs, is_alone=len(exits) == 1)
-        elif user.name in (_COPYOUT, "acc.delete", "acc.detach"):
+    for user in endings:
+        if later := _construct_after(user, constructs, index):
+            yield _early_exit(user, later, constructs, is_alone=len(endings) == 1)
+        else:
             in_place.append(user)
     yield from _repeated_exits(in_place, index)
 
@@ -145,7 +144,7 @@ def _lost_result(entry: Op, model: AccOp, user: Op, endings: int, index: Index) 
     return LOST_RESULT.at(
         user,
         user.shape.name_span,
-        f"`{user.name}` discards the result of a {_clause_text(model)}, which needs `{_COPYOUT}`",
+        f"a {_clause_text(model)} ends with `{_COPYOUT}`; `{user.name}` does not copy the data back",
         Related(entry, model.place_of("dataClause"), "mapped here"),
         fixes=[Fix(f"Change to `{_COPYOUT}`", edits, is_sure)],
     )
@@ -154,8 +153,6 @@ def _lost_result(entry: Op, model: AccOp, user: Op, endings: int, index: Index) 
 def _construct_after(user: Op, constructs: list[Op], index: Index) -> Op | None:
     """The last construct that needs the data after an exit op has run."""
     for construct in reversed(constructs):
-        if user.name == "acc.update_host" and construct.name != "acc.update":
-            continue
         # A region of several blocks may end the mapping on each way out.
         is_inside = user.parent is construct and not index.blocks(user.region).starts
         if always_precedes(user, construct, index) or is_inside:

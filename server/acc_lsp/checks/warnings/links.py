@@ -12,6 +12,7 @@ from acc_lsp.analysis.routines import (
     linked,
     listed_routines,
     own_attribute,
+    routine_of_copy,
     specialization_of,
 )
 from acc_lsp.analysis.symbols import path_of
@@ -86,10 +87,22 @@ def _faults(
 @acc_check("routine")
 def routine_names_functions(op: Op, model: AccOp, index: Index) -> Findings:
     span = model.attributes["func_name"].span
-    yield from _faults(op, "func", span, _FUNCTION, index, _fixes_of_func(op, span, index))
+    for finding in _faults(op, "func", span, _FUNCTION, index, _fixes_of_func(op, span, index)):
+        if finding.rule is not DANGLING or not _has_moved_to_gpu(op, span, index):
+            yield finding
     for target in model.items("bindIdName"):
         found = _faults(op, "bind", target.span, _FUNCTION, index)
         yield from (finding for finding in found if finding.rule is not DANGLING)
+
+
+def _has_moved_to_gpu(routine: Op, span: Span, index: Index) -> bool:
+    """`acc-routine-to-gpu-func` moves the function into a `gpu.module`, and leaves `func` as is."""
+    return any(
+        other.region is not routine.region
+        and other.symbol == routine.string(span)
+        and routine_of_copy(other, index) is routine
+        for other in index.symbols.referring(routine.symbol or "")
+    )
 
 
 def _fixes_of_func(op: Op, span: Span, index: Index) -> Iterator[Fix]:

@@ -67,6 +67,8 @@ def attributes_are_spelt_right(op: Op, index: Index) -> Findings:
                 meant = _meant(name, _DIALECT_ATTRIBUTES)
             elif value.type in _DIALECT_ATTRIBUTES:
                 meant = _meant(f"acc.{name}", [value.type]) if "." not in name else None
+            elif model and name in ("async", "wait") and f"{name}Only" in inherent:
+                meant = f"{name}Only"
             else:
                 meant = _meant(name, inherent) if model and "." not in name else None
             if meant and not _is_old_spelling(name, value):

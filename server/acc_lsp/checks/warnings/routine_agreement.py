@@ -1,5 +1,6 @@
 """Links whose two ends are there, but say different things."""
 
+import re
 from collections.abc import Iterator
 from typing import Final
 
@@ -19,6 +20,7 @@ from acc_lsp.checks.warnings.examples import routine
 from acc_lsp.checks.warnings.links import reference_to, unlisting
 from acc_lsp.checks.warnings.wording import at_op, level_text, replacing
 from acc_lsp.dialect import traits as t
+from acc_lsp.dialect import types
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.rewrite.symbols import quoted
 from acc_lsp.syntax.shape import Kind, Signature, Span
@@ -52,10 +54,18 @@ BIND_SIGNATURE: Final = Rule(
 )
 
 
+_FIR_REFERENCE: Final = re.compile(r"!fir\.ref<(?:!fir\.array<(?:[0-9?]++x)++(.*)>|(.*))>")
+_C_POINTER: Final = "!fir.ref<i64>"
+
+
 def _function_of(routine: Op, model: AccOp, index: Index) -> Op | None:
     function = linked(routine, model.attributes["func_name"].span, index)
     is_sound = function and function.shape.traits & t.FUNCTION and not function.shape.broken
     return function if is_sound else None
+
+
+def _bound_names(routine: Op, model: AccOp) -> list[str]:
+    return [routine.string(entry.span) for entry in model.entries("bind")]
 
 
 def _original_name(function: Op) -> str | None:
@@ -75,7 +85,8 @@ def listed_routines_name_this_function(op: Op, index: Index) -> Findings:
         routine = linked(op, item.span, index)
         model = index.model(routine) if routine and routine.name == ROUTINE else None
         other = _function_of(routine, model, index) if routine and model else None
-        if not (routine and model and other):
+        # Passes give a `bind` target the link of the function that it stands in for.
+        if not (routine and model and other) or op.symbol in _bound_names(routine, model):
             continue
         if other.symbol != op.symbol and _original_name(other) not in (None, _original_name(op)):
             span = model.attributes["func_name"].span
@@ -149,10 +160,17 @@ def _mismatch(op: Op, span: Span, difference: str, function: Op, target: Op) -> 
     )
 
 
+def _is_same_address(left: str, right: str) -> bool:
+    """A Fortran array can be passed for one of any shape, and any address for a C pointer."""
+    references = [_FIR_REFERENCE.fullmatch(type_) for type_ in (left, right)]
+    elements = [found[1] or found[2] for found in references if found]
+    return len(elements) == 2 and (_C_POINTER in (left, right) or not types.differ(*elements))
+
+
 def _differences(wanted: Signature, found: Signature, index: Index) -> Iterator[str]:
     for noun, ours, theirs in zip(("argument", "result"), wanted, found, strict=True):
         if len(ours) != len(theirs):
             yield f"it has {len(theirs)} {noun}{'s' * (len(theirs) != 1)}, not {len(ours)}"
         for number, (our, their) in enumerate(zip(ours, theirs, strict=False), 1):
-            if index.aliases.differ(our, their):
+            if index.aliases.differ(our, their) and not _is_same_address(our, their):
                 yield f"{noun} {number} is `{their}`, not `{our}`"

@@ -1,0 +1,48 @@
+from functools import cache
+
+from acc_lsp.analysis.document import Document
+from acc_lsp.checks import warnings
+from acc_lsp.checks.rule import Rule, Severity
+from acc_lsp.passes.respell import respell
+from acc_lsp.text.buffer import apply_edits
+from tests.support.fixtures import diagnostics
+from tests.support.llvm import opt
+from tests.warnings.samples import SAMPLES
+
+CODES = {
+    rule.code
+    for module in vars(warnings).values()
+    for rule in getattr(module, "__dict__", {}).values()
+    if isinstance(rule, Rule) and rule.severity is not Severity.ERROR
+}
+SEPARATOR = "// -----\n"
+
+
+def findings(text, release="auto"):
+    """The errors, and what the rules of this package say."""
+    found = diagnostics(text, release)
+    return [one for one in found if one.rule.severity is Severity.ERROR or one.rule.code in CODES]
+
+
+@cache
+def generic_samples():
+    """As LLVM prints them. One process for all, since none of them makes it fail."""
+    texts = [text for text, _ in SAMPLES.values()]
+    verdict = opt(SEPARATOR.join(texts), "--split-input-file", "--mlir-print-op-generic")
+    assert verdict.accepted, verdict.errors
+    return dict(zip(SAMPLES, verdict.output.split(SEPARATOR), strict=True))
+
+
+def respelt(text, release):
+    document = Document(text)
+    return apply_edits(
+        document.buffer, respell(document.sections[0].index, document.buffer, release)
+    )
+
+
+def in_form(name, form):
+    """A sample's text, and the release to check it for."""
+    text = generic_samples()[name] if "generic" in form else SAMPLES[name][0]
+    if form == "windows":
+        return "\ufeff// é😀\r\n" + text.replace("  ", "\t").replace("\n", "\r\n").rstrip(), "auto"
+    return (respelt(text, "main"), "main") if "main" in form else (text, "auto")
