@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import Final
 
-from acc_lsp.rewrite.layout import begins_line, merged, remove
+from acc_lsp.rewrite.layout import begins_line, gap, merged, remove
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import Position, Range, TextEdit, insertion
@@ -36,10 +36,11 @@ class Draft:
         buffer = self.buffer
         if extent.start.line != extent.end.line:
             comments = [text for text in COMMENT.findall(buffer.slice(extent)) if text]
-            lines = comments + (lines or [""]) if comments else lines
+            is_followed = buffer.lines[extent.end.line][extent.end.column :].strip()
+            lines = comments + (lines or [""] * bool(comments and is_followed))
         if lines:
             separator = buffer.newline + buffer.indentation(extent.start.line)
-            self._edits.append(TextEdit(extent, separator.join(lines)))
+            self._edits.append(TextEdit(extent, separator.join(lines) + gap(buffer, extent.end)))
         else:
             self.delete(extent)
 

@@ -19,6 +19,12 @@ def ends_line(buffer: Buffer, position: Position) -> bool:
     return not rest or rest.startswith("//")
 
 
+def gap(buffer: Buffer, position: Position) -> str:
+    """A space, if a word begins here that new text before it would run into."""
+    following = buffer.lines[position.line][position.column : position.column + 1]
+    return " " if following.isalpha() or following == "_" else ""
+
+
 def insert_before(buffer: Buffer, op: Op, lines: list[str]) -> TextEdit:
     """New lines, indented like the op. A line may have more indentation of its own."""
     separator = buffer.newline + buffer.indentation(op.line)
@@ -39,7 +45,7 @@ def insert_above(buffer: Buffer, op: Op, lines: list[str]) -> TextEdit:
 
 
 def _is_remark(line: str) -> bool:
-    text = line.lstrip()
+    text = line.lstrip(" \t\f\ufeff")
     return text.startswith("//") and not text.startswith(SEPARATOR) and "RUN:" not in text
 
 
@@ -57,8 +63,8 @@ def remove(buffer: Buffer, extent: Range) -> TextEdit:
     start, end = extent
     before, after = buffer.lines[start.line][: start.column], buffer.lines[end.line][end.column :]
     if before.strip():
-        start = Position(start.line, len(before.rstrip()))
-    elif after.strip():
+        return TextEdit(Range(Position(start.line, len(before.rstrip())), end), gap(buffer, end))
+    if after.strip():
         end = Position(end.line, end.column + len(after) - len(after.lstrip()))
     else:
         start, end = Position(start.line, 0), buffer.clamp(Position(end.line + 1, 0))

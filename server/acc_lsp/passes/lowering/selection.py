@@ -7,6 +7,7 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import resolve
 from acc_lsp.dialect import traits as t
 from acc_lsp.passes.lowering import atomics, loops
+from acc_lsp.passes.lowering.regions import entry_label
 from acc_lsp.syntax.tree import Op
 
 CAPTURE: Final = "acc.atomic.capture"
@@ -46,6 +47,9 @@ def can_go(op: Op, wanted: Wanted, index: Index) -> bool:
         return loops.can_lower(op, model)
     if op.name in atomics.ATOMICS:
         return atomics.can_lower(op, model)
+    if op.regions:
+        label = entry_label(op)
+        return not (label and label.shape.arguments)
     if op.name == ON_DEVICE:
         value = resolve(op, op.shape.uses[0])
         return value is not None and value.constant is not None
