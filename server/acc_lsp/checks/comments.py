@@ -84,9 +84,8 @@ class Marks(Generic[Mark]):
     def __len__(self) -> int:
         return len(self.lines)
 
-    def update(self, text: list[str], change: LineChange) -> None:
+    def update(self, changed: list[tuple[int, str]], change: LineChange) -> None:
         clue, growth = self._clue, change.growth
-        changed = enumerate(text[change.first : change.new_stop], change.first)
         new = {n: mark for n, line in changed if clue in line and (mark := self._read(line))}
         low, high = bisect_left(self.lines, change.first), bisect_left(self.lines, change.old_stop)
         if growth:
@@ -104,5 +103,8 @@ class Comments:
         self.update(LineChange(0, 0, len(text)))
 
     def update(self, change: LineChange) -> None:
+        numbered = enumerate(self._text[change.first : change.new_stop], change.first)
+        # One character is found many times faster than a word.
+        commented = [(number, line) for number, line in numbered if "/" in line]
         for marks in (self.expectations, self.suppressions, self.run_lines):
-            marks.update(self._text, change)
+            marks.update(commented, change)

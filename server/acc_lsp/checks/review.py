@@ -5,6 +5,7 @@ from acc_lsp.checks.comments import Comments
 from acc_lsp.checks.diagnostics import Checker, Diagnostic
 from acc_lsp.checks.lit import edits
 from acc_lsp.checks.lit.expectations import Matcher
+from acc_lsp.checks.lit.reach import llvm_line
 from acc_lsp.checks.rule import Fix, Severity
 from acc_lsp.checks.selection import Selection
 from acc_lsp.checks.suppression import home_line, without_suppressed
@@ -53,7 +54,8 @@ class Review:
         if diagnostic.op is None:
             return list(diagnostic.fixes)
         if diagnostic.rule.severity is Severity.ERROR:
-            return [*diagnostic.fixes, edits.expect(marks, diagnostic)]
+            line = llvm_line(diagnostic, self.document.buffer.lines)
+            return [*diagnostic.fixes, edits.expect(marks, diagnostic, line)]
         title, comment = f"Ignore `{code}` here", f"acc-lsp: ignore[{code}]"
         offer = edits.comment_above(title, marks, home_line(diagnostic), comment)
         return [*diagnostic.fixes, offer]

@@ -14,8 +14,8 @@ INVALID: Final = Rule(
     "A suppression comment is malformed, or names a rule that does not exist.",
     """It would hide nothing. `// acc-lsp: ignore[code, code]` hides those rules on its own line,
     or on the next line of code if it stands alone. `ignore-file` hides them in the whole file.""",
-    bad="// acc-lsp: ignore[undefined-vaule]\nacc.init\n",
-    good="// acc-lsp: ignore[undefined-value]\nacc.init if(%ready)\n",
+    bad="// acc-lsp: ignore[waring]\nacc.init\n",
+    good="// acc-lsp: ignore[warning]\nacc.init\n",
 )
 _MALFORMED: Final = "expected `acc-lsp: ignore[code, ...]` or `acc-lsp: ignore-file[code, ...]`"
 _WHOLE_FILE: Final = -1

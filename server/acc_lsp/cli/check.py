@@ -115,7 +115,7 @@ class _Output:
                 sys.stderr.write(f"Checked {counted(files, 'file')}: {fixed}{left}.\n")
 
 
-def _saved(task: Task, outcome: Outcome) -> tuple[Report, int]:
+def save(task: Task, outcome: Outcome) -> tuple[Report, int]:
     """Writes any fixes. Gives the report on the file as it now is, and how many were written."""
     report, rewrite = outcome
     if rewrite is None:
@@ -160,7 +160,7 @@ def _run(plan: _Plan, options: argparse.Namespace) -> Counter[str]:
     try:
         with closing(outcomes(tasks, options.jobs)) as results:
             for done, (task, outcome) in enumerate(zip(tasks, results, strict=True), 1):
-                report, count = _saved(task, outcome)
+                report, count = save(task, outcome)
                 checked, fixes = checked + (not outcome.report.failure), fixes + count
                 if report.items or report.failure:
                     bar.hide()

@@ -1,24 +1,12 @@
 """Edits that add, move and remove comment lines, and keep the other expectations on target."""
 
-import re
-from typing import Final
-
 from acc_lsp.checks.comments import Expectation, Marks, columns
 from acc_lsp.checks.diagnostics import Diagnostic
-from acc_lsp.checks.lit.reach import llvm_line
+from acc_lsp.checks.lit.reach import llvm_text
 from acc_lsp.checks.rule import Fix
 from acc_lsp.rewrite.layout import begins_line, remove
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import Position, TextEdit, insertion
-
-_OUR_ADDITION: Final = re.compile(
-    r"[;\r\n]| \((?=under|the |acc_)|(?<=of var): |(?<=terminator),|(?<=name|lock) '[%^]"
-)
-
-
-def llvm_text(error: Diagnostic) -> str:
-    """The start of a message, up to what we add to LLVM's."""
-    return _OUR_ADDITION.split(error.message, maxsplit=1)[0]
 
 
 def _with_offset(line: int, mark: Expectation, offset: int) -> TextEdit:
@@ -55,9 +43,9 @@ def _stands_alone_at(buffer: Buffer, marks: Marks[Expectation], line: int) -> bo
     return line in marks.lines and buffer.lines[line].lstrip().startswith("//")
 
 
-def expect(marks: Marks[Expectation], error: Diagnostic) -> Fix:
+def expect(marks: Marks[Expectation], error: Diagnostic, line: int) -> Fix:
     comment = f"expected-error@+1 {{{{{llvm_text(error)}}}}}"
-    return comment_above("Insert an `expected-error` comment", marks, llvm_line(error), comment)
+    return comment_above("Insert an `expected-error` comment", marks, line, comment)
 
 
 def retarget(line: int, mark: Expectation, target: int) -> Fix:

@@ -9,7 +9,7 @@ from acc_lsp.analysis.document import Document, Section
 from acc_lsp.checks.comments import Comments, Expectation, Marks, columns
 from acc_lsp.checks.diagnostics import Diagnostic, Note
 from acc_lsp.checks.lit import edits
-from acc_lsp.checks.lit.reach import Stops, llvm_line
+from acc_lsp.checks.lit.reach import Stops, llvm_line, llvm_text
 from acc_lsp.checks.rule import Rule, Severity
 from acc_lsp.dialect import traits as t
 
@@ -76,7 +76,7 @@ def _says(mark: Expectation, found: Diagnostic) -> bool:
         return mark.text in found.message
     from acc_lsp.checks.lit.pattern import matches
 
-    texts = found.message, edits.llvm_text(found)
+    texts = found.message, llvm_text(found)
     return not _pattern_problem(mark.text) and any(matches(mark.text, text) for text in texts)
 
 
@@ -148,7 +148,8 @@ class Matcher:
         return rest + [found for found in stale if found], not unmet
 
     def _lines_of(self, found: Diagnostic) -> set[int]:
-        return {llvm_line(found)} if self._verify else {llvm_line(found), found.range.start.line}
+        line = llvm_line(found, self._document.buffer.lines)
+        return {line} if self._verify else {line, found.range.start.line}
 
     def _meets(self, one: _Aimed, found: Diagnostic) -> bool:
         if one.target is None and not (found.op and found.op.shape.location):
@@ -171,7 +172,7 @@ class Matcher:
         elsewhere = next((found for found in others[:_MAX_ELSEWHERE] if _says(mark, found)), None)
         if elsewhere:
             note = Note(elsewhere.range, "it is produced here")
-            fix = edits.retarget(line, mark, llvm_line(elsewhere))
+            fix = edits.retarget(line, mark, llvm_line(elsewhere, self._document.buffer.lines))
             return Diagnostic(extent, rule, message, (note,), (fix,))
         if runs_a_pass(tuple(self._run_lines.marks)):
             message += "; it may come from a pass of the RUN line, which acc-lsp does not run"

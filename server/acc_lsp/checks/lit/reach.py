@@ -1,14 +1,16 @@
-"""Where LLVM reports an error, and which errors it never gets to once it has met another.
+"""Where and in what words LLVM reports an error, and which it never gets to after another.
 
 It parses the whole chunk first, and stops at the first mistake. Then it verifies the ops in order
 and stops at the first that fails, except that it verifies each isolated op, such as a function,
 on its own and after the ops around it. Dominance and symbols come last.
 """
 
+import re
 from typing import Final
 
 from acc_lsp.checks.diagnostics import Diagnostic
 from acc_lsp.dialect import traits as t
+from acc_lsp.syntax.paragraphs import is_blank
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import Position
 
@@ -21,6 +23,11 @@ _AFTER_PARSING: Final = frozenset({"undefined-value", "undefined-block"})
 _VERIFIED_LAST: Final = frozenset(
     {"use-before-definition", "isolated-region", "duplicate-symbol", "call-mismatch"}
 )
+_MISSING_TOKEN: Final = re.compile(r"expected (?!'\w)")
+_OUR_ADDITION: Final = re.compile(
+    r"[;\r\n]| \((?=under|the |acc_)|(?<=terminator),|(?<=name|lock) '[%^]"
+)
+_EXPLAINED_AFTER_COLON: Final = frozenset({"syntax", "unknown-name", "old-spelling", "var-type"})
 
 
 def _is_the_parsers(error: Diagnostic) -> bool:
@@ -28,12 +35,22 @@ def _is_the_parsers(error: Diagnostic) -> bool:
     return error.op is None or code in _WHILE_PARSING or code in _AFTER_PARSING
 
 
-def llvm_line(diagnostic: Diagnostic) -> int:
+def llvm_line(diagnostic: Diagnostic, text: list[str]) -> int:
     """The parser points at a token, and the verifier at the op's name."""
-    op = diagnostic.op
-    if op is None or _is_the_parsers(diagnostic):
-        return diagnostic.range.start.line
-    return op.range(op.shape.name_span).start.line if op.shape.results and op.height else op.line
+    op, (line, column) = diagnostic.op, diagnostic.range.start
+    if op and not _is_the_parsers(diagnostic):
+        is_wrapped = op.shape.results and op.height
+        return op.range(op.shape.name_span).start.line if is_wrapped else op.line
+    if _MISSING_TOKEN.match(diagnostic.message) and is_blank(text[line][:column]):
+        # It takes the token to be missing from the end of the last line of code.
+        return next((above for above in reversed(range(line)) if not is_blank(text[above])), line)
+    return line
+
+
+def llvm_text(error: Diagnostic) -> str:
+    """The start of a message, up to what we add to LLVM's."""
+    text = _OUR_ADDITION.split(error.message, maxsplit=1)[0]
+    return text.partition(": ")[0] if error.rule.code in _EXPLAINED_AFTER_COLON else text
 
 
 def _scopes(op: Op) -> list[Op | None]:

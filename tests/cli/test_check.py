@@ -1,0 +1,102 @@
+"""Which files are checked, and the exit status."""
+
+import json
+import os
+import sys
+
+import pytest
+
+from tests.cli.support import CLEAN, ERROR, SEQ_GANG, WARNING, acc_lsp, findings, write
+from tests.support.corpus import CASES
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "status"),
+    [
+        (CLEAN, ["--fail-on=warning"], 0),
+        ("", [], 0),
+        (ERROR, [], 1),
+        (ERROR, ["--fail-on=warning"], 1),
+        (ERROR, ["--ignore=undefined-value"], 0),
+        (WARNING, [], 0),
+        (WARNING, ["--fail-on=warning"], 1),
+        (CLEAN, ["--jobs=0"], 2),
+        (CLEAN, ["--select=undefined-valeu"], 2),
+    ],
+)
+def test_exit_status(tmp_path, text, flags, status):
+    assert acc_lsp("check", "-", *flags, cwd=tmp_path, stdin=text).returncode == status
+
+
+def test_folders_are_searched_in_order_and_each_file_is_checked_once(tmp_path):
+    names = ["b.mlir", "a.fir", "sub/é c.mlir", "notes.txt", ".git/d.mlir", ".#b.mlir"]
+    write(tmp_path, dict.fromkeys(names, ERROR) | {"chip.fir": "FIRRTL version 4.0.0\ncircuit"})
+    (tmp_path / "sub" / "loop").symlink_to(tmp_path)
+    os.mkfifo(tmp_path / "pipe.mlir")
+    assert [path for path, _ in findings(cwd=tmp_path)] == ["a.fir", "b.mlir", "sub/é c.mlir"]
+    named = findings("notes.txt", "sub", "--llvm=22", "./sub/é c.mlir", cwd=tmp_path)
+    assert [path for path, _ in named] == ["notes.txt", "sub/é c.mlir"]
+
+
+def test_a_folder_without_mlir_is_mentioned(tmp_path):
+    done = acc_lsp("check", cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (0, "")
+    assert "no .mlir or .fir file" in done.stderr
+
+
+def test_unreadable_files_are_named_and_the_rest_is_checked(tmp_path):
+    files = {
+        "bytecode.mlir": b"ML\xefR\x0d\x00",
+        "latin.mlir": b"acc.init\n// caf\xe9\n",
+        "wide.mlir": CLEAN.encode("utf-16"),
+        "z.mlir": ERROR,
+    }
+    write(tmp_path, files)
+    done = acc_lsp("check", "--format=json", "missing.mlir", *files, cwd=tmp_path)
+    assert done.returncode == 2
+    assert [one["path"] for one in json.loads(done.stdout)] == ["z.mlir"]
+    assert done.stderr.splitlines() == [
+        "acc-lsp: missing.mlir: No such file or directory",
+        "acc-lsp: bytecode.mlir: it is MLIR bytecode; `mlir-opt FILE` prints it as text",
+        "acc-lsp: latin.mlir: it is not UTF-8: byte 0xe9 on line 2",
+        "acc-lsp: wide.mlir: it is not UTF-8: byte 0xff on line 1",
+    ]
+
+
+def test_a_file_gives_the_same_findings_however_it_was_saved(tmp_path):
+    text = f"// expected-error@+1 {{{{is unknown}}}}\nacc.inti\n// -----\n{SEQ_GANG}"
+    variants = [text, text.replace("\n", "\r\n"), "\ufeff" + text, text.rstrip(), text + "\f"]
+    write(tmp_path, {f"{number}.mlir": one for number, one in enumerate(variants)})
+    report = json.loads(acc_lsp("check", "--format=json", cwd=tmp_path).stdout)
+    assert report[0]["code"] == "seq-with-parallelism"
+    assert report == [report[0] | {"path": f"{number}.mlir"} for number in range(len(variants))]
+
+
+def test_the_labelled_cases_get_their_answers_from_any_number_of_workers():
+    alone, together = (acc_lsp("check", "--format=json", f"-j{n}", cwd=CASES) for n in (1, 3))
+    assert alone.stdout == together.stdout
+    report = json.loads(alone.stdout)
+    for label in ("error", "warning", "clean"):
+        for path in (CASES / label).glob("*.mlir"):
+            severities = {
+                one["severity"] for one in report if one["path"] == f"{label}/{path.name}"
+            }
+            gravest = next((name for name in ("error", "warning") if name in severities), "clean")
+            assert gravest == label, path.name
+
+
+def test_one_small_file_imports_nothing_slow(tmp_path):
+    environment = {"PYTHONPROFILEIMPORTTIME": "1"}
+    done = acc_lsp("check", "-", cwd=tmp_path, stdin=SEQ_GANG, env=environment)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "acc_lsp.cli.check" in imported
+    assert not imported & {"xdsl", "pygls", "lsprotocol", "multiprocessing", "tomllib", "json"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+@pytest.mark.parametrize("format_", ["text", "json", "github", "sarif"])
+def test_a_name_that_is_not_utf8(tmp_path, format_):
+    write(tmp_path, {os.fsdecode(b"caf\xe9.mlir"): ERROR})
+    done = acc_lsp("check", f"--format={format_}", cwd=tmp_path)
+    assert done.returncode == 1
+    assert "caf" in done.stdout

@@ -1,0 +1,234 @@
+"""`expected-error` and its kin."""
+
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from acc_lsp.checks.lit.pattern import PatternError, compile_pattern, matches
+from acc_lsp.checks.lit.run_lines import runs_a_pass
+from acc_lsp.checks.rule import Severity
+from acc_lsp.text.buffer import apply_edits
+from acc_lsp.text.positions import Position, Range
+from tests.cli.support import CLEAN, ERROR, UNDECLARED, acc_lsp, review, shown
+from tests.support.corpus import CORPUS, corpus_files, sections
+from tests.support.fixtures import summary
+from tests.support.llvm import opt
+
+INVALID = CORPUS / "llvm-22" / "invalid.mlir"
+LINE = ERROR.strip()
+SET = "acc.set\n"
+EXPECT_SET = "// expected-error@+1 {{at least one default_async}}\nacc.set\n"
+EXPECT_TYPO = "// expected-error@+1 {{is unknown}}\nacc.inti\n"
+
+
+def function(name, body):
+    return f"func.func @{name}() {{\n{body}return\n}}\n"
+
+
+# Whether `mlir-opt --verify-diagnostics` passes.
+VERDICTS = [
+    (f"// expected-error@+1 {{{{undeclared}}}}\n{ERROR}", True),
+    (f"// expected-error @+2{{{{}}}}\n\n{ERROR}", True),
+    (f"{ERROR}// expected-error @-1 {{{{undeclared}}}}  \n", True),
+    (f"{LINE} // expected-error {{{{undeclared}}}}", True),
+    (f"// expected-error @below {{{{undeclared}}}}\r\n{ERROR}", True),
+    (f"{ERROR}// expected-error @above {{{{undeclared}}}}", True),
+    (f"// expected-error-re@+1 {{{{use {{{{.*}}}} {{{{[[:upper:]]+}}}} value}}}}\n{ERROR}", True),
+    (f"// expected-error-re@+1 {{{{value {{{{name$}}}}}}}}\n{ERROR}", True),
+    (f"// expected-error-re@+1 {{{{use.of}}}}\n{ERROR}", False),
+    (f"// expected-error-re@+1 {{{{use {{{{(}}}}}}}}\n{ERROR}", False),
+    (f"// expected-error@below {{{{undeclared}}}}\n\n{ERROR}", False),
+    (f"// expected-error@+1 {{{{undeclared}}}} and more\n{ERROR}", False),
+    (f"// expected-error@+1 {{{{other words}}}}\n{ERROR}", False),
+    (f"// expected-warning@+1 {{{{undeclared}}}}\n{ERROR}", False),
+    (f"// expected-error@+2 {{{{undeclared}}}}\n// -----\n{ERROR}", False),
+    (f"// expected-error@+1 {{{{undeclared}}}}\n{CLEAN}", False),
+    ("// expected-error@unknown {{at least one}}\nacc.set loc(unknown)", True),
+    ("// expected-error@unknown {{at least one}}\nacc.set", False),
+    ("// expected-error@+2 {{undeclared}}\nacc.init\n if(%ready)", True),
+    # Where LLVM stops.
+    (EXPECT_SET + SET, True),
+    (SET + EXPECT_SET, False),
+    (EXPECT_SET + ERROR, False),
+    (SET + EXPECT_TYPO, True),
+    (ERROR + EXPECT_TYPO, True),
+    (EXPECT_TYPO + "acc.inti\n", True),
+    ("acc.inti\n" + EXPECT_TYPO, False),
+    (f"{EXPECT_SET}// -----\n{SET}", False),
+    (function("f", EXPECT_SET + SET), True),
+    (function("f", SET) + EXPECT_SET, True),
+    (function("f", EXPECT_SET) + SET, False),
+    (function("f", EXPECT_SET) + function("g", SET), False),
+    (function("f", EXPECT_SET) + function("g", EXPECT_SET + SET), True),
+    (function("f", EXPECT_SET) + function("f", ""), True),
+    (function("f", f"{ERROR}%ready = arith.constant true\n{EXPECT_SET}"), True),
+]
+
+
+def verifies(text):
+    found = review(text, "22", verify=True).diagnostics()
+    return not any(one.rule.severity is Severity.ERROR for one in found)
+
+
+def llvm_verifies(text):
+    return opt(text, "--split-input-file", "--verify-diagnostics").accepted
+
+
+@pytest.mark.parametrize(("text", "passes"), VERDICTS)
+def test_verdict(text, passes):
+    assert verifies(text) == passes
+
+
+@pytest.mark.needs("mlir-opt-22")
+def test_the_verdicts_are_llvms():
+    assert [text for text, passes in VERDICTS if llvm_verifies(text) != passes] == []
+
+
+def test_above_and_below_pass_over_other_expectations():
+    below, above = "// expected-error@below {{%a}}\n", "// expected-error@above {{%b}}\n"
+    assert shown(f"{below * 2}acc.wait(%a, %b : i32, i32)\n{above * 2}") == []
+
+
+def test_an_error_that_llvm_does_not_reach_is_a_hint():
+    assert shown(EXPECT_SET + SET) == [(3, "unreached-error")]
+
+
+@pytest.mark.parametrize(
+    ("target", "is_flagged"),
+    [("acc.init", True), ("", True), ("// a comment", True), ("memref.dealloc %a : i1", False)],
+)
+def test_a_stale_expectation_is_flagged_where_we_would_know(target, is_flagged):
+    text = f"// expected-error@+1 {{{{something}}}}\n{target}\n%a = arith.constant true"
+    assert ((1, "stale-expectation") in shown(text)) == is_flagged
+
+
+def test_a_pass_excuses_a_stale_expectation():
+    text = "// RUN: mlir-opt %s -acc-implicit-routine\n// expected-error@+1 {{x}}\nacc.init"
+    assert shown(text) == []
+    (found,) = review(text, verify=True).diagnostics()
+    assert found.rule.severity is Severity.HINT
+
+
+@pytest.mark.parametrize(
+    ("script", "verdict"),
+    [
+        ("mlir-opt -split-input-file -verify-diagnostics %s", False),
+        ("not bin/fir-opt-22 %s --mlir-print-op-generic -o %t | FileCheck %s --strict", False),
+        ("mlir-opt %s -cse\nmlir-opt %s --verify-diagnostics=only-expected", False),
+        ("acc-lsp check --verify-diagnostics %s", False),
+        ("mlir-opt %s -verify-diagnostics \\\n--pass-pipeline='builtin.module(cse)'", True),
+        ("mlir-opt %s -verify-diagnostics %{passes}", True),
+        ("mlir-translate %s -verify-diagnostics", True),
+    ],
+)
+def test_run_lines(script, verdict):
+    assert runs_a_pass(tuple(script.split("\n"))) == verdict
+
+
+def after_fix(text, title):
+    reviewed = review(text, "22")
+    offers = [fix for found in reviewed.diagnostics() for fix in reviewed.fixes(found)]
+    buffer = reviewed.document.buffer
+    return apply_edits(buffer, next(fix for fix in offers if title in fix.title).edits(buffer))
+
+
+def test_comments_come_and_go_without_moving_other_expectations_off_target():
+    text = "// expected-error@+2 {{%b}}\r\n\tacc.init if(%a)\r\nacc.init if(%b)"
+    inserted = f"\t// expected-error@+1 {{{{{UNDECLARED}}}}}\r\n"
+    with_both = text.replace("+2", "+3").replace("\t", inserted + "\t")
+    assert after_fix(text, "Insert") == with_both
+    stale = with_both.replace(" if(%a)", "").replace(UNDECLARED, "gone")
+    assert after_fix(stale, "Remove") == text.replace(" if(%a)", "")
+
+
+@pytest.mark.parametrize("place", ["", "@+1", "@below"])
+def test_a_drifted_expectation_can_be_aimed_again(place):
+    text = f"// expected-error{place} {{{{undeclared}}}}\n%n = arith.constant true\n{ERROR}"
+    assert after_fix(text, "Expect it on line 3").startswith("// expected-error@+2 {{")
+
+
+def test_a_suppression_does_not_come_between_an_expectation_and_its_line():
+    text = "// expected-error@below {{is unknown}}\nacc.inti acc.set\n"
+    assert shown(after_fix(text, "Ignore `unreached-error`")) == []
+
+
+@pytest.mark.needs("corpus")
+def test_verify_diagnostics_on_upstreams_invalid_file(tmp_path):
+    for flags in ([], ["--verify-diagnostics"]):
+        assert acc_lsp("check", INVALID, *flags, cwd=tmp_path).returncode == 0
+    text = INVALID.read_text()
+    spoiled = text.replace("{{", "{{other words ")
+    done = acc_lsp("check", "-", "--verify-diagnostics", cwd=tmp_path, stdin=spoiled)
+    assert done.returncode == 1
+    assert done.stdout.count(": error: expected error") == text.count("expected-error")
+
+
+@pytest.mark.needs("corpus", "mlir-opt-22")
+def test_llvm_accepts_the_expectations_that_we_insert():
+    accepted = []
+    for section in sections(INVALID.read_text()):
+        bare = re.sub(r".*expected-error.*\n", "", section)
+        found = review(bare, "22").diagnostics()
+        if sum(one.rule.severity is Severity.ERROR for one in found) == 1:
+            accepted.append(after_fix(bare, "Insert an `expected-error`"))
+    assert len(accepted) > 50
+    assert (
+        opt("// -----\n".join(accepted), "--split-input-file", "--verify-diagnostics").errors == []
+    )
+
+
+@pytest.mark.needs("corpus")
+def test_no_expectation_of_the_corpus_is_called_stale():
+    texts = [path.read_text() for path in corpus_files()]
+    found = [code for text in texts if "expected-" in text for _, code in shown(text)]
+    assert "stale-expectation" not in found
+
+
+PIECES = [
+    *("\n", "\r", "// -----\n", "// RUN: mlir-opt -cse\n", "// acc-lsp: ignore\n", "}}"),
+    *(SET, CLEAN, ERROR, EXPECT_SET, EXPECT_TYPO, "// expected-error@below {{}}\n", ""),
+]
+places = st.builds(Position, st.integers(0, 12), st.sampled_from([0, 0, 0, 5, 99]))
+
+
+@given(st.lists(st.tuples(places, st.integers(0, 2), st.sampled_from(PIECES)), max_size=12))
+def test_after_any_edits_the_diagnostics_are_those_of_a_fresh_open(edits):
+    edited = review(f"{EXPECT_SET}{SET}// -----\n{EXPECT_TYPO}// -----\n{CLEAN}")
+    for start, height, text in edits:
+        edited.edit(Range(start, start._replace(line=start.line + height)), text)
+        fresh = review("")
+        fresh.edit(fresh.document.buffer.whole, edited.document.buffer.text)
+        assert summary(edited.diagnostics()) == summary(fresh.diagnostics())
+
+
+regexes = st.recursive(
+    st.sampled_from(["a", "b", ".", "[ab]", "[^a]", "[a-c]", "\\."]),
+    lambda inner: st.one_of(
+        st.builds("{}{}".format, inner, inner),
+        st.builds("({}|{})".format, inner, inner),
+        st.builds(
+            "(({}){})".format, inner, st.sampled_from(["*", "+", "?", "{2}", "{1,2}", "{2,}"])
+        ),
+    ),
+    max_leaves=6,
+)
+
+
+@given(regexes, st.text("abc.", max_size=6))
+def test_patterns_match_as_pythons_do(regex, text):
+    for anchored in (regex, f"^{regex}$"):
+        assert matches(f"{{{{{anchored}}}}}", text) == bool(re.search(anchored, text))
+
+
+def test_a_pattern_that_would_backtrack_is_answered():
+    assert not matches("{{((a*)*)+}}{{.*}}{{.*}}{{.*}}b", "a" * 5000)
+
+
+@pytest.mark.parametrize(
+    "regex", ["(", ")", "[a", "*a", "a**", "[[:nope:]] ", "a{3,1} ", "(" * 9999]
+)
+def test_invalid_patterns(regex):
+    with pytest.raises(PatternError):
+        compile_pattern(f"{{{{{regex}}}}}")

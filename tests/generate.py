@@ -1,0 +1,45 @@
+"""Writes the files that come from the code: `python -m tests.generate [NAME ...]`."""
+
+import json
+import sys
+
+from acc_lsp.checks.rule import RULES
+from acc_lsp.checks.selection import GROUPS
+from acc_lsp.cli.explain import manual
+from acc_lsp.cli.formats import json_report
+from acc_lsp.project.settings import OPTIONS
+from tests.support.corpus import ROOT
+
+
+def _schema_file(schema):
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return json.dumps(dialect | schema, indent=2) + "\n"
+
+
+def _option_schema(option):
+    if option.choices:
+        numbers = [int(choice) for choice in option.choices if choice.isdigit()]
+        return {"description": option.description, "enum": [*option.choices, *numbers]}
+    item = {"$ref": "#/$defs/rule"} if option.key in ("select", "ignore") else {"type": "string"}
+    return {"description": option.description, "type": "array", "items": item}
+
+
+def _settings_schema():
+    return {
+        "title": "acc-lsp.toml, or [tool.acc-lsp] in pyproject.toml",
+        "type": "object",
+        "properties": {option.key: _option_schema(option) for option in OPTIONS},
+        "additionalProperties": False,
+        "$defs": {"rule": {"enum": [*GROUPS, *sorted(RULES)]}},
+    }
+
+
+GENERATED = {
+    "docs/rules.md": manual,
+    "schemas/settings.json": lambda: _schema_file(_settings_schema()),
+    "schemas/report.json": lambda: _schema_file(json_report.schema()),
+}
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or GENERATED:
+        (ROOT / name).write_text(GENERATED[name](), encoding="utf-8", newline="\n")
