@@ -2,7 +2,8 @@
 
 `Index.apply` also says which ops a change may affect. A check of an op may therefore read:
 
-- the op's own text, its ancestors' own text, its neighbours, and its descendants;
+- the op's own text, its neighbours, and its descendants;
+- its ancestors' own text, but their symbols' names only for a look-up or a finding's words;
 - the definitions of its operands, and through acc ops, of theirs;
 - the acc ops that use it, and those that use the same data entry op;
 - the own text of whatever it finds through `symbols` and `aliases`;
@@ -18,7 +19,7 @@ from acc_lsp.analysis.aliases import Aliases
 from acc_lsp.analysis.blocks import Blocks
 from acc_lsp.analysis.symbols import Symbols
 from acc_lsp.analysis.values import argument_region, define, mentions, resolve
-from acc_lsp.analysis.watch import OpsByKey, Watchers
+from acc_lsp.analysis.watch import OpsByKey, Watched, Watchers
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.releases import AUTO, MAIN, NOT_IN_RELEASE, V22, V23, WRONG_SPELLING
@@ -105,13 +106,12 @@ class Index:
             if (old.shape.name, old.shape.generic) != (new.shape.name, new.shape.generic):
                 removed += (inside := list(new.descendants()))
                 added += inside
-        names: set[str] = set()
+        names: set[Watched] = set()
         self._withdraw(removed, names)
         self._enter(added, names)
-        affected = dict.fromkeys(added + self._value_mentions(removed + added))
+        redefining = [op for op in removed + added if op not in change.renamed]
+        affected = dict.fromkeys(added + self._value_mentions(redefining))
         self._relink(removed, affected)
-        for name in names:
-            affected.update(dict.fromkeys(self.watchers.of[name]))
         affected.update(dict.fromkeys(self._alias_mentions(names)))
         affected.update(dict.fromkeys(self._block_changes(removed + added, change.touched)))
         for op in [*affected, *removed]:
@@ -126,9 +126,12 @@ class Index:
             while owner is not None and owner not in affected:
                 affected[owner] = None
                 owner = owner.region.owner
+        # Nothing about these has changed for the ops around them, which watch names themselves.
+        for name in names:
+            affected.update(dict.fromkeys(self.watchers.of[name]))
         return affected
 
-    def _enter(self, ops: list[Op], names: set[str]) -> None:
+    def _enter(self, ops: list[Op], names: set[Watched]) -> None:
         for op in ops:
             shape = op.shape
             results = shape.results
@@ -141,7 +144,7 @@ class Index:
             if shape.symbol or shape.references or shape.successors or shape.traits & _LISTED:
                 self._put(op, names, present=True)
 
-    def _withdraw(self, ops: list[Op], names: set[str]) -> None:
+    def _withdraw(self, ops: list[Op], names: set[Watched]) -> None:
         for op in ops:
             for region, name in _defined_names(op):
                 if name in region.values and region.values[name][0] is op:
@@ -149,7 +152,7 @@ class Index:
             self._put(op, names, present=False)
             self.watchers.forget(op)
 
-    def _put(self, op: Op, names: set[str], *, present: bool) -> None:
+    def _put(self, op: Op, names: set[Watched], *, present: bool) -> None:
         shape = op.shape
         if shape.name == LABEL:
             self.labels.put(op.region, op, present=present)
@@ -249,8 +252,8 @@ class Index:
                 affected[op] = None
                 work += self._users[op]
 
-    def _alias_mentions(self, names: set[str]) -> Iterable[Op]:
-        aliases = {name for name in names if name[:1] in ("#", "!")}
+    def _alias_mentions(self, names: set[Watched]) -> Iterable[Op]:
+        aliases = {name for name in names if isinstance(name, str) and name[:1] in ("#", "!")}
         if not aliases:
             return ()
         if all(name.startswith("#loc") for name in aliases):

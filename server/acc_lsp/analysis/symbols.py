@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Final
 
-from acc_lsp.analysis.watch import OpsByKey, Watchers
+from acc_lsp.analysis.watch import OpsByKey, Watched, Watchers
 from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.attributes import unquote
 from acc_lsp.syntax.shape import Span
@@ -34,8 +34,9 @@ def table_of(op: Op) -> Region:
     return region
 
 
-def routine_key(function: str) -> str:
-    return f"routine of {function}"
+def _routines_key(function: Op) -> Watched:
+    """A body outlives a change of its function's name, which then re-checks nothing inside."""
+    return function.regions[0] if function.regions else function
 
 
 def _referrers_key(name: str) -> str:
@@ -54,13 +55,15 @@ class Symbols:
         self._in_table: OpsByKey[tuple[Region, str]] = OpsByKey()
         self._routines: OpsByKey[str] = OpsByKey()
 
-    def put(self, op: Op, changed: set[str], *, present: bool) -> None:
+    def put(self, op: Op, changed: set[Watched], *, present: bool) -> None:
         """Enters or withdraws an op, and adds the names whose watchers that concerns."""
         name = op.symbol
         if name is not None:
             self.definitions.put(name, op, present=present)
             self._in_table.put((op.region, name), op, present=present)
             changed.add(name)
+            if name in self._routines:
+                changed.add(_routines_key(op))
         for reference in op.shape.references:
             for part in path_of(op, reference):
                 self.referrers.put(part, op, present=present)
@@ -69,7 +72,7 @@ class Symbols:
             named = op.shape.attributes.get("func_name")
             for function in path_of(op, named.span if named else op.shape.references[0])[-1:]:
                 self._routines.put(function, op, present=present)
-                changed.add(routine_key(function))
+                changed.update(map(_routines_key, self.definitions[function]))
 
     def referring(self, name: str) -> Iterable[Op]:
         """As `referrers`, but watched."""
@@ -114,7 +117,7 @@ class Symbols:
     def routines_naming(self, function: Op) -> list[Op]:
         """The `acc.routine` ops whose `func(...)` is this function, in the order of the text."""
         name = function.symbol or ""
-        self._watchers.note(routine_key(name))
+        self._watchers.note(_routines_key(function))
         routines = self._routines[name]
         naming = [op for op in routines if self.resolve_attribute(op, "func_name") is function]
         return sorted(naming, key=lambda op: op.start)

@@ -3,9 +3,10 @@
 from collections.abc import Hashable, Iterable
 from typing import Generic, TypeVar
 
-from acc_lsp.syntax.tree import Op
+from acc_lsp.syntax.tree import Op, Region
 
 Key = TypeVar("Key", bound=Hashable)
+Watched = str | Op | Region
 
 
 class OpsByKey(Generic[Key]):
@@ -39,10 +40,10 @@ class Watchers:
     def __init__(self) -> None:
         self.reader: Op | None = None
         """The op being checked, if any."""
-        self.of: OpsByKey[str | Op] = OpsByKey()
-        self._watched: dict[Op, set[str | Op]] = {}
+        self.of: OpsByKey[Watched] = OpsByKey()
+        self._watched: dict[Op, set[Watched]] = {}
 
-    def note(self, name: str | Op) -> None:
+    def note(self, name: Watched) -> None:
         if self.reader is not None:
             self.of.put(name, self.reader, present=True)
             self._watched.setdefault(self.reader, set()).add(name)

@@ -47,8 +47,10 @@ class SectionFindings:
             for op in change.removed:
                 stale.pop(op, None)
                 self._by_op.pop(op, None)
-            for _, new in change.replaced:
-                if not new.shape.traits & t.SYMBOL_TABLE:
+            for old, new in change.replaced:
+                if new in change.renamed:
+                    stale.update(dict.fromkeys(op for op in self._by_op if new in op.ancestors()))
+                elif not new.shape.traits & t.SYMBOL_TABLE or old.shape.broken != new.shape.broken:
                     stale.update(dict.fromkeys(self._reading_ancestors(new)))
             if change.replaced:
                 stale.update(dict.fromkeys(self._pointing_at({old for old, _ in change.replaced})))

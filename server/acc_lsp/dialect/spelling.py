@@ -1,19 +1,32 @@
 """Finds the word that a misspelt one was meant to be."""
 
 from collections.abc import Iterable
+from typing import Final
+
+_TELLING_LENGTH: Final = 6
+"""In a shorter word, one slip may be too large a part."""
 
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.75) -> str | None:
-    from difflib import get_close_matches
-
     by_folded = {choice.lower(): choice for choice in choices if choice != word}
-    matches = get_close_matches(word[:100].lower(), by_folded, 1, cutoff)
+    folded = word[:100].lower()
+    matches = _one_slip_from(folded, by_folded)
+    if len(matches) != 1 or len(folded) < _TELLING_LENGTH:
+        from difflib import get_close_matches  # takes a millisecond for the names of the ops
+
+        matches = get_close_matches(folded, by_folded, 1, cutoff)
     return by_folded[matches[0]] if matches else None
 
 
 def is_only_match(word: str, meant: str | None, choices: Iterable[str]) -> bool:
     """Whether one slip of the finger leads from `meant`, and from no other choice, to `word`."""
-    return [choice for choice in set(choices) if _is_slip(word.lower(), choice.lower())] == [meant]
+    return _one_slip_from(word, set(choices)) == [meant]
+
+
+def _one_slip_from(word: str, choices: Iterable[str]) -> list[str]:
+    word = word.lower()
+    alike = (choice for choice in choices if abs(len(choice) - len(word)) < 2)
+    return [choice for choice in alike if _is_slip(word, choice.lower())]
 
 
 def _is_slip(word: str, choice: str) -> bool:

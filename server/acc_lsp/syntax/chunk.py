@@ -9,6 +9,7 @@ was not touched keeps its identity, and with it what later layers know about it.
 from acc_lsp.syntax.builder import Braces, Builder, RereadError, Run, UnbalancedError
 from acc_lsp.syntax.limits import MAX_NESTING, TooDeepError
 from acc_lsp.syntax.paragraphs import Reader, is_blank
+from acc_lsp.syntax.shape import OpShape
 from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.positions import LineChange
 
@@ -21,6 +22,8 @@ class TreeChange:
         """Kept, but next to or around the edit."""
         self.replaced: list[tuple[Op, Op]] = []
         """A removed op, and the added op that took over its regions."""
+        self.renamed: set[Op] = set()
+        """Both ops of each such pair that differs only in the name of its symbol."""
 
 
 class Chunk:
@@ -165,6 +168,8 @@ class _Merge:
             elif drafts:
                 new.regions = old.regions[: len(drafts)] + drafts[len(old.regions) :]
                 self._change.replaced.append((old, new))
+                if _is_only_renamed(old, new):
+                    self._change.renamed |= {old, new}
         kept.region = target
         (self._change.added if kept is new else self._change.touched).append(kept)
         for draft, region in zip(drafts, kept.regions, strict=True):
@@ -190,12 +195,22 @@ class _Merge:
 
 
 def _same_text(old: Op, new: Op) -> bool:
-    before, after = old.shape, new.shape
-    return old.names == new.names and (
-        before is after
-        or (before.template, before.regions, before.problems)
-        == (after.template, after.regions, after.problems)
+    return old.names == new.names and _same_shape(old.shape, new.shape)
+
+
+def _same_shape(old: OpShape, new: OpShape) -> bool:
+    return old is new or (
+        (old.template, old.regions, old.problems) == (new.template, new.regions, new.problems)
     )
+
+
+def _is_only_renamed(old: Op, new: Op) -> bool:
+    shape = new.shape
+    if not shape.symbol or shape.results or not _same_shape(old.shape, shape):
+        return False
+    hole = shape.template.holes_before(shape.symbol.start)
+    before, after = (op.names[:hole] + op.names[hole + 1 :] for op in (old, new))
+    return before == after and old.symbol != new.symbol
 
 
 def _old_owner(new: Op) -> Op | None:
