@@ -1,21 +1,17 @@
 """Diagnostics, pushed or pulled as the client prefers."""
 
-import gc
 from typing import Final
 from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
-from acc_lsp.analysis.document import collector_paused
 from acc_lsp.checks.diagnostics import Diagnostic
-from acc_lsp.dialect.grammar import READER
+from acc_lsp.lsp import memory
 from acc_lsp.lsp.documents import Json, OpenDocument
 from acc_lsp.lsp.jobs import Job, encode, in_one_step
 from acc_lsp.lsp.server import Server
 
 SOURCE: Final = "acc-lsp"
-LARGE_LINES: Final = 5000
-_REMEMBERED_SHAPES: Final = 3000
 
 _encoded: Final[WeakKeyDictionary[OpenDocument, dict[int, tuple[Diagnostic, str]]]] = (
     WeakKeyDictionary()
@@ -38,20 +34,14 @@ def json_diagnostic(opened: OpenDocument, diagnostic: Diagnostic) -> Json:
     return converted
 
 
-def _current(opened: OpenDocument) -> str:
+def _current(server: Server, opened: OpenDocument) -> str:
     """As a JSON array. Those that an edit left alone are not encoded again."""
-    is_first = opened not in _encoded
     earlier = _encoded.get(opened, {})
-    with collector_paused():
+    with memory.reading(server, is_first=opened not in _encoded):
         now = _encoded[opened] = {
             id(found): earlier.get(id(found)) or (found, encode(json_diagnostic(opened, found)))
             for found in opened.diagnostics()
         }
-        if is_first and len(opened.document.buffer.lines) > LARGE_LINES:
-            # Scanning a large tree would pause the server for a tenth of a second at a time.
-            gc.freeze()
-    if not is_first:
-        READER.trim(_REMEMBERED_SHAPES)
     return f"[{','.join([text for _, text in now.values()])}]"
 
 
@@ -71,7 +61,7 @@ def schedule(server: Server, opened: OpenDocument) -> None:
     """However many edits arrive before there is time, only the last text is checked."""
     if not _pulls(server):
         uri = opened.uri
-        server.urgent[uri] = lambda: _push(server, uri, opened.version, _current(opened))
+        server.urgent[uri] = lambda: _push(server, uri, opened.version, _current(server, opened))
 
 
 def withdraw(server: Server, uri: str) -> None:
@@ -99,6 +89,6 @@ def offer_pull(server: Server) -> None:
     def pull(params: types.DocumentDiagnosticParams) -> Job:
         def report() -> str:
             opened = server.documents.get(params.text_document.uri)
-            return f'{{"kind":"full","items":{_current(opened) if opened else "[]"}}}'
+            return f'{{"kind":"full","items":{_current(server, opened) if opened else "[]"}}}'
 
         return Job(in_one_step(report), params.text_document.uri, survives_edits=True)

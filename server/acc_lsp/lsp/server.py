@@ -35,6 +35,8 @@ class Server(LanguageServer):
         self.documents: dict[str, OpenDocument] = {}
         self.urgent: dict[str, Callable[[], None]] = {}
         """What to do as soon as no message is waiting. A later entry replaces one with its key."""
+        self.dropped_lines = 0
+        """Of the trees that have gone since the last full collection."""
         self.settings_for: Callable[[str], Settings] = lambda _: Settings()
 
     def supports(self, capability: str) -> Any:
@@ -100,8 +102,6 @@ class Server(LanguageServer):
         if self.urgent:
             try:
                 self.urgent.pop(next(iter(self.urgent)))()
-            except BrokenPipeError:
-                raise
             except Exception:
                 logger.exception("updating diagnostics failed")
             return

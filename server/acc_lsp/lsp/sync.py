@@ -1,10 +1,8 @@
 """Keeps open documents in step with the editor."""
 
-import gc
-
 from lsprotocol import types
 
-from acc_lsp.lsp import diagnostics
+from acc_lsp.lsp import diagnostics, memory
 from acc_lsp.lsp.documents import OpenDocument
 from acc_lsp.lsp.server import Server
 
@@ -13,12 +11,8 @@ def register(server: Server) -> None:
     def forget(uri: str) -> None:
         server.abandon_jobs(uri)
         server.urgent.pop(uri, None)
-        closed = server.documents.pop(uri, None)
-        if closed and len(closed.document.buffer.lines) > diagnostics.LARGE_LINES:
-            del closed
-            gc.unfreeze()
-            gc.collect()
-            gc.freeze()
+        if closed := server.documents.pop(uri, None):
+            memory.dropped(server, len(closed.document.buffer.lines))
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:

@@ -1,6 +1,7 @@
 """The server's loop. Waiting messages come first, then diagnostics, then steps of other answers."""
 
 import logging
+import os
 import sys
 import threading
 from collections.abc import Callable
@@ -18,6 +19,25 @@ logger: Final = logging.getLogger(__name__)
 _IDLE_SECONDS: Final = 0.3
 # The reading thread waits this long for its turn while the main thread works.
 _SWITCH_SECONDS: Final = 0.0002
+
+
+class _Output(StdoutWriter):
+    def write(self, data: bytes) -> None:
+        try:
+            super().write(data)
+        except OSError:
+            os._exit(1)  # The editor has gone, and pygls would log that and carry on.
+
+
+class _Input:
+    """Ends where a message is cut short, instead of passing half of it on."""
+
+    def readline(self) -> bytes:
+        return sys.stdin.buffer.readline()
+
+    def read(self, n: int) -> bytes:
+        body = sys.stdin.buffer.read(n)
+        return body if len(body) == n else b""
 
 
 class _Inbox:
@@ -40,14 +60,12 @@ class _Inbox:
         except JsonRpcException as error:
             if "id" in data and "method" in data:
                 protocol.refuse(data["id"], error)
-        except BrokenPipeError:
-            raise
         except Exception:
             logger.exception("a message could not be handled")
 
     def read_until_closed(self) -> None:
         try:
-            run(threading.Event(), sys.stdin.buffer, cast("JsonRPCProtocol", self))
+            run(threading.Event(), _Input(), cast("JsonRPCProtocol", self))
         finally:
             self.queue.put(None)
 
@@ -55,7 +73,7 @@ class _Inbox:
 def run_on_stdio(server: Server, when_first_idle: Callable[[], None]) -> int:
     """Returns the exit status."""
     sys.setswitchinterval(_SWITCH_SECONDS)
-    server.protocol.set_writer(StdoutWriter(sys.stdout.buffer))
+    server.protocol.set_writer(_Output(sys.stdout.buffer))
     inbox = _Inbox(server)
     threading.Thread(target=inbox.read_until_closed, daemon=True).start()
     timeout: float | None = _IDLE_SECONDS
@@ -75,5 +93,5 @@ def run_on_stdio(server: Server, when_first_idle: Callable[[], None]) -> int:
             handle()
     except SystemExit as ending:
         return 1 if ending.code else 0
-    except (BrokenPipeError, KeyboardInterrupt):
+    except KeyboardInterrupt:
         return 1

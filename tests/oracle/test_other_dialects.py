@@ -1,0 +1,59 @@
+"""What we claim to know of ops outside acc is what LLVM knows."""
+
+from itertools import product
+
+import pytest
+
+from acc_lsp.analysis.document import Document
+from acc_lsp.dialect import types
+from acc_lsp.dialect.other_ops import XDSL_VERIFIED
+from acc_lsp.syntax.shape import NOT_OPS
+from tests.support.corpus import FORTRAN, name_of
+from tests.support.fixtures import errors
+from tests.support.llvm import opt
+
+CAST_TYPES = "i1 i8 i64 ui8 index f32 vector<2xi8> vector<2xi64> vector<2xindex> vector<3xi64>"
+
+
+def ops_by_place(text):
+    """By the path of positions, which terminators that the custom form leaves out do not shift."""
+    found = {}
+    work = [((), Document(text).sections[0].root)]
+    while work:
+        path, region = work.pop()
+        for number, op in enumerate(op for op in region.ops if op.name not in NOT_OPS):
+            found[(*path, number)] = op
+            work += [((*path, number, n), inner) for n, inner in enumerate(op.regions)]
+    return found
+
+
+@pytest.mark.needs("flang-22")
+@pytest.mark.parametrize("program", FORTRAN, ids=name_of)
+def test_result_types_are_those_of_the_generic_form(flang, program):
+    custom, generic = (ops_by_place(flang(program, form)) for form in ("hlfir", "generic"))
+    # A few ops print their regions in another order in the two forms.
+    twins = ((op, generic.get(place)) for place, op in custom.items() if op.shape.results)
+    pairs = [(op, twin) for op, twin in twins if twin and twin.name == op.name]
+    assert len(pairs) > len(custom) / 3
+    known = [(op, twin) for op, twin in pairs if op.shape.result_types is not None]
+    wrong = [
+        (op, ours, theirs)
+        for op, twin in known
+        for ours, theirs in zip(op.shape.result_types, twin.shape.result_types, strict=True)
+        if types.differ(ours, theirs)
+    ]
+    assert wrong == []
+    assert len(known) >= 0.95 * len(pairs), {op.name for op, twin in set(pairs) - set(known)}
+
+
+@pytest.mark.needs("mlir-opt-22")
+@pytest.mark.parametrize("name", sorted(XDSL_VERIFIED))
+def test_xdsl_rejects_only_what_llvm_rejects(name):
+    texts = [
+        f"func.func @f(%a: {source}) {{\n  %b = {name} %a : {source} to {target}\n  return\n}}\n"
+        for source, target in product(CAST_TYPES.split(), repeat=2)
+    ]
+    rejected = [text for text in texts if errors(text)]
+    verdict = opt("// -----\n".join(rejected), "--split-input-file")
+    assert len(rejected) > 10
+    assert "func.func" not in verdict.output
