@@ -16,8 +16,8 @@ from acc_lsp.analysis.routines import (
     specialization_of,
 )
 from acc_lsp.ide.names import NameKind, mention_at, symbol_uses
-from acc_lsp.ide.places import in_text_order, offset_at
-from acc_lsp.syntax.shape import NOT_OPS
+from acc_lsp.ide.places import defines_symbol, in_text_order, offset_at
+from acc_lsp.rewrite.symbols import reference
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import Position
 
@@ -29,6 +29,10 @@ class Copy(NamedTuple):
     routine_name: str
     original: Op | None
     original_name: str
+
+    @property
+    def description(self) -> str:
+        return f"{level_name(self.level)} version of {reference(self.original_name)}"
 
 
 class Family(NamedTuple):
@@ -110,7 +114,7 @@ def symbol_at(document: Document, position: Position) -> Op | None:
     if mention and mention.kind is NameKind.SYMBOL:
         return mention.definition.op if mention.definition else None
     is_own_text = op and offset_at(op, position) is not None
-    return op if op and is_own_text and op.symbol and op.name not in NOT_OPS else None
+    return op if op and is_own_text and defines_symbol(op) else None
 
 
 def implementations(document: Document, position: Position) -> list[Op]:

@@ -9,8 +9,7 @@ from acc_lsp.analysis.levels import routine_level
 from acc_lsp.analysis.routines import ROUTINE, routines_of
 from acc_lsp.dialect import traits as t
 from acc_lsp.ide.families import Families, as_copy, level_name, specialized_copies
-from acc_lsp.ide.places import in_text_order
-from acc_lsp.rewrite.symbols import reference
+from acc_lsp.ide.places import in_text_order, landmarks
 from acc_lsp.syntax.tree import Op
 
 
@@ -28,27 +27,14 @@ def lenses(document: Document, device: str) -> Iterator[Lens | None]:
         for function in in_text_order(specialized_copies(index)):
             families.add(function)
             yield None
-        for op in _linkable(index):
-            yield _lens(op, families, index, device) if op else None
-
-
-def _linkable(index: Index) -> Iterator[Op | None]:
-    pending = [iter(index.root.ops)]
-    while pending:
-        op = next(pending[-1], None)
-        if op is None:
-            pending.pop()
-        elif op.shape.symbol and (op.shape.traits & t.FUNCTION or op.name == ROUTINE):
-            yield op
-        else:
-            pending += [iter(region.ops) for region in reversed(op.regions)]
-            yield None
+        for op, _ in landmarks(index.root):
+            is_linkable = op.shape.symbol and (op.shape.traits & t.FUNCTION or op.name == ROUTINE)
+            yield _lens(op, families, index, device) if is_linkable else None
 
 
 def _lens(op: Op, families: Families, index: Index, device: str) -> Lens | None:
     if copy := as_copy(op, index):
-        original = reference(copy.original_name)
-        title = f"{level_name(copy.level)} version of {original}, from {copy.routine_name}"
+        title = f"{copy.description}, from {copy.routine_name}"
         return Lens(op, title, list(filter(None, [copy.routine, copy.original])))
     if copies := families.copies_of(op):
         levels = ", ".join(level_name(one.level) for one in copies)

@@ -1,13 +1,13 @@
 """From a position in a document to a place in an op's own text, and back."""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar, cast
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
-from acc_lsp.syntax.shape import OpShape, Span
-from acc_lsp.syntax.tree import Op
+from acc_lsp.syntax.shape import NOT_OPS, OpShape, Span
+from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.positions import Position, Range
 
 Fact = TypeVar("Fact")
@@ -65,6 +65,24 @@ def head(op: Op) -> Place:
 
 def in_text_order(ops: list[Op]) -> list[Op]:
     return sorted(dict.fromkeys(ops), key=lambda op: op.start)
+
+
+def defines_symbol(op: Op) -> bool:
+    return op.shape.symbol is not None and op.shape.name not in NOT_OPS
+
+
+def landmarks(root: Region) -> Iterator[tuple[Op, int]]:
+    """The ops that have a region or define a symbol, with their depth, in the order of the text."""
+    stack = [(iter(root.ops), 0)]
+    while stack:
+        ops, depth = stack[-1]
+        for op in ops:
+            if op.regions or (op.shape.symbol and defines_symbol(op)):
+                yield op, depth
+                stack += [(iter(region.ops), depth + 1) for region in reversed(op.regions)]
+                break
+        else:
+            stack.pop()
 
 
 def by_shape(work_out: Callable[[OpShape], Fact]) -> Callable[[OpShape], Fact]:

@@ -50,7 +50,7 @@ def clauses_in_force(model: AccOp, device: str) -> dict[str, list[Entry]]:
     """By keyword. A device's own level or mode replaces all the default ones."""
     found: dict[str, list[Entry]] = {}
     for keyword in per_device_keywords(model):
-        rivals = MODE_CLAUSES if keyword in MODE_CLAUSES else (keyword,)
+        rivals: tuple[str, ...] = MODE_CLAUSES if keyword in MODE_CLAUSES else (keyword,)
         rivals = (*LEVEL_CLAUSES, "seq") if keyword in LEVEL_CLAUSES else rivals
         if entries := in_force(model, rivals, device).get(keyword):
             found[keyword] = entries

@@ -1,9 +1,37 @@
 """The handlers of editor features. Each turns a query of the `ide` layer into JSON."""
 
-from acc_lsp.lsp.features import hover, lenses, navigation, rename, sources
+from acc_lsp.lsp.features import (
+    calls,
+    highlighting,
+    hints,
+    hover,
+    lenses,
+    navigation,
+    rename,
+    sources,
+    structure,
+)
 from acc_lsp.lsp.server import Server
 
 
 def register(server: Server) -> None:
-    for feature in (hover, lenses, navigation, rename, sources):
+    for feature in (
+        calls,
+        highlighting,
+        hints,
+        hover,
+        lenses,
+        navigation,
+        rename,
+        sources,
+        structure,
+    ):
         feature.register(server)
+
+
+def refresh(server: Server) -> None:
+    """For when a setting has changed: lenses and hints show the device type's levels."""
+    if server.supports("workspace.code_lens.refresh_support"):
+        server.workspace_code_lens_refresh(None)
+    if server.supports("workspace.inlay_hint.refresh_support"):
+        server.workspace_inlay_hint_refresh(None)

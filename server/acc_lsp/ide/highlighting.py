@@ -1,0 +1,126 @@
+"""Semantic tokens: what each piece of an op's text is."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from heapq import heappop, heappush
+from typing import Final, NamedTuple
+
+from acc_lsp.analysis.document import Document
+from acc_lsp.ide.places import by_shape
+from acc_lsp.ide.words import Role, words_of
+from acc_lsp.syntax.shape import ALIAS, LABEL, NOT_OPS, RESOURCES, OpShape, Span
+from acc_lsp.syntax.tokens import is_string, is_type, is_word, tokenize
+
+ALL_TOKENS_LINES: Final = 10_000
+"""For more lines only acc's own words are marked: all tokens would be megabytes for each edit."""
+
+
+class Style(IntEnum):
+    """By the protocol's names."""
+
+    KEYWORD = 0
+    FUNCTION = 1
+    VARIABLE = 2
+    PARAMETER = 3
+    PROPERTY = 4
+    ENUM = 5
+    ENUM_MEMBER = 6
+    TYPE = 7
+    MACRO = 8
+    LABEL = 9
+    STRING = 10
+    NUMBER = 11
+
+
+class _Mark(NamedTuple):
+    span: Span
+    style: Style
+    is_definition: bool = False
+
+
+Token = tuple[int, int, int, Style, bool]
+"""A line, the columns of its start and end, its style, and whether it defines a name."""
+
+_STYLES: Final = {
+    Role.OP: Style.KEYWORD,
+    Role.CLAUSE: Style.KEYWORD,
+    Role.INNER_WORD: Style.KEYWORD,
+    Role.INHERENT: Style.PROPERTY,
+    Role.MARKER: Style.PROPERTY,
+    Role.ATTRIBUTE: Style.ENUM,
+    Role.CASE: Style.ENUM_MEMBER,
+    Role.TYPE: Style.TYPE,
+}
+
+
+def tokens(document: Document, first: int, last: int) -> Iterator[Token | None]:
+    """Those on lines `first` to `last`, in order. None is no token, only a chance to pause."""
+    marks_of = _all_marks if last - first <= ALL_TOKENS_LINES else _acc_marks
+    for section in document.sections:
+        if section.stop <= first or last < section.first:
+            continue
+        # An op's text goes on after its regions, so its tokens wait for those of the ops inside.
+        waiting: list[Token] = []
+        is_whole = first <= section.first and section.stop <= last + 1
+        for op in section.root.walk() if is_whole else section.root.ops_between(first, last):
+            if marks := marks_of(op.shape):
+                start = op.start
+                while waiting and waiting[0] < start:
+                    yield heappop(waiting)
+                placed = zip(marks, op.ranges([mark.span for mark in marks]), strict=True)
+                for (_, style, defines), ((line, column), end) in placed:
+                    if first <= line == end.line <= last:
+                        heappush(waiting, (line, column, end.column, style, defines))
+            yield None
+        yield from sorted(waiting)
+
+
+@by_shape
+def _acc_marks(shape: OpShape) -> list[_Mark]:
+    return [_Mark(word.span, _STYLES[word.role]) for word in words_of(shape)]
+
+
+@by_shape
+def _all_marks(shape: OpShape) -> list[_Mark]:
+    """Where two overlap, the first that is found stays."""
+    if shape.name == RESOURCES:
+        return []
+    taken = bytearray(shape.span.end)
+    marks = []
+    for mark in (*_acc_marks(shape), *_names(shape), *_literals(shape), *_aliases(shape)):
+        start, end = mark.span
+        if start < end and taken.find(1, start, end) < 0:
+            taken[start:end] = b"\1" * (end - start)
+            marks.append(mark)
+    return marks
+
+
+def _names(shape: OpShape) -> Iterator[_Mark]:
+    if shape.symbol:
+        style = {LABEL: Style.LABEL, ALIAS: Style.MACRO}.get(shape.name, Style.FUNCTION)
+        yield _Mark(shape.symbol, style, is_definition=True)
+    if shape.name and shape.name not in NOT_OPS:
+        yield _Mark(shape.name_span, Style.FUNCTION)
+    yield from (_Mark(one.span, Style.VARIABLE, is_definition=True) for one in shape.results)
+    yield from (_Mark(one.span, Style.PARAMETER, is_definition=True) for one in shape.arguments)
+    yield from (_Mark(use.span, Style.VARIABLE) for use in shape.uses)
+    yield from (_Mark(span, Style.LABEL) for span in shape.successors)
+    yield from (_Mark(span, Style.FUNCTION) for span in shape.references)
+
+
+def _literals(shape: OpShape) -> Iterator[_Mark]:
+    texts, starts = tokenize(shape.template.text)
+    for token, start, follower in zip(texts, starts, texts[1:], strict=False):
+        span = Span(start, start + len(token))
+        if is_type(token):
+            yield _Mark(span, Style.TYPE)
+        elif is_string(token):
+            yield _Mark(span, Style.STRING)
+        elif token[0].isdigit():
+            yield _Mark(span, Style.NUMBER)
+        elif follower == "=" and is_word(token):
+            yield _Mark(span, Style.PROPERTY)
+
+
+def _aliases(shape: OpShape) -> Iterator[_Mark]:
+    return (_Mark(span, Style.MACRO) for span in shape.aliases)
