@@ -27,11 +27,18 @@ export class Preview implements vscode.Disposable {
   private readonly provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
     provideTextDocumentContent: (uri) => (uri.query === this.shown?.uri.query ? this.shown.text : ""),
   });
+  private readonly closing = vscode.window.tabGroups.onDidChangeTabs(async ({ closed }) => {
+    const isShown = (tab: vscode.Tab) => previewIn(tab)?.query === this.shown?.uri.query;
+    if (this.shown && closed.some(isShown) && !previewTabs().some(isShown)) {
+      await this.remember(undefined);
+    }
+  });
 
   constructor(private readonly server: Server) {}
 
   dispose(): void {
     this.provider.dispose();
+    this.closing.dispose();
   }
 
   async show(document: vscode.TextDocument, choice: PassChoice): Promise<void> {
@@ -44,12 +51,10 @@ export class Preview implements vscode.Disposable {
     await this.discard();
     // VS Code remembers the text of a URI, so each preview has its own.
     const uri = document.uri.with({ scheme: SCHEME, query: String(++this.count) });
-    const shown = { ...result, document, uri };
-    await this.remember(shown);
+    await this.remember({ ...result, document, uri });
     await vscode.languages.setTextDocumentLanguage(await vscode.workspace.openTextDocument(uri), "mlir");
     const title = `${path.basename(document.fileName)} ↔ ${choice.pass}`;
     await vscode.commands.executeCommand("vscode.diff", document.uri, uri, title, { preview: false });
-    void this.ask(shown, choice.pass);
   }
 
   async apply(): Promise<void> {
@@ -70,10 +75,7 @@ export class Preview implements vscode.Disposable {
 
   async discard(): Promise<void> {
     await this.remember(undefined);
-    const tabs = vscode.window.tabGroups.all
-      .flatMap((group) => group.tabs)
-      .filter(({ input }) => input instanceof vscode.TabInputTextDiff && input.modified.scheme === SCHEME);
-    await vscode.window.tabGroups.close(tabs);
+    await vscode.window.tabGroups.close(previewTabs());
   }
 
   private async run(document: vscode.TextDocument, choice: PassChoice) {
@@ -89,13 +91,17 @@ export class Preview implements vscode.Disposable {
     }
   }
 
-  private async ask(shown: Shown, pass: string): Promise<void> {
-    const answer = await vscode.window.showInformationMessage(`Apply ${pass}?`, "Apply", "Discard");
-    if (answer && this.shown === shown) await (answer === "Apply" ? this.apply() : this.discard());
-  }
-
   private async remember(shown: Shown | undefined): Promise<void> {
     this.shown = shown;
     await vscode.commands.executeCommand("setContext", "acc-lsp.hasPreview", shown !== undefined);
   }
+}
+
+function previewIn({ input }: vscode.Tab): vscode.Uri | undefined {
+  const isPreview = input instanceof vscode.TabInputTextDiff && input.modified.scheme === SCHEME;
+  return isPreview ? input.modified : undefined;
+}
+
+function previewTabs(): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap((group) => group.tabs).filter(previewIn);
 }

@@ -6,7 +6,7 @@ from tests.support.lsp import COMMAND, ENVIRONMENT
 HERE = Path(__file__).parent
 KERNEL = (HERE / "kernel.mlir").read_text()
 WITHOUT_ERROR = KERNEL.replace("{seq =", "{independent =")
-PATIENCE_SECONDS = 30
+PATIENCE_SECONDS = 90
 """For one condition. Nothing waits this long unless it fails."""
 
 

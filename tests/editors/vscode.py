@@ -150,6 +150,9 @@ class Window:
     def expect_cursor(self, place):
         expect(self.status_bar).to_contain_text(place)
 
+    def editor_button(self, text):
+        return self.page.locator(".editor-actions .action-label", has_text=text)
+
     def line_with(self, text):
         return self.lines.filter(has_text=text)
 
