@@ -7,6 +7,7 @@ from acc_lsp.checks.rule import RULES
 from acc_lsp.checks.selection import GROUPS
 from acc_lsp.cli.explain import manual
 from acc_lsp.cli.formats import json_report
+from acc_lsp.lsp import commands
 from acc_lsp.project.settings import OPTIONS
 from tests.support.corpus import ROOT
 
@@ -34,10 +35,20 @@ def _settings_schema():
     }
 
 
+def _commands_schema():
+    return {
+        "title": "Calls of the server's commands, by name: the arguments and the result of each",
+        "type": "object",
+        "properties": commands.SCHEMAS,
+        "additionalProperties": False,
+    }
+
+
 GENERATED = {
     "docs/rules.md": manual,
     "schemas/settings.json": lambda: _schema_file(_settings_schema()),
     "schemas/report.json": lambda: _schema_file(json_report.schema()),
+    "schemas/commands.json": lambda: _schema_file(_commands_schema()),
 }
 
 if __name__ == "__main__":

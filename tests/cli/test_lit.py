@@ -43,7 +43,8 @@ VERDICTS = [
     (f"// expected-error@+1 {{{{undeclared}}}} and more\n{ERROR}", False),
     (f"// expected-error@+1 {{{{other words}}}}\n{ERROR}", False),
     (f"// expected-warning@+1 {{{{undeclared}}}}\n{ERROR}", False),
-    (f"// expected-error@+2 {{{{undeclared}}}}\n// -----\n{ERROR}", False),
+    (f"// expected-error@+2 {{{{undeclared}}}}\n// -----\n{ERROR}", True),
+    (f"// expected-error@+9 {{{{undeclared}}}}\n{CLEAN}", False),
     (f"// expected-error@+1 {{{{undeclared}}}}\n{CLEAN}", False),
     ("// expected-error@unknown {{at least one}}\nacc.set loc(unknown)", True),
     ("// expected-error@unknown {{at least one}}\nacc.set", False),
@@ -63,6 +64,7 @@ VERDICTS = [
     (function("f", EXPECT_SET) + function("g", SET), False),
     (function("f", EXPECT_SET) + function("g", EXPECT_SET + SET), True),
     (function("f", EXPECT_SET) + function("f", ""), True),
+    (function("f", "call @gone() : () -> ()\n") + function("g", EXPECT_SET), True),
     (function("f", f"{ERROR}%ready = arith.constant true\n{EXPECT_SET}"), True),
 ]
 

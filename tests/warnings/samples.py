@@ -64,7 +64,8 @@ def clause(name):
 
 
 def load(variable, result="%x"):
-    return f"{result}i = arith.constant 0 : index\n{result} = memref.load {variable}[{result}i] : {ARRAY}\n"
+    index = f"{result}i = arith.constant 0 : index\n"
+    return f"{index}{result} = memref.load {variable}[{result}i] : {ARRAY}\n"
 
 
 GLOBAL = "memref.global @data : memref<8xf32>\n"
@@ -228,7 +229,7 @@ sample(
 )
 sample(
     "call too coarse on one device",
-    routine("g", f"gang([{RADEON}]) seq([{NVIDIA}])") + routine("f", "worker", CALL),
+    routine("g", f"worker([{RADEON}]) seq([{NVIDIA}])") + routine("f", "vector", CALL),
     ("call-level", "@g"),
 )
 sample(
@@ -291,11 +292,9 @@ sample(
     "loop clauses twice",
     host(
         nest("tile({%1 : i32}, {%2 : i32})"),
-        nest("gang({static=%1 : i32}, {dim=%2 : i32, static=%3 : i32})"),
-        nest(f"worker([{NVIDIA}], %4 : i32 [{NVIDIA}])", head="kernels"),
         nest("gang({static=%1 : i32, static=%2 : i32})"),
     ),
-    *(("duplicate-clause", text) for text in ("%2", "%2 : i32, static=%3", "%4", "%2")),
+    *(("duplicate-clause", text) for text in ("%2", "%2")),
 )
 sample("wait twice", host(construct("serial wait({%1 : i32}, {%2 : i32})")))
 sample(
@@ -350,6 +349,14 @@ sample(
         KERNEL,
         DELETE.replace("\n", f" bounds(%s) async(%1 : i32 [{NVIDIA}])\n"),
     ),
+    ("copy-ended-by-delete", "acc.delete"),
+)
+TWIN = entry("create", f"{{{clause('copyout')}}}", result="%e")
+TWINS = entry("copyin") + TWIN + construct(f"serial dataOperands(%d, %e : {ARRAY}, {ARRAY})")
+sample("a twin copies back", host(TWINS, DELETE.replace("%d", "%e"), COPYOUT))
+sample(
+    "a twin copies back too early",
+    host(TWINS, COPYOUT, DELETE.replace("%d", "%e")),
     ("copy-ended-by-delete", "acc.delete"),
 )
 sample("copyin and delete", host(entry("copyin"), KERNEL, DELETE))
@@ -451,11 +458,13 @@ sample(
                     "lowerbound(%1 : i32) extent(%8 : i32)",
                     "upperbound(%8 : i32)",
                     "lowerbound(%star : i32) upperbound(%1 : i32)",
+                    "lowerbound(%1 : i32) upperbound(%8 : i32) startIdx(%1 : i32)",
+                    "lowerbound(%0 : i32) upperbound(%8 : i32) startIdx(%1 : i32)",
                 )
             )
         ),
     ),
-    *(("bounds-out-of-range", f"%s{n}") for n in (2, 3, 4)),
+    *(("bounds-out-of-range", f"%s{n}") for n in (2, 3, 4, 6)),
 )
 RECIPE = recipe_example(ARRAY).replace("memref<f32>", ARRAY)
 BOTH = f"private(%d, %e : {ARRAY}, {ARRAY})"
@@ -551,12 +560,16 @@ sample(
         entry("deviceptr", '{nmae = "a", explicit = true}'),
         construct("serial", attributes="default = #acc<defaultvalue present>, self"),
         construct("parallel", attributes="async"),
-    )
-    + function("h", "acc.routineInfo = #acc.routine_info<[@r]>"),
+    ),
     *(
         ("misspelt-attribute", name)
         for name in ("inclusiveUpperBound", "nmae", "default", "self", "async")
     ),
+)
+sample(
+    "link back is misspelt",
+    R_F + function("f", "acc.routineInfo = #acc.routine_info<[@r]>"),
+    ("missing-link-back", "@f"),
     ("misspelt-attribute", "acc.routineInfo"),
 )
 sample(

@@ -10,7 +10,7 @@ from acc_lsp.checks.selection import Selection
 from acc_lsp.text.buffer import Buffer, apply_edits
 from tests.support.fixtures import summary
 from tests.support.llvm import opt
-from tests.warnings.samples import SAMPLES
+from tests.warnings.samples import NVIDIA, SAMPLES, host, nest
 from tests.warnings.support import CODES, SEPARATOR, findings, in_form, respelt
 
 FORMS = [
@@ -37,6 +37,17 @@ def test_underlines(name):
     text, expected = SAMPLES[name]
     found = findings(text)
     assert [(one.rule.code, Buffer(text).slice(one.range)) for one in found] == expected
+
+
+@pytest.mark.parametrize(
+    "clause",
+    [
+        "gang({static=%1 : i32}, {dim=%2 : i32, static=%3 : i32})",
+        f"worker([{NVIDIA}], %4 : i32 [{NVIDIA}])",
+    ],
+)
+def test_repeats_that_llvm_prints_but_does_not_read_back(clause):
+    assert codes(findings(host(nest(clause, head="kernels")))) == {"duplicate-clause": 1}
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -70,7 +81,7 @@ def test_llvm_accepts_what_fixes_give(form):
     texts = [text for *_, text, _ in fixed_texts(form)]
     texts = [respelt(text, "22") for text in texts] if form == "main" else texts
     assert len(texts) > 50
-    verdict = opt(SEPARATOR.join(texts), "--split-input-file")
+    verdict = opt("\n" + SEPARATOR.join(texts), "--split-input-file")  # the first is empty
     assert verdict.accepted, verdict.errors
 
 
@@ -136,8 +147,8 @@ def test_where_several_answers_are_right_nothing_is_applied(name):
         ),
         (
             "call too coarse on one device",
-            "cannot be called in a `worker` routine for device type `radeon`",
-            ["worker", "gang([#acc.device_type<radeon>])"],
+            "cannot be called in a `vector` routine for device type `radeon`",
+            ["vector", "worker([#acc.device_type<radeon>])"],
         ),
         ("no link back", "`@f` does not list this routine", ["@f"]),
         ("nohost in a data region", "runs on the host", ["nohost"]),

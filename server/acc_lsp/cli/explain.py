@@ -35,7 +35,7 @@ def manual() -> str:
     head = [
         "# Rules",
         "",
-        "<!-- Written by scripts/generate.py from the rules' definitions. -->",
+        "<!-- Written by `python -m tests.generate` from the rules' definitions. -->",
         "",
         "An **error** is what LLVM rejects or crashes on. A **warning** is what LLVM accepts,",
         "though it breaks an OpenACC rule or is a dangling or contradictory link. A **hint** is",

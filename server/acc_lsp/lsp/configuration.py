@@ -125,7 +125,3 @@ def initialize(server: Server, params: types.InitializeParams) -> None:
     for method, handler in handlers.items():
         # pygls marks each handler with attributes, which a bound method cannot take.
         server.feature(method)(partial(handler))
-
-
-def register(server: Server) -> None:
-    del server

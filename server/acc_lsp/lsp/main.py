@@ -15,7 +15,7 @@ from acc_lsp.lsp.transport import run_on_stdio
 
 def create_server() -> Server:
     server = Server()
-    for adapter in (sync, configuration, actions, features):
+    for adapter in (sync, actions, features):
         adapter.register(server)
 
     @server.feature(types.INITIALIZE)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from copy import copy
 from functools import lru_cache
+from operator import attrgetter
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.document import Document, Section
@@ -33,6 +34,7 @@ UNREACHED: Final = Rule(
 )
 _KINDS: Final = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.HINT: "remark"}
 _MAX_ELSEWHERE: Final = 100
+_HOME: Final = attrgetter("home")
 
 
 class _Aimed(NamedTuple):
@@ -40,6 +42,11 @@ class _Aimed(NamedTuple):
     mark: Expectation
     target: int | None
     """The line on which it expects something. None for `@unknown`."""
+
+    @property
+    def home(self) -> int:
+        """A line of the chunk that it speaks of, which need not be its own."""
+        return self.line if self.target is None else self.target
 
 
 def _aim(lines: list[int], marks: list[Expectation]) -> list[_Aimed]:
@@ -55,7 +62,7 @@ def _aim(lines: list[int], marks: list[Expectation]) -> list[_Aimed]:
         else:
             target = line + int(mark.place or 0)
         aimed.append(_Aimed(line, mark, target))
-    return aimed
+    return sorted(aimed, key=_HOME)
 
 
 @lru_cache(maxsize=1024)
@@ -97,26 +104,32 @@ class Matcher:
         self._marks: Marks[Expectation] = comments.expectations
         self._run_lines = comments.run_lines
         self._verify = verify
+        self._aimed: tuple[object, list[_Aimed]] = None, []
         self._settled: dict[Section, tuple[object, list[Diagnostic]]] = {}
 
     def review(self, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
         """Leaves out what is expected, and adds what is expected in vain."""
         lines, marks = self._marks.lines, self._marks.marks
+        if self._aimed[0] != (lines, marks):
+            self._aimed = (lines.copy(), marks.copy()), _aim(lines, marks)
+        aimed, sections = self._aimed[1], self._document.sections
         starts = [found.range.start.line for found in diagnostics]
         earlier, self._settled = self._settled, {}
         kept: list[Diagnostic] = []
         first_mark = first_found = 0
-        for section in self._document.sections:
-            stop_mark = bisect_right(lines, section.stop, first_mark)
+        for section in sections:
+            stop_mark = bisect_right(aimed, section.stop, first_mark, key=_HOME)
+            if section is sections[-1]:
+                stop_mark = len(aimed)
             stop_found = bisect_right(starts, section.stop, first_found)
             found = diagnostics[first_found:stop_found]
             if stop_mark > first_mark:
-                inputs = lines[first_mark:stop_mark], marks[first_mark:stop_mark], found
+                inputs = aimed[first_mark:stop_mark], found
                 known = earlier.get(section)
                 if known and known[0] == inputs:
                     found, all_met = known[1], True
                 else:
-                    found, all_met = self._match(_aim(*inputs[:2]), found, section)
+                    found, all_met = self._match(*inputs, section)
                 # What is said of an unmet one depends on more than these inputs.
                 if all_met:
                     self._settled[section] = inputs, found

@@ -20,9 +20,8 @@ _WHILE_PARSING: Final = frozenset(
     | {"value-type-mismatch"}
 )
 _AFTER_PARSING: Final = frozenset({"undefined-value", "undefined-block"})
-_VERIFIED_LAST: Final = frozenset(
-    {"use-before-definition", "isolated-region", "duplicate-symbol", "call-mismatch"}
-)
+_OF_SYMBOL_TABLES: Final = frozenset({"duplicate-symbol", "call-mismatch"})
+_VERIFIED_LAST: Final = _OF_SYMBOL_TABLES | {"use-before-definition", "isolated-region"}
 _MISSING_TOKEN: Final = re.compile(r"expected (?!'\w)")
 _OUR_ADDITION: Final = re.compile(
     r"[;\r\n]| \((?=under|the |acc_)|(?<=terminator),|(?<=name|lock) '[%^]"
@@ -85,6 +84,8 @@ class Stops:
         if self._fails_to_parse:
             return True
         own, *outer = _scopes(op)
+        if code in _OF_SYMBOL_TABLES:
+            own = next((one for one in op.ancestors() if one.shape.traits & t.SYMBOL_TABLE), None)
         if any(scope in self._first_in for scope in outer):
             return True
         if own not in self._failing:

@@ -32,7 +32,7 @@ def _section(last: int) -> str:
 
 def _private(type_: str) -> str:
     return (
-        f"{recipe_example('memref<f32>')}%a = memref.alloca() : {type_}\n"
+        f"{recipe_example('memref<f32>')}%a = memref.alloc() : {type_}\n"
         f"%p = acc.private varPtr(%a : {type_}) recipe(@p) -> {type_}\n"
     )
 
@@ -49,7 +49,8 @@ BOUNDS: Final = Rule(
     "bounds-out-of-range",
     Severity.WARNING,
     "Constant bounds reach beyond the memref.",
-    "Bounds count from 0 whatever `startIdx` is, and the upper bound is inclusive.",
+    """Bounds count from 0, and the upper bound is inclusive. Bounds that fit when they are counted
+    from their `startIdx` are let pass.""",
     bad=_section(8),
     good=_section(7),
 )
@@ -164,6 +165,12 @@ def _excess(op: Op, model: AccOp, size: int | None, index: Index) -> tuple[str, 
     if size is None:
         return None
     beyond = f"beyond the last index, {size - 1},"
+    # LLVM's own tests also count from `startIdx`. Bounds that fit when read so are let pass.
+    base = constant_of(op, model.use("startIdx"), index) or 0
+    if base > 0 and lower is not None and lower >= base:
+        last = lower + (extent or 1) - 1 if upper is None else upper
+        if last < base + size and (extent or 0) <= size:
+            return None
     if upper is not None and upper >= size:
         return "upperbound", f"the upper bound {upper} is {beyond}"
     # Beside an upper bound, flang gives the extent of the whole dimension.

@@ -92,7 +92,10 @@ def exits_fit_entry(op: Op, model: AccOp, index: Index) -> Findings:
         yield from _missing_exit(op, model, constructs, index)
     elif _EXIT_OF.get(model.data_clause) == _COPYOUT:
         if not any(user.name in (_COPYOUT, "acc.update_host") for user in exits):
-            yield from (_lost_result(op, model, user, len(endings), index) for user in endings)
+            rescues = _copies_of_twins(op, constructs, index)
+            for user in endings:
+                if not any(always_precedes(user, rescue, index) for rescue in rescues):
+                    yield _lost_result(op, model, user, len(endings), index)
     in_place: list[Op] = []
     for user in endings:
         if later := _construct_after(user, constructs, index):
@@ -100,6 +103,23 @@ def exits_fit_entry(op: Op, model: AccOp, index: Index) -> Findings:
         else:
             in_place.append(user)
     yield from _repeated_exits(in_place, index)
+
+
+def _copies_of_twins(entry: Op, constructs: list[Op], index: Index) -> list[Op]:
+    """A construct may map a variable twice. The exit op that comes last then decides."""
+    variable = resolve(entry, entry.shape.uses[0])
+    copies: list[Op] = []
+    for construct in constructs:
+        index.watchers.note(construct)
+        for use in construct.shape.uses:
+            value = resolve(construct, use)
+            if value and value.op.shape.traits & t.DATA_ENTRY and value.op.shape.uses:
+                index.watchers.note(value.op)
+                if resolve(value.op, value.op.shape.uses[0]) == variable:
+                    copies += [user for user in index.users(value.op) if user.name == _COPYOUT]
+    for copy in copies:
+        index.watchers.note(copy)
+    return copies
 
 
 def _clause_text(model: AccOp) -> str:
@@ -144,7 +164,8 @@ def _lost_result(entry: Op, model: AccOp, user: Op, endings: int, index: Index) 
     return LOST_RESULT.at(
         user,
         user.shape.name_span,
-        f"a {_clause_text(model)} ends with `{_COPYOUT}`; `{user.name}` does not copy the data back",
+        f"`{user.name}` does not copy the data back; "
+        f"a {_clause_text(model)} ends with `{_COPYOUT}`",
         Related(entry, model.place_of("dataClause"), "mapped here"),
         fixes=[Fix(f"Change to `{_COPYOUT}`", edits, is_sure)],
     )

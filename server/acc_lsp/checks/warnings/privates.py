@@ -25,7 +25,7 @@ def _example(second: str) -> str:
     private = "acc.private varPtr({} : memref<f32>) recipe(@p) -> memref<f32>\n"
     return (
         recipe_example("memref<f32>")
-        + "".join(f"{name} = memref.alloca() : memref<f32>\n" for name in ("%a", "%b"))
+        + "".join(f"{name} = memref.alloc() : memref<f32>\n" for name in ("%a", "%b"))
         + f"%p = {private.format('%a')}%q = {private.format(second)}"
         + construct("serial private(%p, %q : memref<f32>, memref<f32>)")
     )
