@@ -50,3 +50,37 @@ def test_every_op_as_llvm_prints_it(flags):
     printed = opt(EVERY_OP.read_text(), "--split-input-file", *flags)
     assert printed.accepted, printed.errors
     assert summary(errors(printed.output, "22")) == []
+
+
+LOOKALIKES = {
+    "an operand after an alias": """
+        #file = #llvm.di_file<"a.c" in "/">
+        #variable = #llvm.di_local_variable<scope = #file>
+        llvm.func @f(%a: i32) {
+          llvm.intr.dbg.value #variable = %a : i32
+          llvm.return
+        }
+        """,
+    "a quoted callee": """
+        pdl.pattern : benefit(1) {
+          %root = operation
+          apply_native_constraint "Check"(%root : !pdl.operation)
+          rewrite %root with "Rewrite"(%root : !pdl.operation)
+        }
+        """,
+    "a result number after a space": """
+        %pair:2 = "a.b"() : () -> (i32, i1)
+        acc.init if(%pair #1)
+        """,
+}
+
+
+@pytest.mark.parametrize("name", LOOKALIKES)
+def test_text_that_looks_like_something_else(name):
+    assert summary(errors(LOOKALIKES[name])) == []
+
+
+@pytest.mark.needs("mlir-opt-22")
+def test_llvm_accepts_the_lookalikes():
+    verdict = opt("\n// -----\n".join(LOOKALIKES.values()), "--split-input-file")
+    assert verdict.accepted, verdict.errors

@@ -101,7 +101,7 @@ class Cursor:
         return bisect_left(self.shape.template.holes, self.starts[index] + 1)
 
     def use_at(self, index: int) -> Use:
-        number = self.texts[index][2:20]
+        number = self.texts[index].partition("#")[2][:18]
         use = Use(self.hole_at(index), int(number) if number else 0, self.span_at(index))
         self.shape.uses.append(use)
         return use

@@ -162,6 +162,8 @@ class Splitter:
             return self._after_label(index) > 0
         if token[0] == '"' and before == self._name and not before.startswith("acc."):
             return before not in _STRING_FIRST and self._begins_line(index) and self._is_op(index)
+        if token[0] == '"' and "." not in token and not self._begins_line(index):
+            return False  # names a callee, as in pdl's `with "rewriter"(%a : T)`
         if token == "%":
             return self._interrupts_with_value(index)
         return self._header_end(index) > 0
@@ -188,7 +190,9 @@ class Splitter:
         if token == "%":
             return self._results_and_name_end(index)
         if token[:1] in ("#", "!"):
-            return index + 2 if texts[index + 1] == "=" and token[-1] != ">" else 0
+            # `#variable = %value` is the operand of a debug intrinsic.
+            is_alias = texts[index + 1] == "=" and token[-1] != ">" and texts[index + 2][:1] != "%"
+            return index + 2 if is_alias else 0
         return index + 1 if token == "{-#" or self._is_op(index) else 0
 
     def _results_and_name_end(self, index: int) -> int:
