@@ -6,6 +6,7 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.checks.rule import RULES, Finding, Findings, Fix, Reads, Rule, Severity, check
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.releases import AUTO, NOT_IN_RELEASE, WRONG_SPELLING
+from acc_lsp.passes.respell import is_rejected_for_spelling, respell_op
 from acc_lsp.rewrite.layout import replace
 from acc_lsp.syntax.builder import UNCLOSED_REGION
 from acc_lsp.syntax.limits import MAX_CHARACTERS, MAX_NESTING, MAX_TYPE_NESTING
@@ -96,15 +97,17 @@ def reading_problems(op: Op, _: Index) -> Findings:
 
 @check(when=lambda shape: shape.rejections, reads=Reads.SHAPE)
 def release_rejections(op: Op, index: Index) -> Findings:
-    problem = op.shape.rejections.get(index.release)
-    if problem is None:
+    release, is_chosen = index.release, index.requested_release != AUTO
+    problem = op.shape.rejections.get(release)
+    if problem is None or not (is_chosen or problem.code == WRONG_SPELLING):
         return
-    if index.requested_release != AUTO:
-        yield _finding(op, problem, f"{problem.message} (under LLVM {index.release})")
-    elif problem.code == WRONG_SPELLING:
-        yield _finding(
-            op, problem, f"{problem.message} (the section is written for LLVM {index.release})"
-        )
+    why = "under" if is_chosen else "the section is written for"
+    finding = _finding(op, problem, f"{problem.message} ({why} LLVM {release})")
+    if is_rejected_for_spelling(op, release):
+        title = f"Respell this op for LLVM {release}"
+        fix = Fix(title, lambda buffer: respell_op(op, index, buffer, release), is_only_answer=True)
+        finding = finding._replace(fixes=(fix,))
+    yield finding
 
 
 def _written_name(shape: OpShape) -> str:

@@ -2,8 +2,9 @@
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
+from acc_lsp.dialect.releases import MAIN, WRONG_SPELLING
 from acc_lsp.passes.respell.moves import Mover
-from acc_lsp.passes.respell.source import Change, Source
+from acc_lsp.passes.respell.source import Change, Source, is_older_enum
 from acc_lsp.passes.respell.waits import wait_changes
 from acc_lsp.syntax.shape import OpShape, Span
 from acc_lsp.syntax.tree import Op
@@ -19,6 +20,14 @@ def respell(index: Index, buffer: Buffer, target: str) -> list[TextEdit]:
         if op.shape.model or "#acc" in op.shape.template.text:
             edits += _edits(Source(op, buffer, target), index, confirmed)
     return edits
+
+
+def is_rejected_for_spelling(op: Op, target: str) -> bool:
+    problem = op.shape.rejections.get(target)
+    if problem is None or op.shape.broken:
+        return False
+    is_enum = target == MAIN and is_older_enum(op.text(problem.span))
+    return is_enum or problem.code == WRONG_SPELLING
 
 
 def respell_op(op: Op, index: Index, buffer: Buffer, target: str) -> list[TextEdit]:

@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 
 from acc_lsp.dialect.acc_attributes import ATTRIBUTES, Body
 from acc_lsp.dialect.releases import MAIN
+from acc_lsp.passes.base import PassError
 from acc_lsp.syntax.shape import Span
 from acc_lsp.syntax.tokens import tokenize
 from acc_lsp.syntax.tree import Op
@@ -17,7 +18,7 @@ _OLDER_ENUM: Final = re.compile(rf"{_SKIPPED}|#acc<\s*+({_ENUMS})\b\s*+(?!<)([^<
 _MAIN_ENUM: Final = re.compile(rf"{_SKIPPED}|#acc\.({_ENUMS})<\s*+([^<>]*+)>")
 
 
-class RespellError(Exception):
+class RespellError(PassError):
     """The target release has no way to write something."""
 
     def __init__(self, op: Op, span: Span, reason: str) -> None:
@@ -33,6 +34,10 @@ class Change(NamedTuple):
 
 def enum_text(name: str, cases: str, target: str) -> str:
     return f"#acc.{name}<{cases}>" if target == MAIN else f"#acc<{name} {cases}>"
+
+
+def is_older_enum(text: str) -> bool:
+    return _OLDER_ENUM.fullmatch(text) is not None
 
 
 class Source:

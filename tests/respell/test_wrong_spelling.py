@@ -1,0 +1,57 @@
+"""The quick fix that respells one op."""
+
+import pytest
+
+from acc_lsp.checks.fixing import fix_all
+from acc_lsp.checks.selection import Selection
+from acc_lsp.passes.base import PassError
+from acc_lsp.text.buffer import Buffer, apply_edits
+from tests.respell.support import respelled
+from tests.respell.test_respell import PAIRS
+from tests.support.corpus import CORPUS
+from tests.support.fixtures import errors
+
+OLDER = "acc.serial {\n} attributes {defaultAttr = #acc<defaultvalue none>}\n"
+MAIN = "acc.serial {\n} defaultAttr(none)\n"
+
+
+def fixes(text, release):
+    offered = [fix for one in errors(text, release) for fix in one.fixes]
+    return [fix for fix in offered if fix.title.startswith("Respell")]
+
+
+def fixed(text, release):
+    (fix,) = fixes(text, release)
+    buffer = Buffer(text)
+    return apply_edits(buffer, fix.edits(buffer))
+
+
+# Every release reads `async([...])`, so it draws no error.
+@pytest.mark.parametrize(("older", "main"), [pair for pair in PAIRS if "asyncOnly" not in pair[0]])
+def test_it_writes_the_chosen_spelling(older, main):
+    assert fixed(older, "main") == main
+    assert fixed(main, "23") == older
+
+
+@pytest.mark.parametrize(("usual", "odd"), [(OLDER, MAIN), (MAIN, OLDER)])
+def test_under_auto_the_odd_op_follows_the_others(usual, odd):
+    assert fixed(usual + odd + usual, "auto") == usual * 3
+
+
+def test_it_is_not_offered_for_an_op_that_the_release_lacks():
+    text = "%w = acc.par_width {par_dim = #acc.par_dim<thread_x>}"
+    assert [(one.rule.code, one.fixes) for one in errors(text, "22")] == [("not-in-release", ())]
+
+
+def test_an_op_that_the_release_cannot_write_says_why_and_stops_no_other():
+    stuck = "acc.serial {\n} defaultAttr( // why\n none)\n"
+    (fix,) = fixes(stuck, "22")
+    with pytest.raises(PassError, match="comment"):
+        fix.edits(Buffer(stuck))
+    assert fix_all(stuck + MAIN, "22", Selection()).text == stuck + OLDER
+
+
+@pytest.mark.needs("corpus")
+def test_fixing_each_op_gives_what_the_pass_gives():
+    text = (CORPUS / "llvm-22" / "ops.mlir").read_text()
+    assert fix_all(text, "main", Selection()).text == respelled(text, "main")
