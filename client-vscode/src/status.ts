@@ -12,9 +12,10 @@ interface DocumentSettings {
 const QUIET_MILLISECONDS = 200;
 
 export class StatusBar implements vscode.Disposable {
-  private readonly release = item("chooseRelease", "LLVM release", 100.2);
+  // The priorities lie between those of the line ending and the language.
+  private readonly release = item("chooseRelease", "LLVM release", 100.16);
   private readonly device = item("chooseDeviceType", "device type", 100.15);
-  private readonly trouble = item("showLog", "server", 100.2);
+  private readonly trouble = item("showLog", "server", 100.16);
   private readonly items = [this.release, this.device, this.trouble];
   private readonly listeners: vscode.Disposable[];
   private timer: NodeJS.Timeout | undefined;
