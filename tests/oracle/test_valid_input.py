@@ -68,6 +68,13 @@ LOOKALIKES = {
           rewrite %root with "Rewrite"(%root : !pdl.operation)
         }
         """,
+    "an op with no operands in braces": """
+        func.func @f(%a: tensor<4xf32>) {
+          %b = linalg.map { arith.addf {fastmath = #arith.fastmath<fast>} }
+              ins(%a, %a : tensor<4xf32>, tensor<4xf32>) outs(%a : tensor<4xf32>)
+          return
+        }
+        """,
     "a result number after a space": """
         %pair:2 = "a.b"() : () -> (i32, i1)
         acc.init if(%pair #1)

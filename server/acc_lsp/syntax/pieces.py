@@ -25,7 +25,8 @@ _STRING_FIRST: Final = frozenset(
 )
 _BOUND_WORDS: Final = frozenset({"max", "min", "symbol", "to", "true", "false"})
 _WANTS_MORE: Final = frozenset({",", "=", ":", "->", "(", "[", "<"})
-_BEFORE_DICTIONARY: Final = frozenset({"attributes", "=", "<", "["})
+# After these two ops, braces hold only the name and attributes of an op that they apply.
+_BEFORE_DICTIONARY: Final = frozenset({"attributes", "=", "<", "[", "linalg.map", "linalg.reduce"})
 
 
 class Piece:
