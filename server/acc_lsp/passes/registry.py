@@ -4,11 +4,11 @@ from typing import Final
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.dialect import releases
-from acc_lsp.passes.base import Option, Options, Pass, PassError, Unit
+from acc_lsp.passes.base import Option, Options, Pass, Unit
 from acc_lsp.passes.implicit_declare import IMPLICIT_DECLARE
 from acc_lsp.passes.implicit_routine import IMPLICIT_ROUTINE
 from acc_lsp.passes.legalize_serial import LEGALIZE_SERIAL
-from acc_lsp.passes.respell import RespellError, respell
+from acc_lsp.passes.respell import respell
 from acc_lsp.passes.specialize import SPECIALIZE_FOR_DEVICE, SPECIALIZE_FOR_HOST
 from acc_lsp.passes.specialize_routines import SPECIALIZE_ROUTINES
 from acc_lsp.syntax.tree import Op
@@ -18,10 +18,7 @@ _TARGET: Final = Option("llvm", releases.MAIN, "the release whose spelling to wr
 
 
 def _respelt(unit: Unit, _: Op | None) -> list[TextEdit]:
-    try:
-        return respell(unit.index, unit.buffer, unit.options[_TARGET.name])
-    except RespellError as error:
-        raise PassError(str(error)) from None
+    return respell(unit.index, unit.buffer, unit.options[_TARGET.name])
 
 
 def _has_other_spelling(unit: Unit) -> bool:

@@ -1,6 +1,6 @@
 """Edits that add an entry to an op's attribute dictionary, or remove one."""
 
-from collections.abc import Container
+from collections.abc import Collection, Container
 from itertools import pairwise
 
 from acc_lsp.dialect.model import model_of
@@ -39,6 +39,17 @@ def remove_attribute(buffer: Buffer, op: Op, name: str) -> TextEdit:
             return remove(buffer, op.range(holder.entry_span))
     clauses = model.clauses if model else []
     return remove(buffer, op.range(next(at for clause, at in clauses if clause.attribute == name)))
+
+
+def remove_attributes(buffer: Buffer, op: Op, names: Collection[str]) -> list[TextEdit]:
+    """Several at once: neighbours in a dictionary share a comma, and may leave it empty."""
+    edits: list[TextEdit] = []
+    clauses = set(names)
+    for holder in filter(None, (op.shape.dictionary, op.shape.properties)):
+        if not clauses.isdisjoint(holder.entries):
+            edits += keep_entries(buffer, op, holder, holder.entries.keys() - clauses)
+            clauses -= holder.entries.keys()
+    return edits + [remove_attribute(buffer, op, name) for name in names if name in clauses]
 
 
 def keep_entries(

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from acc_lsp.analysis.index import uses_aliases
 from acc_lsp.dialect.model import AccOp, Entry
 from acc_lsp.dialect.schema import Clause, Form
-from acc_lsp.rewrite.attributes import remove_attribute
+from acc_lsp.rewrite.attributes import remove_attributes
 from acc_lsp.rewrite.device_clauses import can_remove, remove_entries
 from acc_lsp.rewrite.generic import add_operands
 from acc_lsp.rewrite.layout import insert_at, remove, replace
@@ -105,13 +105,14 @@ def _drop_from_arrays(
     buffer: Buffer, op: Op, model: AccOp, numbers: dict[str, list[int]]
 ) -> list[TextEdit]:
     edits: list[TextEdit] = []
+    emptied: list[str] = []
     for name, dropped in numbers.items():
         spans = [item.span for item in model.items(name)]
         if len(spans) > len(dropped):
             edits += _drop(op, spans, dropped)
         else:
-            edits.append(remove_attribute(buffer, op, name))
-    return edits
+            emptied.append(name)
+    return edits + remove_attributes(buffer, op, emptied)
 
 
 def _drop(op: Op, items: list[Span], numbers: list[int]) -> list[TextEdit]:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from acc_lsp.analysis.index import uses_aliases
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
 from acc_lsp.dialect.schema import Form
-from acc_lsp.rewrite.attributes import add_attribute, append_entry, remove_attribute
+from acc_lsp.rewrite.attributes import add_attribute, append_entry, remove_attributes
 from acc_lsp.rewrite.layout import insert_at, remove, replace
 from acc_lsp.syntax.shape import Span
 from acc_lsp.syntax.tokens import CLOSER_OF, tokenize_range
@@ -34,7 +34,7 @@ def remove_entries(
     assert clause is not None
     if clause.form is Form.ATTRIBUTE or not written:
         names = [clause.attribute, clause.devices] if keyword == "collapse" else [clause.attribute]
-        return [_without_items(buffer, op, model, name, numbers) for name in names]
+        return _without_items(buffer, op, model, names, numbers)
     if len(numbers) == len(model.entries(keyword)):
         return [remove(buffer, op.range(written))]
     parts = _listed(op, written)
@@ -66,13 +66,18 @@ def add_default_device(op: Op, model: AccOp, name: str, *, as_clause: bool) -> T
 
 
 def _without_items(
-    buffer: Buffer, op: Op, model: AccOp, name: str, numbers: Collection[int]
-) -> TextEdit:
-    array = model.attributes[name]
-    kept = [op.text(item.span) for number, item in enumerate(array.items) if number not in numbers]
-    if not kept:
-        return remove_attribute(buffer, op, name)
-    return replace(op, array.span, f"[{', '.join(kept)}]")
+    buffer: Buffer, op: Op, model: AccOp, names: list[str], numbers: Collection[int]
+) -> list[TextEdit]:
+    edits: list[TextEdit] = []
+    emptied: list[str] = []
+    for name in names:
+        array = model.attributes[name]
+        items = enumerate(array.items)
+        if kept := [op.text(item.span) for number, item in items if number not in numbers]:
+            edits.append(replace(op, array.span, f"[{', '.join(kept)}]"))
+        else:
+            emptied.append(name)
+    return edits + remove_attributes(buffer, op, emptied)
 
 
 def _listed(op: Op, span: Span) -> list[Span]:
