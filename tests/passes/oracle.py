@@ -2,31 +2,38 @@
 
 import re
 
+from tests.support.corpus import sections
 from tests.support.llvm import opt
 
+_DRIVER_ALONE = "--canonicalize=region-simplify=aggressive enable-patterns=none"
 _CONSTANT = re.compile(r'\s*(%\w+) = "arith.constant"\(\) <\{value = (.*)\}> .*')
 _VALUE = re.compile(r"%\w+")
 
 
-def tool_for(text):
-    return "fir-opt-22" if "fir." in text else "mlir-opt-22"
+def verdict_on(text, *flags):
+    """LLVM would also split at a `// -----` inside a string."""
+    split = ["--split-input-file"] * (len(sections(text)) > 1)
+    return opt(text, *split, *flags, tool="fir-opt-22" if "fir." in text else "mlir-opt-22")
 
 
 def printed(text, *flags):
-    verdict = opt(text, "--split-input-file", *flags, tool=tool_for(text))
+    verdict = verdict_on(text, *flags)
     assert verdict.accepted, verdict.errors
     return verdict.output
 
 
+def nameless(text, *flags):
+    """The generic form numbers the values itself."""
+    return printed(text, *flags, "--mlir-print-op-generic").splitlines()
+
+
 def folded(text, *flags):
     """Constants stand in for their names, because the driver moves them as it pleases."""
-    output = printed(
-        text, *flags, "--canonicalize=region-simplify=aggressive", "--mlir-print-op-generic"
-    )
-    return [line for section in output.split("// -----") for line in _nameless(section)]
+    output = printed(text, *flags, _DRIVER_ALONE, "--mlir-print-op-generic")
+    return [line for section in sections(output) for line in _without_constants(section)]
 
 
-def _nameless(section):
+def _without_constants(section):
     names, lines = {}, []
     for line in section.strip().splitlines():
         if constant := _CONSTANT.fullmatch(line):
