@@ -2,9 +2,9 @@
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
-from acc_lsp.dialect.releases import MAIN, WRONG_SPELLING
+from acc_lsp.dialect.releases import WRONG_SPELLING
 from acc_lsp.passes.respell.moves import Mover
-from acc_lsp.passes.respell.source import Change, Source, is_older_enum
+from acc_lsp.passes.respell.source import Change, Source, misspelt_enums
 from acc_lsp.passes.respell.waits import wait_changes
 from acc_lsp.syntax.shape import OpShape, Span
 from acc_lsp.syntax.tree import Op
@@ -26,7 +26,7 @@ def is_rejected_for_spelling(op: Op, target: str) -> bool:
     problem = op.shape.rejections.get(target)
     if problem is None or op.shape.broken:
         return False
-    is_enum = target == MAIN and is_older_enum(op.text(problem.span))
+    is_enum = misspelt_enums(target).fullmatch(op.text(problem.span)) is not None
     return is_enum or problem.code == WRONG_SPELLING
 
 

@@ -36,8 +36,9 @@ def enum_text(name: str, cases: str, target: str) -> str:
     return f"#acc.{name}<{cases}>" if target == MAIN else f"#acc<{name} {cases}>"
 
 
-def is_older_enum(text: str) -> bool:
-    return _OLDER_ENUM.fullmatch(text) is not None
+def misspelt_enums(target: str) -> re.Pattern[str]:
+    """Also matches strings and comments, with no groups, so that a search passes over them."""
+    return _OLDER_ENUM if target == MAIN else _MAIN_ENUM
 
 
 class Source:
@@ -45,7 +46,7 @@ class Source:
         self.op = op
         self.target = target
         self._buffer = buffer
-        self._enum = _OLDER_ENUM if target == MAIN else _MAIN_ENUM
+        self._enum = misspelt_enums(target)
 
     def refusal(self, span: Span, reason: str) -> RespellError:
         message = f"cannot write '{self.op.name}' for LLVM {self.target}: {reason}"
