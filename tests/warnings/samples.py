@@ -554,6 +554,15 @@ sample(
     ),
 )
 sample(
+    "a Cray pointer needs no clause",
+    host(
+        '%p = "fir.alloca"() {bindc_name = "p"} : () -> memref<8xf32>\n',
+        '%v = "fir.declare"(%p) {fortran_attrs = #fir.var_attrs<cray_pointer>} '
+        f": ({ARRAY}) -> {ARRAY}\n",
+        construct("serial", load("%v"), DEFAULT_NONE),
+    ),
+)
+sample(
     "near misses",
     host(
         with_loop_attributes(nest(""), "inclusiveUpperBound = array<i1: true>, my.seq, note = 1"),

@@ -9,6 +9,7 @@ from acc_lsp.checks.lit.expectations import STALE, UNREACHED
 from acc_lsp.checks.review import Review
 from acc_lsp.checks.rule import Severity
 from acc_lsp.checks.selection import Selection
+from acc_lsp.passes.base import PassError
 from acc_lsp.text.positions import Position, Range, TextEdit
 
 logger: Final = logging.getLogger(__name__)
@@ -74,6 +75,8 @@ def _candidates(review: Review) -> list[_Candidate]:
         fix = next((fix for fix in found.fixes if fix.is_only_answer), None)
         try:
             edits = fix.edits(review.document.buffer) if fix else []
+        except PassError:
+            continue
         except Exception:
             logger.exception("a fix for %s failed", found.rule.code)
             continue

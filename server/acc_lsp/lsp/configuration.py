@@ -7,7 +7,7 @@ from typing import Final
 
 from lsprotocol import types
 
-from acc_lsp.lsp import diagnostics
+from acc_lsp.lsp import diagnostics, features
 from acc_lsp.lsp.documents import Json, path_of
 from acc_lsp.lsp.server import Server
 from acc_lsp.project.lookup import OWN_FILE, SHARED_FILE, SettingsLookup
@@ -44,6 +44,7 @@ class _Configuration:
         self._report(standing)
         if is_changed:
             diagnostics.refresh_all(self._server)
+            features.refresh(self._server)
 
     def start(self, _: object) -> None:
         if self._server.supports("workspace.did_change_watched_files.dynamic_registration"):

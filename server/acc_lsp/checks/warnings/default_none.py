@@ -119,8 +119,9 @@ def _stores_a_counter(user: Op, use: Use) -> bool:
 def _needs_clause(origin: Origin, index: Index) -> bool:
     for op in origin.path:
         attributes, text = op.shape.attributes, op.shape.template.text
-        is_constant = op.name in _NAMING and "parameter" in text
-        if op.shape.traits & t.DATA_ENTRY or "acc.declare" in attributes or is_constant:
+        # A clause names a Cray pointer's target, and not the pointer.
+        is_exempt = op.name in _NAMING and ("parameter" in text or "cray_pointer" in text)
+        if op.shape.traits & t.DATA_ENTRY or "acc.declare" in attributes or is_exempt:
             return False
     if isinstance(origin.variable, str):
         symbol = index.symbols.named(origin.path[-1], origin.variable)

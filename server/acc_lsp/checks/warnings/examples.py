@@ -25,7 +25,8 @@ def construct(head: str, body: str = "", attributes: str = "") -> str:
 def loop(clauses: str, body: str = "", variable: str = "i") -> str:
     """It needs `ONE`."""
     control = f"control(%{variable} : i32) = (%1 : i32) to (%1 : i32) step (%1 : i32)"
-    return construct(f"loop {clauses} {control}", body, "independent = [#acc.device_type<none>]")
+    head = " ".join(filter(None, ("loop", clauses, control)))
+    return construct(head, body, "independent = [#acc.device_type<none>]")
 
 
 def routine(name: str, clauses: str, body: str = "") -> str:
