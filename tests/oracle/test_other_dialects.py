@@ -57,3 +57,12 @@ def test_xdsl_rejects_only_what_llvm_rejects(name):
     verdict = opt("// -----\n".join(rejected), "--split-input-file")
     assert len(rejected) > 10
     assert "func.func" not in verdict.output
+
+
+@pytest.mark.needs("mlir-opt-22")
+@pytest.mark.parametrize(
+    "last", ["memref.copy %a, %a : memref<f32> to memref<f32>", '"a.b"() : () -> ()']
+)
+def test_a_block_that_ends_with_an_op_outside_our_table(last):
+    text = f"func.func @f(%a: memref<f32>) {{\n  {last}\n}}\n"
+    assert (not errors(text)) == opt(text).accepted

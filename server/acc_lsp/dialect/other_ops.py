@@ -252,5 +252,12 @@ def traits_of(name: str) -> int:
     return _TRAITS.get(name) or (t.FUNCTION if name.endswith(".func") else 0)
 
 
+def may_end_block(name: str, traits: int) -> bool:
+    """An op that we do not know may be a terminator."""
+    if traits & t.KNOWN:
+        return bool(traits & t.TERMINATOR)
+    return not name.startswith(XDSL_TYPED) or name.endswith(("yield", "return"))
+
+
 def defines_symbol(name: str) -> bool:
     return name.rpartition(".")[2] in _SYMBOL_ENDINGS

@@ -19,7 +19,7 @@ from acc_lsp.checks.rule import (
 from acc_lsp.checks.rules.reading import OP_STRUCTURE
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import AccOp, model_of
-from acc_lsp.dialect.other_ops import PARENTS
+from acc_lsp.dialect.other_ops import PARENTS, may_end_block
 from acc_lsp.dialect.releases import V22
 from acc_lsp.rewrite.layout import insert_after, insert_at, replace
 from acc_lsp.syntax.shape import LABEL, Span
@@ -94,7 +94,7 @@ def _block_end(owner: Op, last: Op | None, place: Op) -> Iterator[Finding]:
         blamed = last or place
         message = "empty block: expect at least a terminator"
         yield MISSING.at(blamed, blamed.shape.name_span, message, fixes=_add_end(owner, last))
-    elif last.shape.traits & (t.KNOWN | t.TERMINATOR) == t.KNOWN and not last.shape.broken:
+    elif not (may_end_block(last.name, last.shape.traits) or last.shape.broken):
         before = last.sibling(-1)
         if before and before.shape.traits & t.TERMINATOR:
             return  # The mistake is what follows the terminator, which is reported there.
