@@ -72,12 +72,12 @@ def defines_symbol(op: Op) -> bool:
 
 
 def landmarks(root: Region) -> Iterator[tuple[Op, int]]:
-    """The ops that have a region or define a symbol, with their depth, in the order of the text."""
+    """The nodes with a region, a symbol or a label, and their depth, in the order of the text."""
     stack = [(iter(root.ops), 0)]
     while stack:
         ops, depth = stack[-1]
         for op in ops:
-            if op.regions or (op.shape.symbol and defines_symbol(op)):
+            if op.regions or op.shape.symbol:
                 yield op, depth
                 stack += [(iter(region.ops), depth + 1) for region in reversed(op.regions)]
                 break

@@ -2,6 +2,7 @@
 
 from acc_lsp.lsp.features import (
     calls,
+    completion,
     highlighting,
     hints,
     hover,
@@ -17,6 +18,7 @@ from acc_lsp.lsp.server import Server
 def register(server: Server) -> None:
     for feature in (
         calls,
+        completion,
         highlighting,
         hints,
         hover,

@@ -1,0 +1,1 @@
+"""Completion. It goes by the text before the cursor, since the op there is seldom whole."""

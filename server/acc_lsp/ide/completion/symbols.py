@@ -1,0 +1,109 @@
+"""Offers symbols of the kind that is wanted, blocks and aliases."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+
+from acc_lsp.dialect import traits as t
+from acc_lsp.dialect.acc_ops import ACC_OPS
+from acc_lsp.dialect.other_ops import defines_symbol as begins_with_symbol
+from acc_lsp.dialect.other_ops import traits_of
+from acc_lsp.ide.completion.attributes import attribute_around, dictionary_of
+from acc_lsp.ide.completion.context import Context
+from acc_lsp.ide.completion.items import LIMIT, Item, ItemKind
+from acc_lsp.ide.hover import own_text
+from acc_lsp.ide.markdown import excerpt
+from acc_lsp.ide.places import defines_symbol
+from acc_lsp.rewrite.symbols import reference
+from acc_lsp.syntax.attributes import unquote
+from acc_lsp.syntax.tree import Op, Region, order
+
+Test = Callable[[Op], object]
+
+
+def _is_function(op: Op) -> object:
+    return op.shape.traits & t.FUNCTION
+
+
+def wanted_symbol(context: Context) -> Test | None:
+    """None where nothing tells that a symbol stands at the cursor."""
+    around, clause, dictionary = attribute_around(context), context.clause, dictionary_of(context)
+    key = around[0] if around else clause.attribute if clause else ""
+    key = key or (dictionary.key if dictionary else "")
+    name, inner = context.name, context.inner
+    if key == "routine_info" or (key == "specialized_routine" and not inner.before):
+        is_inside = inner.opener == ("[" if key == "routine_info" else "<")
+        return (lambda op: op.name == "acc.routine") if is_inside and inner.head != "," else None
+    if key == "recipe":
+        recipe = name.removesuffix("_map") + ".recipe"
+        return lambda op: op.name == recipe if recipe in ACC_OPS else op.name.endswith(".recipe")
+    if key == "declare_action":
+        return _is_function if inner.key else None
+    is_first = len(context.brackets) == 1 and not inner.before
+    if key in ("func_name", "bindIdName", "callee") or (is_first and traits_of(name) & t.CALL):
+        return None if clause and inner.opener == "[" else _is_function
+    if name == "memref.get_global" and is_first:
+        return lambda op: op.name == "memref.global"
+    if name in ("fir.address_of", "llvm.mlir.addressof") and not inner.before:
+        return lambda op: not op.shape.traits & (t.ACC | t.SYMBOL_TABLE)
+    return None
+
+
+def symbol_items(context: Context, is_wanted: Test | None) -> list[Item]:
+    spec, lexemes = context.spec, context.inner.before
+    is_named = "sym_name" in spec.attributes if spec else begins_with_symbol(context.name)
+    if is_named and len(context.brackets) == 1 and not any(one[0] == "@" for one in lexemes):
+        return []
+    typed = context.word[1:].lower()
+    ops = (op for table in _tables(context) for op in table.ops if defines_symbol(op))
+    found = (op for op in ops if is_wanted is None or is_wanted(op))
+    named = ((op, op.symbol or "") for op in found)
+    return [
+        Item(reference(name), ItemKind.SYMBOL, op.name, excerpt(own_text(op)))
+        for op, name in islice((pair for pair in named if typed in pair[1].lower()), LIMIT)
+    ]
+
+
+def _tables(context: Context) -> Iterable[Region]:
+    table = _table_around(context.region)
+    lexemes, path = context.inner.before.copy(), []
+    while lexemes[-2:] == [":", ":"] and len(lexemes) > 2:
+        path.append(unquote(lexemes[-3]))
+        del lexemes[-3:]
+    for name in reversed(path):
+        module = context.index.symbols.in_table(table, name)
+        if not module or not module.regions:
+            return []
+        table = module.regions[0]
+    # A function in a `gpu.module` may link to a routine outside it.
+    if not path and table.owner and table.owner.name == "gpu.module" and attribute_around(context):
+        return [table, _table_around(table.owner.region)]
+    return [table]
+
+
+def _table_around(region: Region) -> Region:
+    while region.owner and not region.owner.shape.traits & t.SYMBOL_TABLE:
+        region = region.owner.region
+    return region
+
+
+def block_items(context: Context) -> list[Item]:
+    """No branch may lead to the entry block."""
+    labels = context.index.blocks(context.region).starts
+    return _named(context, (label for label in labels if label is not context.op), ItemKind.BLOCK)
+
+
+def alias_items(context: Context) -> list[Item]:
+    """flang defines thousands of locations, which fit only in a `loc(...)`."""
+    definitions, sigil = context.index.aliases.definitions, context.word[0]
+    in_location = any(brackets.head == "loc" for brackets in context.brackets)
+    names: Iterator[str] = (name for name in definitions.keys() if name[0] == sigil)  # noqa: SIM118
+    names = (name for name in names if in_location or not name.startswith("#loc"))
+    ops = chain.from_iterable(definitions[name] for name in names if context.word[1:] in name)
+    return _named(context, sorted(islice(ops, LIMIT), key=order), ItemKind.ALIAS)
+
+
+def _named(context: Context, ops: Iterable[Op], kind: ItemKind) -> list[Item]:
+    matching = (op for op in ops if context.word[1:] in (op.symbol or ""))
+    return [
+        Item(op.symbol or "", kind, "", excerpt(own_text(op))) for op in islice(matching, LIMIT)
+    ]

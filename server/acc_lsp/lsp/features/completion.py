@@ -1,0 +1,58 @@
+"""Completion."""
+
+from typing import Final
+
+from lsprotocol import types
+
+from acc_lsp.ide.completion.choice import completions
+from acc_lsp.ide.completion.items import LIMIT, Item, ItemKind, snippet
+from acc_lsp.lsp.documents import Json, OpenDocument
+from acc_lsp.lsp.features.hover import markup
+from acc_lsp.lsp.server import Server
+
+_ITEM: Final = "text_document.completion.completion_item"
+_KINDS: Final = {
+    ItemKind.OP: types.CompletionItemKind.Function,
+    ItemKind.CLAUSE: types.CompletionItemKind.Keyword,
+    ItemKind.KEY: types.CompletionItemKind.Property,
+    ItemKind.ATTRIBUTE: types.CompletionItemKind.Enum,
+    ItemKind.CASE: types.CompletionItemKind.EnumMember,
+    ItemKind.TYPE: types.CompletionItemKind.Class,
+    ItemKind.VALUE: types.CompletionItemKind.Variable,
+    ItemKind.SYMBOL: types.CompletionItemKind.Reference,
+    ItemKind.BLOCK: types.CompletionItemKind.Reference,
+    ItemKind.ALIAS: types.CompletionItemKind.Constant,
+}
+
+
+def _json_item(item: Item, extent: Json, *, takes_snippets: bool) -> Json:
+    converted: Json = {"label": item.label, "kind": _KINDS[item.kind].value}
+    text = item.text or item.label
+    if item.is_template and takes_snippets:
+        text = snippet(text)
+        converted["insertTextFormat"] = types.InsertTextFormat.Snippet.value
+    elif item.is_template:
+        text = item.label
+    converted["textEdit"] = {"range": extent, "newText": text}
+    return converted | ({"detail": item.detail} if item.detail else {})
+
+
+def register(server: Server) -> None:
+    # Not `{` or `(`: the Enter that follows one would accept an item.
+    options = types.CompletionOptions(trigger_characters=list("%@^#!.<"))
+
+    @server.answers(types.TEXT_DOCUMENT_COMPLETION, options)
+    def complete(opened: OpenDocument, params: types.CompletionParams) -> Json:
+        found = completions(opened.document, opened.position(params.position))
+        extent = opened.json_range(found.range)
+        takes_snippets = bool(server.supports(f"{_ITEM}.snippet_support"))
+        formats = server.supports(f"{_ITEM}.documentation_format")
+        items = []
+        for rank, item in enumerate(found.items):
+            converted = _json_item(item, extent, takes_snippets=takes_snippets)
+            converted["sortText"] = f"{rank:04}"
+            if item.documentation:
+                converted["documentation"] = markup(item.documentation, formats)
+            items.append(converted)
+        is_cut = len(items) >= LIMIT and found.items[-1].kind is not ItemKind.OP
+        return {"isIncomplete": is_cut, "items": items}
