@@ -7,8 +7,10 @@ from typing import Final, NamedTuple
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
+from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.grammar import SHORT_NAMES
+from acc_lsp.dialect.other_ops import traits_of
 from acc_lsp.dialect.schema import Clause, OpSpec
 from acc_lsp.ide.lexemes import CLOSER_OF, LEXEME
 from acc_lsp.ide.notation import release_of, spec_for
@@ -124,6 +126,8 @@ def context_at(document: Document, position: Position) -> Context | None:
     if written and start and not start.has_results:
         start = None if len(brackets) > 1 or brackets[0].last in WANTS_MORE else start
     name = written.strip('"')
+    if _begins_body(SHORT_NAMES.get(name, name), brackets):
+        start, name, written = Start(has_results=False, is_quoted=False), "", ""
     return Context(
         section.index,
         word,
@@ -137,6 +141,14 @@ def context_at(document: Document, position: Position) -> Context | None:
         name != written,
         brackets,
     )
+
+
+def _begins_body(name: str, brackets: list[Brackets]) -> bool:
+    """The reader takes `{ acc. }` for a dictionary, though the op's first braces are its body."""
+    inner, lexemes = brackets[-1], brackets[0].before
+    is_first = len(brackets) == 2 and inner.opener == "{" and lexemes.count("{") == 1
+    is_empty = not inner.before and inner.head != "attributes"
+    return is_first and is_empty and bool(traits_of(name) & t.ORDERED)
 
 
 def _place(region: Region, at: Position) -> tuple[Region, int]:

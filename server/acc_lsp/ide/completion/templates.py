@@ -132,7 +132,7 @@ def _type(spec: OpSpec, rule: c.TypeRule | None) -> str:
 
 
 def _bare(clause: Clause, release: str) -> str:
-    if enum_of(clause.rule) and release != MAIN:
+    if enum_of(clause.rule):
         return f"<{_case(enum_of(clause.rule))}>"
     if clause.attribute == "type":
         return _VARIABLE

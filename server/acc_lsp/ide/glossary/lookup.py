@@ -35,7 +35,7 @@ def inner_word_text(word: str) -> str:
 def inherent_text(spec: OpSpec, name: str) -> str:
     if name in INHERENT:
         return _flowed(INHERENT[name])
-    for clause in spec.clauses:
+    for clause in (one for one in spec.clauses if one.keyword):
         if name == clause.attribute:
             bare = f"`{clause.keyword}` with no operand. " if clause.operands else ""
             return bare + clause_text(spec, clause.keyword)
