@@ -162,3 +162,9 @@ def test_messages_and_related_places(name, message, other_halves):
     (found,) = findings(text)
     assert message in found.message, summary([found])
     assert [Buffer(text).slice(note.range) for note in found.related] == other_halves
+
+
+def test_a_level_that_is_taken_can_be_dropped():
+    text = host(nest("vector", "gang"))
+    ((fix,),) = (one.fixes for one in findings(text))
+    assert apply_edits(Buffer(text), fix.edits(Buffer(text))) == host(nest("vector", ""))

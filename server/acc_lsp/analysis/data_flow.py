@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.index import Index
-from acc_lsp.analysis.values import Value, resolve
+from acc_lsp.analysis.values import Value, mentions, resolve
 from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.shape import LABEL, Use
 from acc_lsp.syntax.tree import Op, order
@@ -105,3 +105,17 @@ def always_precedes(first: Op, second: Op, index: Index) -> bool:
     if earlier == later:
         return bool(order(first) < order(outer))
     return blocks.is_reachable(later) and blocks.dominates(earlier, later)
+
+
+def entries_before(op: Op, use: Use, variable: Value, index: Index) -> Iterator[Op]:
+    """The data entry ops for an operand's variable that are visible at the op, the last first."""
+    for entry in reversed(mentions(variable.region, {op.names[use.hole]}, [])):
+        model = index.model(entry) if entry.shape.traits & t.DATA_ENTRY else None
+        if (
+            model
+            and entry.shape.results
+            and entry.shape.result_types == (use.type,)
+            and resolve(entry, model.uses("var")[0]) == variable
+            and always_precedes(entry, op, index)
+        ):
+            yield entry

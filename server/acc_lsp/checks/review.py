@@ -1,5 +1,7 @@
 """What the user should see: the diagnostics, less what comments and settings ask to leave out."""
 
+from typing import NamedTuple
+
 from acc_lsp.analysis.document import Document
 from acc_lsp.checks.comments import Comments
 from acc_lsp.checks.diagnostics import Checker, Diagnostic
@@ -12,6 +14,12 @@ from acc_lsp.checks.suppression import home_line, without_suppressed
 from acc_lsp.text.positions import LineChange, Range
 
 
+class _Current(NamedTuple):
+    release: str
+    everything: list[Diagnostic]
+    unexpected: list[Diagnostic]
+
+
 class Review:
     """Edit the document through `edit`, so that the comments keep in step."""
 
@@ -21,21 +29,33 @@ class Review:
         self._checker = Checker(document)
         self._comments = Comments(document.buffer.lines)
         self._matcher = Matcher(document, self._comments, verify=verify)
+        self._current: _Current | None = None
 
     def edit(self, extent: Range, text: str) -> None:
         buffer = self.document.buffer
         start, end = sorted(map(buffer.clamp, extent))
         count = len(buffer.lines)
         self.document.edit(extent, text)
+        self._current = None
         # The edit may complete a CRLF at the end of the line above.
         stop = end.line + 1
         change = LineChange(max(start.line - 1, 0), stop, stop + len(buffer.lines) - count)
         self._comments.update(change)
 
+    def everything(self) -> list[Diagnostic]:
+        """Those that lit comments expect, too."""
+        return self._up_to_date().everything
+
     def unexpected(self) -> list[Diagnostic]:
         """Those that no lit comment expects, whether or not the user wants to see them."""
-        found = self._checker.diagnostics()
-        return self._matcher.review(found) if self._comments.expectations else found
+        return self._up_to_date().unexpected
+
+    def _up_to_date(self) -> _Current:
+        if self._current is None or self._current.release != self.document.release:
+            found = self._checker.diagnostics()
+            unexpected = self._matcher.review(found) if self._comments.expectations else found
+            self._current = _Current(self.document.release, found, unexpected)
+        return self._current
 
     def diagnostics(self) -> list[Diagnostic]:
         """In the order of the text."""
@@ -43,7 +63,7 @@ class Review:
         if comments.suppressions:
             found = without_suppressed(found, comments.suppressions, self.document.buffer.lines)
         if comments.suppressions or comments.expectations:
-            found.sort(key=lambda one: one.range.start)
+            found = sorted(found, key=lambda one: one.range.start)
         if any(self.selection):
             found = [one for one in found if self.selection.allows(one.rule)]
         return found

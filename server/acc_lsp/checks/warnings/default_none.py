@@ -7,6 +7,7 @@ from acc_lsp.analysis.data_flow import Origin, origin_of
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.regions import enclosing
 from acc_lsp.analysis.values import Value, resolve
+from acc_lsp.checks.entry_fixes import COPY, map_around
 from acc_lsp.checks.rule import Findings, Fix, Reads, Related, Rule, Severity, acc_check
 from acc_lsp.checks.warnings.examples import ARRAY, COPYIN, COPYOUT, construct, on_arrays
 from acc_lsp.dialect import traits as t
@@ -14,8 +15,7 @@ from acc_lsp.dialect import types
 from acc_lsp.dialect.acc_clauses import DATA_OPERANDS
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.rewrite.clauses import add_operand, is_editable
-from acc_lsp.rewrite.data_ops import Mapping, data_op, device_name, implies_var_type
-from acc_lsp.rewrite.layout import insert_above, insert_after
+from acc_lsp.rewrite.data_ops import implies_var_type
 from acc_lsp.syntax.shape import Use
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
@@ -170,16 +170,8 @@ def _declared_variables(op: Op, index: Index) -> set[Value | str | None]:
 
 def _copying(op: Op, model: AccOp, host: str, type_: str, index: Index) -> list[Fix]:
     def edits(buffer: Buffer) -> list[TextEdit]:
-        mapping = Mapping(host, device_name(op, host), type_, "acc_copy")
-        copyin, copyout = (
-            data_op(name, mapping, op, model, index.release)
-            for name in ("acc.copyin", "acc.copyout")
-        )
-        return [
-            insert_above(buffer, op, [copyin]),
-            *add_operand(op, model, DATA_OPERANDS, mapping.device, type_),
-            insert_after(buffer, op, [copyout]),
-        ]
+        device, around = map_around(buffer, op, index, COPY, host, type_)
+        return [*around, *add_operand(op, model, DATA_OPERANDS, device, type_)]
 
     can_add = is_editable(op) and implies_var_type(type_)
     return [Fix(f"Add a `copy` clause for `{host}`", edits)] if can_add else []

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Final
 
-from acc_lsp.analysis.data_flow import LOADS, always_precedes, origin_of
+from acc_lsp.analysis.data_flow import LOADS, entries_before, origin_of
 from acc_lsp.analysis.index import Index
-from acc_lsp.analysis.values import Value, mentions, resolve
+from acc_lsp.analysis.values import Value, resolve
 from acc_lsp.checks.rule import Findings, Fix, Related, Rule, Severity, acc_check
 from acc_lsp.checks.warnings.examples import COPYIN, COPYOUT, KERNEL, on_arrays
 from acc_lsp.checks.warnings.wording import replacing
@@ -107,17 +107,9 @@ def _mapping(op: Op, model: AccOp, use: Use, value: Value, index: Index) -> Iter
 
 def _open_entry(op: Op, use: Use, value: Value, index: Index) -> Op | None:
     """The last entry op for a variable that is visible at an op, and that nothing ends."""
-    for entry in reversed(mentions(value.region, {op.names[use.hole]}, [])):
-        model = index.model(entry) if entry.shape.traits & t.DATA_ENTRY else None
-        if (
-            model
-            and entry.shape.results
-            and entry.shape.result_types == (use.type,)
-            and resolve(entry, model.uses("var")[0]) == value
-            and not entry.name.endswith(("private", "reduction", "cache", "use_device"))
-            and not any(user.shape.traits & t.DATA_EXIT for user in index.users(entry))
-            and always_precedes(entry, op, index)
-        ):
+    for entry in entries_before(op, use, value, index):
+        is_ended = any(user.shape.traits & t.DATA_EXIT for user in index.users(entry))
+        if not (is_ended or entry.name.endswith(("private", "reduction", "cache", "use_device"))):
             return entry
     return None
 

@@ -23,6 +23,7 @@ from acc_lsp.checks.rule import (
     acc_check,
     check,
 )
+from acc_lsp.checks.rules.clause_fixes import remove_clauses
 from acc_lsp.checks.warnings.examples import ONE, construct, loop, routine
 from acc_lsp.checks.warnings.wording import level_text, on_device
 from acc_lsp.dialect import traits as t
@@ -164,7 +165,11 @@ def _loop_conflict(
         return
     message = f"a {level_text(level)} loop cannot be inside a {level_text(other.name)} {holder}"
     related = other.related(f"the enclosing {holder}'s level")
-    yield rule.at(op, model.place_of(clause_of(level)), message + on_device(device), related)
+    keyword = clause_of(level)
+    # With another level left, or the default ones back in force, the loop might still not fit.
+    is_cure = len(named_devices(model)) == len(loop_levels(op, model, device)) == 1
+    fixes = remove_clauses(op, model, [keyword], NO_DEVICE) if is_cure else []
+    yield rule.at(op, model.place_of(keyword), message + on_device(device), related, fixes=fixes)
 
 
 def _is_direct_call(shape: OpShape) -> bool:

@@ -5,6 +5,8 @@ from acc_lsp.dialect.model import NO_DEVICE
 from acc_lsp.rewrite.layout import remove, replace
 from acc_lsp.syntax.shape import Span
 from acc_lsp.syntax.tree import Op
+from acc_lsp.text.buffer import Buffer
+from acc_lsp.text.positions import TextEdit
 
 
 def on_device(device: str) -> str:
@@ -26,8 +28,13 @@ def replacing(op: Op, span: Span, text: str, *, is_only_answer: bool = False) ->
 
 
 def removing(op: Op, *, is_only_answer: bool = False) -> Fix:
-    title = f"Remove this `{op.name}`"
-    return Fix(title, lambda buffer: [remove(buffer, op.extent)], is_only_answer)
+    def edits(buffer: Buffer) -> list[TextEdit]:
+        # In the generic form, an empty region has no block unless a label begins one.
+        if len(op.region.ops) == 1 and op.parent and op.parent.shape.generic:
+            return [TextEdit(op.extent, "^bb0:")]
+        return [remove(buffer, op.extent)]
+
+    return Fix(f"Remove this `{op.name}`", edits, is_only_answer)
 
 
 def say_the_same(*ops: Op) -> bool:
