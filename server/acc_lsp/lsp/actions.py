@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Final, NamedTuple
 
 from lsprotocol import types
@@ -53,6 +53,8 @@ class _Menu:
         self._extent = extent
         self._kinds = kinds
         self._section = opened.document.section_at(extent.start.line)
+        self._hinted: set[Op] = set()
+        """The calls whose pass is already listed, as a quick fix."""
 
     def actions(self) -> Iterator[tuple[_Action, int] | None]:
         """Each with how many before it have its title. None is a chance to pause."""
@@ -70,10 +72,12 @@ class _Menu:
         op = self._op_at_cursor()
         for pass_, _, options in self._variants if op else ():
             kind = f"{_REWRITE}.{pass_.name}"
-            yield self._at(op, pass_, options, kind) if op and self._wants(kind) else None
+            is_listed = pass_ is IMPLICIT_ROUTINE and op in self._hinted
+            if op and self._wants(kind) and not is_listed:
+                yield self._at(op, pass_, options, kind)
         for pass_, title, options in self._variants:
             kind = f"{_SOURCE}.{pass_.name}"
-            yield self._whole(pass_, options, title, kind) if self._wants(kind) else None
+            yield from self._whole(pass_, options, title, kind) if self._wants(kind) else ()
         if self._wants(kind := f"{_FIX_ALL}.acc-lsp"):
             if any(fix.is_only_answer for found in self._diagnostics for fix in found.fixes):
                 yield _Action("Fix all problems that have one answer", kind, self._all_fixed)
@@ -116,6 +120,7 @@ class _Menu:
                     # As the pass, it knows the device type, and which errors make it unsafe.
                     options = IMPLICIT_ROUTINE.with_defaults({}, opened.settings.device_type)
                     action = self._at(found.op, IMPLICIT_ROUTINE, options, _QUICK_FIX)
+                    self._hinted.add(found.op)
                     yield action and action._replace(diagnostic=found, is_preferred=True)
                 else:
                     edits = partial(fix.edits, opened.document.buffer)
@@ -131,17 +136,23 @@ class _Menu:
         refusal = self._safety.refusal(pass_, section, offer)
         return _Action(offer.title, kind, partial(pass_.edits, unit, offer.scope), refusal)
 
-    def _whole(self, pass_: Pass, options: Options, title: str, kind: str) -> _Action | None:
+    def _whole(
+        self, pass_: Pass, options: Options, title: str, kind: str
+    ) -> Iterator[_Action | None]:
         document = self._opened.document
         sections = document.sections if pass_.is_spelling else [self._section]
         units = [Unit(section.index, document.buffer, options) for section in sections]
-        if not any(map(pass_.changes, units)):
-            return None
+        for would_change in chain.from_iterable(map(pass_.changes, units)):
+            if would_change:
+                break
+            yield None
+        else:
+            return
         edits = partial(pass_.edits, units[0], None)
         if pass_.is_spelling:
             edits = partial(edits_for_file, pass_, options, document)
         refusal = self._safety.refusal(pass_, self._section)
-        return _Action(f"{title} ({pass_.name})", kind, edits, refusal)
+        yield _Action(f"{title} ({pass_.name})", kind, edits, refusal)
 
     def _all_fixed(self) -> list[TextEdit]:
         buffer, settings = self._opened.document.buffer, self._opened.settings

@@ -62,8 +62,11 @@ class Pass(NamedTuple):
     title: str
     edits: Callable[[Unit, Op | None], list[TextEdit]]
     """For an offer's scope, or with None for the whole section. May raise `PassError`."""
-    changes: Callable[[Unit], bool]
-    """Whether there would be any edit for the whole section. It builds none."""
+    changes: Callable[[Unit], Iterable[object]]
+    """Has a true item if there would be any edit for the whole section. It builds none.
+
+    Each item is quick to get, so that the server can pause between them.
+    """
     offer: Callable[[Unit, Op], Offer | None]
     """Runs at each move of the cursor."""
     relies_on: Callable[[Op], object]

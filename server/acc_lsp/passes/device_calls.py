@@ -58,6 +58,25 @@ def reaches(index: Index, device: str) -> Iterator[Reach]:
                 queue += _onward(reach, index)
 
 
+def is_reached(call: Op, index: Index, device: str) -> bool:
+    """Whether `reaches` has this call. It searches backwards, and so reads only the callers."""
+    calls, seen = [call] if unmarked_callee(call, index) else [], set[Op]()
+    for one in calls:
+        if one in index.device_calls:
+            return True
+        function = enclosing(one, t.FUNCTION)
+        if function is None or function in seen:
+            continue
+        seen.add(function)
+        routines = index.symbols.routines_naming(function)
+        if any(not is_bound(routine, index, device) for routine in routines):
+            return True
+        for op in () if routines else index.symbols.referrers[function.symbol or ""]:
+            if op.shape.traits & t.CALL and unmarked_callee(op, index) is function:
+                calls.append(op)
+    return False
+
+
 def functions_from(callees: list[Op], index: Index, device: str) -> list[Op]:
     """Functions without a routine, and all such functions that they lead to."""
     found, seen = list(dict.fromkeys(callees)), set(callees)
@@ -65,7 +84,7 @@ def functions_from(callees: list[Op], index: Index, device: str) -> list[Op]:
         routines = index.symbols.routines_naming(function)
         if routines and all(is_bound(routine, index, device) for routine in routines):
             continue
-        for _, other in _callees(_calls_in(function, index), index):
+        for _, other in unmarked_callees(calls_in(function, index), index):
             if other not in seen:
                 seen.add(other)
                 found.append(other)
@@ -75,7 +94,7 @@ def functions_from(callees: list[Op], index: Index, device: str) -> list[Op]:
 def _in_constructs(index: Index) -> list[Reach]:
     found = [
         Reach(call, callee, enclosing(call, t.COMPUTE) or call)
-        for call, callee in _callees(index.device_calls, index)
+        for call, callee in unmarked_callees(index.device_calls, index)
     ]
     origins = {reach.origin for reach in found}
     if any(enclosing(origin, t.COMPUTE) for origin in origins):
@@ -89,16 +108,16 @@ def _onward(reach: Reach, index: Index) -> list[Reach]:
     return [Reach(*pair, reach.origin, reach, reach.depth + 1) for pair in calls]
 
 
-def _calls_in(function: Op, index: Index) -> Iterable[Op]:
+def calls_in(function: Op, index: Index) -> Iterable[Op]:
     return index.calls_in[function.regions[0]] if function.regions else ()
 
 
 def _unmarked_calls(function: Op, index: Index) -> list[tuple[Op, Op]]:
     """Without those in its own compute constructs, which the device reaches anyway."""
-    calls = _calls_in(function, index)
-    return _callees((call for call in calls if call not in index.device_calls), index)
+    calls = calls_in(function, index)
+    return unmarked_callees((call for call in calls if call not in index.device_calls), index)
 
 
-def _callees(calls: Iterable[Op], index: Index) -> list[tuple[Op, Op]]:
+def unmarked_callees(calls: Iterable[Op], index: Index) -> list[tuple[Op, Op]]:
     pairs = [(call, callee) for call in calls if (callee := unmarked_callee(call, index))]
     return sorted(pairs, key=lambda pair: pair[0].start) if len(pairs) > 1 else pairs

@@ -144,27 +144,26 @@ def _edits(unit: Unit, scope: Op | None) -> list[TextEdit]:
     return draft.finish()
 
 
-def _changes(unit: Unit) -> bool:
+def _changes(unit: Unit) -> Iterator[bool]:
     """Goes by the index, and reads function bodies only if a derived type could matter."""
     index, symbols = unit.index, unit.index.symbols
     has_descriptors = False
     for name in symbols.definitions.keys():  # noqa: SIM118 - not a dict
+        yield False
         for variable in symbols.definitions[name]:
             if variable.shape.name in _GLOBALS and DECLARE not in variable.shape.attributes:
                 has_descriptors = has_descriptors or "E.dt." in name or "EXdtX" in name
-                on_device = (op for op in symbols.referrers[name] if _is_on_device(op, index))
-                if any(_uses(on_device, index)):
-                    return True
-    if not has_descriptors:
-        return False
-    return any(_uses((op for op in _described_ops(index) if _is_on_device(op, index)), index))
-
-
-def _described_ops(index: Index) -> Iterator[Op]:
-    for op in index.root.walk():
+                yield from (_needs_global(op, index) for op in symbols.referrers[name])
+    for op in index.root.walk() if has_descriptors else ():
         shape = op.shape
         if shape.name in _DESCRIBED and (shape.aliases or "!fir.type<" in shape.template.text):
-            yield op
+            yield _needs_global(op, index)
+        elif op.regions:
+            yield False
+
+
+def _needs_global(op: Op, index: Index) -> bool:
+    return _is_on_device(op, index) and any(_uses([op], index))
 
 
 def _offer(unit: Unit, op: Op) -> Offer | None:

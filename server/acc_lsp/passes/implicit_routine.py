@@ -1,14 +1,21 @@
 """`acc-implicit-routine`: gives a routine to each function that the device calls."""
 
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import chain, count
 from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.routines import ROUTINE, ROUTINE_INFO
 from acc_lsp.dialect import traits as t
 from acc_lsp.passes.base import DEVICE_TYPE, Offer, Pass, Unit
-from acc_lsp.passes.device_calls import functions_from, reaches, unmarked_callee
+from acc_lsp.passes.device_calls import (
+    calls_in,
+    functions_from,
+    is_reached,
+    reaches,
+    unmarked_callee,
+    unmarked_callees,
+)
 from acc_lsp.passes.device_symbols import is_bound
 from acc_lsp.rewrite.attributes import add_attribute
 from acc_lsp.rewrite.layout import insert_above
@@ -67,17 +74,19 @@ def _first_callees(unit: Unit, scope: Op) -> list[Op]:
     index, device = unit.index, unit.options[DEVICE_TYPE.name]
     if scope.shape.traits & t.CALL:
         callee = unmarked_callee(scope, index)
-        is_reached = callee and (
-            scope in index.device_calls
-            or any(reach.call is scope for reach in reaches(index, device))
-        )
-        return [callee] if callee and is_reached else []
-    holder: Op | None = scope
-    if scope.name == ROUTINE:
-        is_elsewhere = is_bound(scope, index, device)
-        holder = None if is_elsewhere else index.symbols.resolve_attribute(scope, "func_name")
-    calls = (op for op in (holder.descendants() if holder else ()) if op.shape.traits & t.CALL)
-    return [callee for call in calls if (callee := unmarked_callee(call, index))]
+        return [callee] if callee and is_reached(scope, index, device) else []
+    if scope.name != ROUTINE:
+        calls: Iterable[Op] = (op for op in scope.descendants() if op.shape.traits & t.CALL)
+    else:
+        function = index.symbols.resolve_attribute(scope, "func_name")
+        calls = calls_in(function, index) if function and not is_bound(scope, index, device) else ()
+    return [callee for _, callee in unmarked_callees(calls, index)]
+
+
+def _changes(unit: Unit) -> Iterator[object]:
+    """Each path to a function without a routine begins in a construct or in a routine."""
+    for source in chain(unit.index.device_calls, unit.index.ops_named[ROUTINE]):
+        yield _first_callees(unit, source)
 
 
 def _offer(unit: Unit, op: Op) -> Offer | None:
@@ -95,7 +104,7 @@ IMPLICIT_ROUTINE: Final = Pass(
     "acc-implicit-routine",
     "Add implicit routines for all functions that the device calls",
     lambda unit, scope: mark(_functions(unit, scope), unit.index, unit.buffer),
-    lambda unit: any(reaches(unit.index, unit.options[DEVICE_TYPE.name])),
+    _changes,
     _offer,
     lambda op: op.name == ROUTINE,
     (DEVICE_TYPE,),

@@ -76,7 +76,7 @@ LEGALIZE_SERIAL: Final = Pass(
     "acc-legalize-serial",
     "Turn every acc.serial into an acc.parallel",
     _edits,
-    lambda unit: any(map(function_around, unit.index.ops_named[_SERIAL])),
+    lambda unit: map(function_around, unit.index.ops_named[_SERIAL]),
     _offer,
     lambda op: op.name == _SERIAL,
 )

@@ -1,5 +1,6 @@
 """Every pass, in the order of a pipeline, and how one is run on a whole file."""
 
+from collections.abc import Iterator
 from typing import Final
 
 from acc_lsp.analysis.document import Document
@@ -21,9 +22,9 @@ def _respelt(unit: Unit, _: Op | None) -> list[TextEdit]:
     return respell(unit.index, unit.buffer, unit.options[_TARGET.name])
 
 
-def _has_other_spelling(unit: Unit) -> bool:
+def _has_other_spelling(unit: Unit) -> Iterator[bool]:
     target, ops_named = unit.options[_TARGET.name], unit.index.ops_named
-    return any(target in op.shape.rejections for name in ops_named.keys() for op in ops_named[name])  # noqa: SIM118
+    return (target in op.shape.rejections for name in ops_named.keys() for op in ops_named[name])  # noqa: SIM118
 
 
 _RESPELL: Final = Pass(

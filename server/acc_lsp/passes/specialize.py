@@ -1,6 +1,6 @@
 """`acc-specialize-for-device` and `acc-specialize-for-host`: what each takes away, and where."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Final
 
 from acc_lsp.analysis.regions import enclosing
@@ -155,9 +155,9 @@ def _pass(
     offer: Callable[[Unit, Op], Offer | None],
     option: Option,
 ) -> Pass:
-    def changes(unit: Unit) -> bool:
+    def changes(unit: Unit) -> Iterator[bool]:
         rules = rules_for(unit)
-        return rules.takes_any(rules.candidates())
+        return (can_go(op, rules.wants, unit.index) for op in rules.candidates())
 
     return Pass(
         name,

@@ -107,7 +107,7 @@ SPECIALIZE_ROUTINES: Final = Pass(
     "acc-specialize-routines",
     "Add a specialized copy for every routine",
     _edits,
-    lambda unit: any(_wanting(unit, _routines(unit, None))),
+    lambda unit: (any(_wanting(unit, [routine])) for routine in _routines(unit, None)),
     _offer,
     lambda op: op.name == ROUTINE,
     (DEVICE_TYPE,),
