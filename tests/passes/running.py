@@ -19,7 +19,7 @@ EVERY_PASS = (ROUTINE, COPIES, DEVICE, HOST, FALLBACK, SERIAL, DECLARE)
 
 def lookup(flag):
     name, _, option = flag.partition("=")
-    return PASSES[name], PASSES[name].with_defaults(dict([option.split("=")] if option else []))
+    return PASSES[name], PASSES[name].with_defaults(dict([option.split("=", 1)] if option else []))
 
 
 def run(text, *flags, release="auto"):
@@ -29,7 +29,7 @@ def run(text, *flags, release="auto"):
         document = Document(text, release)
         edits = edits_for_file(pass_, options, document)
         units = [Unit(section.index, document.buffer, options) for section in document.sections]
-        assert any(map(pass_.changes, units)) == bool(edits)
+        assert any(any(pass_.changes(unit)) for unit in units) == bool(edits)
         text = apply_edits(document.buffer, edits)
     return text
 

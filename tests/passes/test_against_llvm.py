@@ -154,3 +154,16 @@ def test_tests_of_later_releases_stay_valid(release):
                 if (result := run(text, flag, release=release)) != text:
                     assert not errors(result, release), (path.name, flag)
                     assert run(result, flag, release=release) == result, (path.name, flag)
+
+
+@pytest.mark.needs("FileCheck-22", "mlir-opt-22", "corpus")
+@pytest.mark.parametrize(
+    ("name", "flag"), [*PASS_TESTS[:1], *PASS_TESTS[2:]], ids=lambda value: value.partition(".")[0]
+)
+def test_check_lines_of_llvm_23(name, flag):
+    """The only word on how 23 differs. Its `CHECK` lines must also survive the pass."""
+    path = CORPUS / "llvm-23" / name
+    text = path.read_text()
+    flag += "=the-device-types=3,4" * (flag == DEVICE)
+    result = run(text, flag, release="23")
+    assert re.findall("// CHECK.*", result) == re.findall("// CHECK.*", text)

@@ -38,7 +38,7 @@ class Safety:
     """For one text: make a new one after an edit."""
 
     def __init__(self, review: Review) -> None:
-        self._all = _errors(review.unexpected())
+        self._all = _errors(review.everything())
         self._review = review
 
     def refusal(
@@ -66,10 +66,11 @@ class Safety:
 
 def _errors(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     """An op is read in either spelling and for any release, so those errors do not count."""
+    error = Severity.ERROR
     return [
         found
         for found in diagnostics
-        if found.rule.severity is Severity.ERROR
+        if found.rule.severity is error
         and found.rule.code not in (WRONG_SPELLING, NOT_IN_RELEASE)
     ]
 

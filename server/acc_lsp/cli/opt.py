@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import os
 import sys
 from functools import partial
 from pathlib import Path
@@ -14,8 +15,8 @@ from acc_lsp.cli.diff import unified_diff
 from acc_lsp.cli.status import FAILURE
 from acc_lsp.cli.terminal import complain, printable
 from acc_lsp.dialect.releases import ALL, AUTO
-from acc_lsp.dialect.spelling import closest, did_you_mean
-from acc_lsp.passes.base import Options, Pass, PassError
+from acc_lsp.passes.base import PassError
+from acc_lsp.passes.pipeline import Step, read_pipeline, read_step
 from acc_lsp.passes.registry import PASSES, edits_for_file
 from acc_lsp.project.lookup import SettingsError, SettingsLookup
 from acc_lsp.project.settings import Settings
@@ -23,11 +24,8 @@ from acc_lsp.project.source import Source, SourceError, decode, read_source, wri
 from acc_lsp.syntax.limits import MAX_CHARACTERS
 from acc_lsp.text.buffer import apply_edits
 
-Step = tuple[Pass, Options]
-
 _REFUSED: Final = 1
 _STANDARD_STREAM: Final = "-"
-_BOOLEANS: Final = {"": "true", "1": "true", "0": "false"}
 
 
 def _pass_help() -> str:
@@ -53,6 +51,13 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("file", metavar="FILE", nargs="?", default="-", help="default: - for standard input")
     add("--llvm", choices=(AUTO, *ALL), help="whose passes to follow (default: auto, by spelling)")
+    add(
+        "--pass-pipeline",
+        "-pass-pipeline",
+        metavar="TEXT",
+        default="",
+        help="the passes as one text, such as 'builtin.module(acc-implicit-routine)'",
+    )
     for always_on in ("split-input-file", "allow-unregistered-dialect"):
         add(f"--{always_on}", f"-{always_on}", action="store_true", help=argparse.SUPPRESS)
     add = parser.add_mutually_exclusive_group().add_argument
@@ -62,19 +67,6 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _step(argument: str) -> Step:
-    name, _, written = argument.lstrip("-").partition("=")
-    if name not in PASSES:
-        raise PassError(f"there is no pass {name}{did_you_mean(closest(name, PASSES))}")
-    pass_, given = PASSES[name], {}
-    flags = {option.name for option in pass_.options if "true" in option.choices}
-    for entry in written.split():
-        key, _, value = entry.partition("=")
-        given[key] = _BOOLEANS.get(value, value.lower()) if key in flags else value
-    pass_.with_defaults(given)
-    return pass_, given
-
-
 def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[Step]]:
     parser = _parser()
     stop = arguments.index("--") if "--" in arguments else len(arguments)
@@ -82,12 +74,16 @@ def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[Step]]:
     options = parser.parse_args([w for w in arguments[:stop] if w not in passes] + arguments[stop:])
     if options.in_place and options.file == _STANDARD_STREAM:
         parser.error("--in-place needs a file")
-    if not passes:
-        parser.error("name at least one pass; --help lists them")
+    if passes and options.pass_pipeline:
+        parser.error("give either --pass-pipeline or single passes")
     try:
-        return options, [_step(word) for word in passes]
+        steps = [read_step(*word.lstrip("-").partition("=")[::2]) for word in passes]
+        steps += read_pipeline(options.pass_pipeline)
     except PassError as error:
         parser.error(printable(str(error)))
+    if not steps:
+        parser.error("name at least one pass; --help lists them")
+    return options, steps
 
 
 def run_pipeline(text: str, steps: list[Step], settings: Settings) -> str:
@@ -97,7 +93,7 @@ def run_pipeline(text: str, steps: list[Step], settings: Settings) -> str:
         if refusal := safety.refusal(pass_):
             raise PassError(f"{pass_.name}: {refusal}")
     del safety
-    for pass_, given in steps:
+    for number, (pass_, given) in enumerate(steps, 1):
         options = pass_.with_defaults(given, settings.device_type)
         try:
             edits = edits_for_file(pass_, options, document)
@@ -106,7 +102,7 @@ def run_pipeline(text: str, steps: list[Step], settings: Settings) -> str:
         if edits:
             text = apply_edits(document.buffer, edits)
             document = Document(text, AUTO if pass_.is_spelling else document.release)
-            if document.is_too_large and pass_ is not steps[-1][0]:
+            if document.is_too_large and number < len(steps):
                 raise PassError(f"{pass_.name}: the result is too large for another pass")
     return text
 
@@ -118,13 +114,41 @@ def _write(options: argparse.Namespace, source: Source, text: str) -> None:
         sys.stdout.buffer.write(unified_diff(old, data.decode(), printable(options.file)).encode())
     elif options.in_place:
         if text != source.text:
-            write_atomically(Path(options.file), data)
+            _replace(Path(options.file), source, data)
     elif options.output == _STANDARD_STREAM:
         sys.stdout.buffer.write(data)
-    elif (output := Path(options.output)).is_file():
-        write_atomically(output, data)
     else:
-        output.write_bytes(data)
+        _write_output(Path(options.output), data)
+
+
+def _replace(path: Path, original: Source, data: bytes) -> None:
+    if not path.is_file() or not os.access(path, os.W_OK):
+        raise SourceError("it is not a file that may be written")
+    if read_source(path) != original:
+        raise SourceError("it changed after it was read")
+    write_atomically(path, data)
+
+
+def _write_output(path: Path, data: bytes) -> None:
+    """A failure leaves no half-written file for a build system to take as done."""
+    is_new = not path.exists()
+    try:
+        # Opening it checks the permission, and gives a new file its mode.
+        with path.open("ab") as file:
+            if not path.is_file():
+                file.write(data)
+                return
+        write_atomically(path, data)
+    except BaseException:
+        if is_new and path.is_file():
+            path.resolve().unlink()
+        raise
+
+
+def _standard_input() -> Source:
+    if sys.stdin is None:
+        raise SourceError("it is closed")
+    return decode(sys.stdin.buffer.read(MAX_CHARACTERS + 1))
 
 
 def main(arguments: list[str]) -> int:
@@ -135,14 +159,17 @@ def main(arguments: list[str]) -> int:
     try:
         settings = SettingsLookup().for_path(path)
         settings = settings._replace(llvm=options.llvm or settings.llvm)
-        source = (
-            decode(sys.stdin.buffer.read(MAX_CHARACTERS + 1)) if is_piped else read_source(path)
-        )
+        source = _standard_input() if is_piped else read_source(path)
         _write(options, source, run_pipeline(source.text, steps, settings))
     except (PassError, SourceError) as error:
         complain(f"{name}: {error}")
         return _REFUSED if isinstance(error, PassError) else FAILURE
     except SettingsError as error:
         complain(str(error))
+        return FAILURE
+    except OSError as error:
+        if not options.in_place and options.output == _STANDARD_STREAM:
+            raise
+        complain(f"{name if options.in_place else options.output}: {error.strerror}")
         return FAILURE
     return 0
