@@ -116,4 +116,4 @@ def test_a_file_that_was_saved_meanwhile_is_not_overwritten(checked):
     task.path.write_text(ERROR)
     report, fixes = check.save(task, outcome)
     assert (fixes, task.path.read_text()) == (0, ERROR)
-    assert "it changed while it was checked" in report.failure
+    assert "it changed after it was read" in report.failure

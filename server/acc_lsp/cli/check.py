@@ -18,7 +18,7 @@ from acc_lsp.cli.workers import WorkerError, outcomes
 from acc_lsp.project.discovery import mlir_files
 from acc_lsp.project.lookup import SettingsError, SettingsLookup, absolute
 from acc_lsp.project.settings import Settings, read_layer
-from acc_lsp.project.source import SourceError, read_source, write_atomically
+from acc_lsp.project.source import SourceError, replace_source
 
 
 class _Plan:
@@ -125,11 +125,7 @@ def save(task: Task, outcome: Outcome) -> tuple[Report, int]:
         sys.stdout.buffer.write(data)
         return report._replace(items=rewrite.items), rewrite.fixes
     try:
-        if not task.path.is_file() or not os.access(task.path, os.W_OK):
-            raise SourceError("it is not a file that may be written")
-        if read_source(task.path) != rewrite.original:
-            raise SourceError("it changed while it was checked")
-        write_atomically(task.path, data)
+        replace_source(task.path, rewrite.original, data)
     except (OSError, SourceError) as error:
         reason = error.strerror if isinstance(error, OSError) else error
         return report._replace(failure=f"the fixes were not written: {reason}"), 0

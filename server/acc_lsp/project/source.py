@@ -46,6 +46,15 @@ def read_source(path: Path) -> Source:
         raise SourceError(error.strerror or str(error)) from None
 
 
+def replace_source(path: Path, original: Source, data: bytes) -> None:
+    """Writes a new text of a file, unless that would lose someone else's change."""
+    if not path.is_file() or not os.access(path, os.W_OK):
+        raise SourceError("it is not a file that may be written")
+    if read_source(path) != original:
+        raise SourceError("it changed after it was read")
+    write_atomically(path, data)
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """Whatever happens, the file is either as it was or wholly new. Mode and links survive."""
     import tempfile  # slow to import, and rarely needed
