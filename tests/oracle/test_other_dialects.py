@@ -66,3 +66,11 @@ def test_xdsl_rejects_only_what_llvm_rejects(name):
 def test_a_block_that_ends_with_an_op_outside_our_table(last):
     text = f"func.func @f(%a: memref<f32>) {{\n  {last}\n}}\n"
     assert (not errors(text)) == opt(text).accepted
+
+
+@pytest.mark.needs("mlir-opt-22")
+@pytest.mark.parametrize("form", ["module {{{}}}", '"builtin.module"() ({{{}}}) : () -> ()'])
+@pytest.mark.parametrize("body", ["", "^a:", "^a: ^b:", "acc.init", "acc.init\n^b:"])
+def test_the_blocks_of_a_module(form, body):
+    text = form.format(f"\n{body}\n")
+    assert [found.message for found in errors(text)] == opt(text).errors

@@ -2,8 +2,6 @@
 
 import pytest
 
-from acc_lsp.analysis.document import Document
-from acc_lsp.checks.entry_fixes import entry_fixes
 from acc_lsp.checks.warnings.examples import ARRAY, COPYIN, COPYOUT, KERNEL, construct, on_arrays
 from acc_lsp.text.buffer import Buffer, apply_edits
 from tests.support.fixtures import diagnostics, errors, summary
@@ -21,16 +19,9 @@ CHOICES = {
 }
 
 
-def offered(found, text, release):
-    document = Document(text, release)
-    op = document.op_at(found.range.start)
-    return entry_fixes(op, op.shape.uses[-1], document.sections[0].index)
-
-
 def fixed(text, release="22"):
     (found,) = errors(text, release)
-    fixes = offered(found, text, release)
-    return [apply_edits(Buffer(text), fix.edits(Buffer(text))) for fix in fixes]
+    return [apply_edits(Buffer(text), fix.edits(Buffer(text))) for fix in found.fixes]
 
 
 @pytest.mark.parametrize("release", ["22", "main"])

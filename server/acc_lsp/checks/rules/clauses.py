@@ -1,13 +1,15 @@
 """LLVM's verifiers for the clauses of constructs and directives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import Value, resolve
+from acc_lsp.checks.entry_fixes import entry_fixes
 from acc_lsp.checks.rule import (
     Finding,
     Findings,
+    Fix,
     Reads,
     Related,
     Rule,
@@ -207,20 +209,21 @@ _PRODUCERS: Final = {
 }
 
 
-def _from_wrong_op(op: Op, use: Use, allowed: frozenset[str], message: str) -> Iterator[Finding]:
+def _from_wrong_op(
+    op: Op, use: Use, allowed: frozenset[str], message: str, fixes: Iterable[Fix] = ()
+) -> Iterator[Finding]:
     value = resolve(op, use)
     if value and not value.op.shape.broken and not (value.producer and value.op.name in allowed):
         what = f"a result of '{value.op.name}'" if value.producer else "a block argument"
-        yield DATA_OPERAND.at(
-            op, use.span, message, Related(value.op, value.definition.span, f"this is {what}")
-        )
+        related = Related(value.op, value.definition.span, f"this is {what}")
+        yield DATA_OPERAND.at(op, use.span, message, related, fixes=fixes)
 
 
 @acc_check(*_PRODUCERS)
-def data_comes_from_data_ops(op: Op, model: AccOp, _: Index) -> Findings:
+def data_comes_from_data_ops(op: Op, model: AccOp, index: Index) -> Findings:
     allowed, message = _PRODUCERS[op.name.removeprefix("acc.")]
     for use in model.uses(_DATA):
-        yield from _from_wrong_op(op, use, allowed, message)
+        yield from _from_wrong_op(op, use, allowed, message, entry_fixes(op, use, index))
 
 
 @acc_check("parallel", "serial", "loop")

@@ -157,3 +157,13 @@ def single_block_region(op: Op, model: AccOp, index: Index) -> Findings:
             yield MISPLACED.at(
                 op, op.shape.name_span, message, Related(last, last.shape.name_span, implied)
             )
+
+
+@check("builtin.module", when=lambda shape: shape.regions and not shape.broken)
+def module_has_one_block(op: Op, index: Index) -> Findings:
+    region, span = op.regions[0], op.shape.name_span
+    if index.blocks(region).starts:
+        yield OP_STRUCTURE.at(op, span, op_error(op, "expects region #0 to have 0 or 1 blocks"))
+    elif op.shape.generic and not region.ops:
+        message = "region #0 ('bodyRegion') failed to verify constraint: region with 1 blocks"
+        yield OP_STRUCTURE.at(op, span, op_error(op, message))
