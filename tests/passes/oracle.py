@@ -5,7 +5,7 @@ import re
 from tests.support.corpus import sections
 from tests.support.llvm import opt
 
-_DRIVER_ALONE = "--canonicalize=region-simplify=aggressive enable-patterns=none"
+DRIVER_ALONE = "--canonicalize=region-simplify=aggressive enable-patterns=none"
 _CONSTANT = re.compile(r'\s*(%\w+) = "arith.constant"\(\) <\{value = (.*)\}> .*')
 _VALUE = re.compile(r"%\w+")
 
@@ -29,7 +29,7 @@ def nameless(text, *flags):
 
 def folded(text, *flags):
     """Constants stand in for their names, because the driver moves them as it pleases."""
-    output = printed(text, *flags, _DRIVER_ALONE, "--mlir-print-op-generic")
+    output = printed(text, *flags, DRIVER_ALONE, "--mlir-print-op-generic")
     return [line for section in sections(output) for line in _without_constants(section)]
 
 

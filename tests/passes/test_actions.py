@@ -1,5 +1,7 @@
 """Code actions and commands, through a running server."""
 
+# ruff: noqa: E501 - fixtures have an op a line
+
 import jsonschema
 import pytest
 from lsprotocol import types

@@ -1,11 +1,12 @@
 """The passes give the IR that LLVM 22's give, on its own tests and on flang's output."""
 
 import re
+import subprocess
 from functools import cache
 
 import pytest
 
-from tests.passes.oracle import folded, nameless, printed, verdict_on
+from tests.passes.oracle import DRIVER_ALONE, folded, nameless, printed, verdict_on
 from tests.passes.programs import plain_program
 from tests.passes.running import (
     COPIES,
@@ -40,7 +41,7 @@ MISCOMPILED = {
 }
 """Functions that LLVM 22's host fallback gets wrong. test_lowering.py has the right answers."""
 ACCEPTED = tuple(one for one in PROGRAMS if not one.stem.startswith("declare_"))
-"""Its host fallback fails on the others: it leaves a declare op whose operands it has taken away."""
+"""Its host fallback fails on the others: it takes away the operands of a declare op."""
 
 
 def comparable(text, flag, *, by_llvm=False):
@@ -103,6 +104,7 @@ def functions(lines):
 @pytest.mark.parametrize("form", ["hlfir", "generic", "debug"])
 @pytest.mark.parametrize("flag", EVERY_PASS)
 def test_flangs_output(flag, form):
+    # LLVM 22's pass crashes on a generic routine that has only `bindStrName`.
     crashes = {"routine_bindings"} if (flag, form) == (ROUTINE, "generic") else ()
     text = flang_sections(form, tuple(one for one in PROGRAMS if one.stem not in crashes))
     if flag not in (COPIES, FALLBACK):
@@ -157,13 +159,13 @@ def test_tests_of_later_releases_stay_valid(release):
 
 
 @pytest.mark.needs("FileCheck-22", "mlir-opt-22", "corpus")
-@pytest.mark.parametrize(
-    ("name", "flag"), [*PASS_TESTS[:1], *PASS_TESTS[2:]], ids=lambda value: value.partition(".")[0]
-)
-def test_check_lines_of_llvm_23(name, flag):
-    """The only word on how 23 differs. Its `CHECK` lines must also survive the pass."""
+@pytest.mark.parametrize(("name", "flag"), PASS_TESTS[1:])
+def test_results_satisfy_the_check_lines_of_llvm_23(name, flag):
     path = CORPUS / "llvm-23" / name
     text = path.read_text()
-    flag += "=the-device-types=3,4" * (flag == DEVICE)
-    result = run(text, flag, release="23")
+    result = run(text, flag + "=the-device-types=3,4" * (flag == DEVICE), release="23")
     assert re.findall("// CHECK.*", result) == re.findall("// CHECK.*", text)
+    # LLVM 22 cannot print a result that has 23's ops.
+    verdict = verdict_on(result, *[DRIVER_ALONE] * (flag == SERIAL))
+    output = verdict.output if verdict.accepted else re.sub("//.*", "", result)
+    subprocess.run(["FileCheck-22", path], input=output, text=True, check=True)

@@ -1,5 +1,7 @@
 """`acc-implicit-routine` where LLVM is no guide, and the hint that leads to it."""
 
+# ruff: noqa: E501 - fixtures have an op a line
+
 import random
 import re
 

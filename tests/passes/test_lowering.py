@@ -1,5 +1,7 @@
 """The exact text of passes 3 to 5: what changes, and that nothing else does."""
 
+# ruff: noqa: E501 - fixtures have an op a line
+
 import pytest
 
 from tests.passes.oracle import printed

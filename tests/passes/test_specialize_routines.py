@@ -1,11 +1,14 @@
 """`acc-specialize-routines`, which LLVM lacks: the names, levels and text of the copies."""
 
+# ruff: noqa: E501 - fixtures have an op a line
+
 import re
 
 import pytest
 
 from tests.passes.oracle import nameless, printed
 from tests.passes.running import COPIES, DECLARE, DEVICE, ROUTINE, offers, run, sides
+from tests.support.corpus import ROOT
 from tests.support.fixtures import diagnostics
 
 NVIDIA, STAR = "[#acc.device_type<nvidia>]", "[#acc.device_type<star>]"
@@ -62,6 +65,12 @@ def test_a_gang_and_a_vector_routine_give_two_copies():
     assert run(before, COPIES) == after
     assert run(after, COPIES) == after
     assert not diagnostics(after)
+
+
+def test_the_manuals_example():
+    manual = (ROOT / "docs" / "passes.md").read_text(encoding="utf-8")
+    before, after = sides(manual.split("```diff")[1].partition("```")[0])
+    assert run(before, COPIES) == after
 
 
 @pytest.mark.parametrize(("clauses", "device", "suffix", "level"), LEVELS)

@@ -70,8 +70,7 @@ def _errors(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     return [
         found
         for found in diagnostics
-        if found.rule.severity is error
-        and found.rule.code not in (WRONG_SPELLING, NOT_IN_RELEASE)
+        if found.rule.severity is error and found.rule.code not in (WRONG_SPELLING, NOT_IN_RELEASE)
     ]
 
 

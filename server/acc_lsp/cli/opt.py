@@ -2,7 +2,6 @@
 
 import argparse
 import gc
-import os
 import sys
 from functools import partial
 from pathlib import Path
@@ -20,7 +19,14 @@ from acc_lsp.passes.pipeline import Step, read_pipeline, read_step
 from acc_lsp.passes.registry import PASSES, edits_for_file
 from acc_lsp.project.lookup import SettingsError, SettingsLookup
 from acc_lsp.project.settings import Settings
-from acc_lsp.project.source import Source, SourceError, decode, read_source, write_atomically
+from acc_lsp.project.source import (
+    Source,
+    SourceError,
+    decode,
+    read_source,
+    replace_source,
+    write_atomically,
+)
 from acc_lsp.syntax.limits import MAX_CHARACTERS
 from acc_lsp.text.buffer import apply_edits
 
@@ -114,19 +120,11 @@ def _write(options: argparse.Namespace, source: Source, text: str) -> None:
         sys.stdout.buffer.write(unified_diff(old, data.decode(), printable(options.file)).encode())
     elif options.in_place:
         if text != source.text:
-            _replace(Path(options.file), source, data)
+            replace_source(Path(options.file), source, data)
     elif options.output == _STANDARD_STREAM:
         sys.stdout.buffer.write(data)
     else:
         _write_output(Path(options.output), data)
-
-
-def _replace(path: Path, original: Source, data: bytes) -> None:
-    if not path.is_file() or not os.access(path, os.W_OK):
-        raise SourceError("it is not a file that may be written")
-    if read_source(path) != original:
-        raise SourceError("it changed after it was read")
-    write_atomically(path, data)
 
 
 def _write_output(path: Path, data: bytes) -> None:

@@ -71,9 +71,10 @@ def is_reached(call: Op, index: Index, device: str) -> bool:
         routines = index.symbols.routines_naming(function)
         if any(not is_bound(routine, index, device) for routine in routines):
             return True
-        for op in () if routines else index.symbols.referrers[function.symbol or ""]:
-            if op.shape.traits & t.CALL and unmarked_callee(op, index) is function:
-                calls.append(op)
+        if not routines:
+            referrers = index.symbols.referrers[function.symbol or ""]
+            callers = (op for op in referrers if op.shape.traits & t.CALL)
+            calls += (op for op in callers if unmarked_callee(op, index) is function)
     return False
 
 
