@@ -9,6 +9,7 @@ from acc_lsp.cli.explain import manual
 from acc_lsp.cli.formats import json_report
 from acc_lsp.lsp import commands
 from acc_lsp.project.settings import OPTIONS
+from tests.ide.dialect_page import dialect_page
 from tests.support.corpus import ROOT
 
 
@@ -45,6 +46,7 @@ def _commands_schema():
 
 
 GENERATED = {
+    "docs/dialect.md": dialect_page,
     "docs/rules.md": manual,
     "schemas/settings.json": lambda: _schema_file(_settings_schema()),
     "schemas/report.json": lambda: _schema_file(json_report.schema()),

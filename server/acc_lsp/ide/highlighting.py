@@ -1,8 +1,10 @@
 """Semantic tokens: what each piece of an op's text is."""
 
+from bisect import bisect
 from collections.abc import Iterator
 from enum import IntEnum
 from heapq import heappop, heappush
+from itertools import accumulate
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.document import Document
@@ -10,6 +12,7 @@ from acc_lsp.ide.places import by_shape
 from acc_lsp.ide.words import Role, words_of
 from acc_lsp.syntax.shape import ALIAS, LABEL, NOT_OPS, RESOURCES, OpShape, Span
 from acc_lsp.syntax.tokens import is_string, is_type, is_word, tokenize
+from acc_lsp.syntax.tree import Op
 
 ALL_TOKENS_LINES: Final = 10_000
 """For more lines only acc's own words are marked: all tokens would be megabytes for each edit."""
@@ -67,12 +70,30 @@ def tokens(document: Document, first: int, last: int) -> Iterator[Token | None]:
                 start = op.start
                 while waiting and waiting[0] < start:
                     yield heappop(waiting)
-                placed = zip(marks, op.ranges([mark.span for mark in marks]), strict=True)
-                for (_, style, defines), ((line, column), end) in placed:
-                    if first <= line == end.line <= last:
-                        heappush(waiting, (line, column, end.column, style, defines))
+                if op.height or op.parts:
+                    for token in _on_any_lines(op, marks):
+                        if first <= token[0] <= last:
+                            heappush(waiting, token)
+                else:
+                    yield from _on_one_line(op, start.line, marks)
             yield None
         yield from sorted(waiting)
+
+
+def _on_any_lines(op: Op, marks: list[_Mark]) -> Iterator[Token]:
+    placed = zip(marks, op.ranges([mark.span for mark in marks]), strict=True)
+    for (_, style, defines), ((line, column), end) in placed:
+        if line == end.line:
+            yield line, column, end.column, style, defines
+
+
+def _on_one_line(op: Op, line: int, marks: list[_Mark]) -> list[Token]:
+    """Several times as fast."""
+    holes, shift = op.shape.template.holes, [*accumulate(map(len, op.names), initial=op.column)]
+    return [
+        (line, start + shift[bisect(holes, start)], end + shift[bisect(holes, end)], style, defines)
+        for (start, end), style, defines in marks
+    ]
 
 
 @by_shape
@@ -92,7 +113,7 @@ def _all_marks(shape: OpShape) -> list[_Mark]:
         if start < end and taken.find(1, start, end) < 0:
             taken[start:end] = b"\1" * (end - start)
             marks.append(mark)
-    return marks
+    return sorted(marks)
 
 
 def _names(shape: OpShape) -> Iterator[_Mark]:

@@ -25,6 +25,7 @@ WANTS_MORE: Final = frozenset({",", "=", ":", "->"})
 _REVERSED_WORD: Final = re.compile(r"(?:[0-9]*+\#)?[\w$.-]*+[%^]|[\w$.]*+[@\#!]?")
 _REST_OF_WORD: Final = re.compile(r"[\w$.]*+")
 _BEFORE_NAME: Final = re.compile(r'[\s\ufeff]*+(%[^=(]*+=\s*+)?(")?')
+_READ_BEHIND: Final = 200_000
 _READ_AHEAD: Final = 20_000
 _WITHOUT_REGIONS: Final = {name for name, specs in ACC_OPS.items() if not specs[0].regions}
 """The reader takes their dictionary for a region, as long as it is not closed."""
@@ -99,7 +100,7 @@ class Context:
 
 
 def context_at(document: Document, position: Position) -> Context | None:
-    """None in a comment or a string."""
+    """None in a comment or a string, and far into an op longer than any that a compiler prints."""
     buffer, section = document.buffer, document.section_at(position.line)
     line = buffer.line(position.line)
     typed = _REVERSED_WORD.match(line[: position.column][::-1])
@@ -115,6 +116,8 @@ def context_at(document: Document, position: Position) -> Context | None:
         op = None
     if op is None:
         before = _after_region_opens(line[: at.column])
+    if len(before) > _READ_BEHIND:
+        return None
     after = _own_text(buffer, op, end, max(end, op.extent.end)) if op else line[end.column :]
 
     named = _BEFORE_NAME.fullmatch(before, max(before.rfind("\n"), before.rfind("\r")) + 1)

@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from typing import Final, NamedTuple
 
-LIMIT: Final = 100
+LIMIT: Final = 50
 """Of names. A client asks again as the user types on."""
 
 _BLANK_OR_SPECIAL: Final = re.compile(r"«([^»]*)»|[$}\\]")

@@ -70,6 +70,7 @@ _NEEDED: Final = {
 }
 """What the syntax leaves optional, though the op does not verify or means little without it."""
 _YIELD: Final = "«»\n\tacc.yield"
+_ALLOCATE: Final = f"%«copy» = memref.alloca() : {_VARIABLE}\n\tacc.yield %«copy» : {_VARIABLE}"
 _BODIES: Final = {
     "acc.parallel": _YIELD,
     "acc.serial": _YIELD,
@@ -78,13 +79,13 @@ _BODIES: Final = {
     "acc.predicate_region": "«»",
     "acc.compute_region": _YIELD,
     "acc.reduction_combine_region": _YIELD,
-    "acc.reduction_init": f"%«copy» = memref.alloca() : {_VARIABLE}\n\tacc.yield %«copy» : {_VARIABLE}",
+    "acc.reduction_init": _ALLOCATE,
     "acc.atomic.capture": f"acc.atomic.read %«v» = %«x» : {_VARIABLE}, {_VARIABLE}, «f32»\n"
     f"\tacc.atomic.write %«x» = %«expr» : {_VARIABLE}, «f32»",
 }
 _PAIR: Final = f"^bb0(%first: {_VARIABLE}, %second: {_VARIABLE}):\n\t"
 _BLOCKS: Final = {
-    "initRegion": f"^bb0(%original: {_VARIABLE}):\n\t{_BODIES['acc.reduction_init']}",
+    "initRegion": f"^bb0(%original: {_VARIABLE}):\n\t{_ALLOCATE}",
     "copyRegion": f"{_PAIR}acc.terminator",
     "destroyRegion": f"{_PAIR}acc.terminator",
     "combinerRegion": f"{_PAIR}acc.yield %first : {_VARIABLE}",

@@ -39,12 +39,13 @@ _COLON: Final = re.compile(r"\s*+:")
 def value_items(context: Context) -> list[Item]:
     group, rule, type_ = _expectation(context)
     aliases = context.index.aliases
+    wanted = type_ and aliases.expand_type(type_)
 
     @cache
     def is_fitting(found: str | None) -> bool:
-        if found is None or aliases.differ(found, type_):
-            return False
-        return rule.accepts(aliases.expand_type(found))
+        # By their text: an order needs no more, and xDSL may not be loaded yet.
+        found = found and aliases.expand_type(found)
+        return bool(found and wanted in (None, found) and rule.accepts(found))
 
     is_from_fitting_op = _producer_test(group)
     fitting: list[Value] = []

@@ -25,9 +25,10 @@ def _numbers(opened: OpenDocument, first: int, last: int) -> Iterator[int | None
         line, start, end, style, is_definition = token
         if line != last_line:
             column = 0
-        # From the token before, so that a long line that is not ASCII is encoded only once.
-        gap, word = lines[line][column:start], lines[line][start:end]
-        step, length = to_units(gap, len(gap), encoding), to_units(word, len(word), encoding)
+        text, step, length = lines[line], start - column, end - start
+        if not text.isascii():
+            step = to_units(text[column:start], step, encoding)
+            length = to_units(text[start:end], length, encoding)
         yield from (line - last_line, step, length, int(style), int(is_definition))
         last_line, column = line, start
 
