@@ -20,6 +20,10 @@ In an op's syntax, what is in square brackets may be left out, and most clauses 
 attributes in an op's table go in its dictionary. [releases.md](releases.md) compares the spellings."""  # noqa: E501
 
 
+def _first_sentence(text):
+    return text.partition(". ")[0].removesuffix(".") + "."
+
+
 def _release_name(release):
     return "main" if release == MAIN else f"LLVM {release}"
 
@@ -69,7 +73,7 @@ def _attribute(name):
 
 def dialect_page():
     summaries = [
-        (f"[`{name}`](#{name.replace('.', '')})", lookup.first_sentence(lookup.op_text(name)))
+        (f"[`{name}`](#{name.replace('.', '')})", _first_sentence(lookup.op_text(name)))
         for name in ACC_OPS
     ]
     markers = [

@@ -30,7 +30,9 @@ func.func @foo_vector() attributes {acc.specialized_routine = #acc.specialized_r
 
 def capabilities(encoding="utf-16"):
     item = types.ClientCompletionItemOptions(
-        snippet_support=True, documentation_format=[types.MarkupKind.Markdown]
+        snippet_support=True,
+        label_details_support=True,
+        documentation_format=[types.MarkupKind.Markdown],
     )
     return types.ClientCapabilities(
         general=types.GeneralClientCapabilities(position_encodings=[encoding]),

@@ -195,6 +195,12 @@ async def test_what_is_inserted(session, body, label, result):
     assert await accepted(session, in_function(body), label) == in_function(result)
 
 
+async def test_a_value_shows_its_type_and_definition(session):
+    item = (await offered(session, in_function("x.y %$0")))["%x"]
+    assert item.label_details.description == "f32"
+    assert "%x = arith.constant 1.0" in item.documentation.value
+
+
 async def test_links_of_a_function(session):
     head = FAMILY + "func.func private @new() attributes {"
     assert "acc.routine_info" in await offered(session, head + "acc.$0}")
@@ -250,3 +256,4 @@ async def test_a_client_without_snippets_gets_words():
     async with running_session(client=types.ClientCapabilities()) as session:
         item = (await offered(session, "acc.$0"))["acc.loop"]
         assert (item.text_edit.new_text, item.insert_text_format) == ("acc.loop", None)
+        assert (await offered(session, in_function("x.y %$0")))["%n"].detail == "i32"

@@ -1,5 +1,7 @@
 """Hover, and the glossary behind it."""
 
+import re
+
 import pytest
 
 from acc_lsp.dialect.acc_attributes import ATTRIBUTES, TYPES
@@ -33,7 +35,7 @@ async def hover(session, text, word):
     await session.show(text.replace(word, word[0] + "$0" + word[1:], 1))
     found = await session.ask("hover")
     assert word.startswith(session.text_of(found.range))
-    return found.contents.value
+    return re.sub(" +", " ", found.contents.value)
 
 
 @pytest.mark.parametrize(
@@ -44,8 +46,11 @@ async def hover(session, text, word):
             ["Clause: `copy`", "`` a|`b ``", "`varType`: `f32`", "`acc.copyout` on line 11"],
         ),
         ("acc.copyout", ["Clause: `copy`", "Entry: `acc.copyin` on line 3"]),
-        ("acc.parallel", ["| default | nvidia |", "| `num_gangs` | `%n` | `%two = 2` |", "[async"]),
-        ("acc.loop", ["| `gang` | `dim: %two = 2` |  |", "| `vector` |  | ✓ |", "| ✓ | ✓ |"]),
+        (
+            "acc.parallel",
+            ["| `nvidia` | otherwise |", "| `num_gangs` | `%two = 2` | `%n` |", "[async"],
+        ),
+        ("acc.loop", ["| `gang` | | `dim: %two = 2` |", "| `vector` | ✓ | |", "| ✓ | ✓ |"]),
         ("acc.update", ["`update` directive"]),
         ("num_gangs", ["num_gangs({%a : T, ...}", "gangs"]),
         ("dim=", ["`dim`", "dimension"]),
@@ -69,8 +74,8 @@ async def test_each_member_shows_the_whole_family(session, word):
     family = FAMILY.replace(") gang", ") gang([#acc.device_type<nvidia>])")
     text = await hover(session, family, word)
     assert "Original: `@foo` on line 3" in text
-    assert "|  | nvidia | gang |" in text
-    assert "| `@r_vector` on line 2 | default | vector | `@foo_vector` on line 9 (vector) |" in text
+    assert "| `@r_gang` on line 1 | `nvidia` | gang |" in text
+    assert "`@r_vector` on line 2 | any device | vector | `@foo_vector` on line 9 (vector)" in text
 
 
 async def test_a_family_whose_original_is_gone(session):

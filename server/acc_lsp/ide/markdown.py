@@ -7,6 +7,7 @@ from typing import Final
 _BACKTICKS: Final = re.compile(r"`+")
 _INLINE_LENGTH: Final = 160
 _BLOCK_LENGTH: Final = 600
+_CELL_WIDTH: Final = 36
 
 
 def shortened(text: str, limit: int) -> str:
@@ -35,10 +36,11 @@ def excerpt(text: str) -> str:
 
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [heads, ["---"] * len(heads), *rows]
-    return "\n".join(
-        "| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in lines
-    )
+    """With its columns lined up, for editors that show Markdown as it is."""
+    lines = [[cell.replace("|", r"\|") for cell in line] for line in (heads, *rows)]
+    widths = [min(max(3, *map(len, column)), _CELL_WIDTH) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
 
 
 def bullets(items: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import (
+    ANY_DEVICE,
     LEVEL_CLAUSES,
     MODE_CLAUSES,
     in_force,
@@ -40,13 +41,18 @@ def on_line(op: Op) -> str:
     return f"{code(reference(op.symbol) if op.symbol else op.name)} on line {op.line + 1}"
 
 
-def _device_head(device: str) -> str:
-    return {NO_DEVICE: "default", "default": "`default`", "star": "others (`*`)"}.get(
-        device, device
-    )
+def _device_head(device: str, model: AccOp) -> str:
+    if device == NO_DEVICE:
+        return "otherwise" if len(named_devices(model)) > 1 else "any device"
+    return "others (`*`)" if device == ANY_DEVICE else f"`{device}`"
 
 
-def clauses_in_force(model: AccOp, device: str) -> dict[str, list[Entry]]:
+def _devices(model: AccOp) -> list[str]:
+    """From the most particular to the least."""
+    return sorted(named_devices(model), key=lambda one: (one == NO_DEVICE, one == ANY_DEVICE))
+
+
+def _clauses_in_force(model: AccOp, device: str) -> dict[str, list[Entry]]:
     """By keyword. A device's own level or mode replaces all the default ones."""
     found: dict[str, list[Entry]] = {}
     for keyword in per_device_keywords(model):
@@ -58,8 +64,8 @@ def clauses_in_force(model: AccOp, device: str) -> dict[str, list[Entry]]:
 
 
 def _clause_table(op: Op, model: AccOp) -> str:
-    devices = named_devices(model)
-    columns = [clauses_in_force(model, device) for device in devices]
+    devices = _devices(model)
+    columns = [_clauses_in_force(model, device) for device in devices]
     rows = [
         [code(keyword.rstrip("_")), *(_cell(op, column.get(keyword, [])) for column in columns)]
         for keyword in per_device_keywords(model)
@@ -75,7 +81,8 @@ def _clause_table(op: Op, model: AccOp) -> str:
             rows.append(
                 [code(keyword), *[code(given.value) if given.value else "✓"] * len(devices)]
             )
-    return table(["In force", *map(_device_head, devices)], rows) if rows else ""
+    heads = ["", *(_device_head(device, model) for device in devices)]
+    return paragraphs("Clauses in force:", table(heads, rows)) if rows else ""
 
 
 def _cell(op: Op, entries: list[Entry]) -> str:
@@ -145,8 +152,8 @@ def _routine_rows(routine: Op, index: Index, copies: list[Copy]) -> list[list[st
     model = index.model(routine)
     own = _copies([copy for copy in copies if copy.routine is routine])
     rows = [
-        ["", _device_head(device), _level(routine, model, device), ""]
-        for device in (named_devices(model) if model else ())
+        ["", _device_head(device, model), _level(routine, model, device), ""]
+        for device in (_devices(model) if model else ())
         if model
     ] or [["", "", "", ""]]
     rows[0][0], rows[0][3] = on_line(routine), own

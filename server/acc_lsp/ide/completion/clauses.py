@@ -10,7 +10,6 @@ from acc_lsp.ide.completion.items import Item, ItemKind
 from acc_lsp.ide.completion.templates import clause_template
 from acc_lsp.ide.glossary import lookup
 from acc_lsp.ide.hover import about_clause
-from acc_lsp.ide.notation import clause_syntax
 from acc_lsp.syntax.tokens import is_word
 
 _FIRST_CHARACTERS: Final = {
@@ -76,11 +75,8 @@ def _items(spec: OpSpec, clause: Clause, context: Context, *, is_written: bool) 
         yield Item("attributes", ItemKind.CLAUSE, "attributes {...}", "", "attributes {«»}", True)
     for keyword in filter(is_word, (clause.keyword, clause.other_keyword)):
         text = keyword + clause_template(spec, clause, release).removeprefix(clause.keyword)
-        detail, about = (
-            clause_syntax(clause, release, keyword),
-            about_clause(spec, keyword, release),
-        )
-        yield Item(keyword, ItemKind.CLAUSE, detail, about, text if is_whole else "", is_whole)
+        about = about_clause(spec, keyword, release)
+        yield Item(keyword, ItemKind.CLAUSE, "", about, text if is_whole else "", is_whole)
 
 
 def inner_word_items(context: Context, clause: Clause) -> Iterator[Item]:

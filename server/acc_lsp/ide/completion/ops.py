@@ -8,7 +8,6 @@ from acc_lsp.dialect.releases import AUTO, V22, V23
 from acc_lsp.ide.completion.context import Context, Start
 from acc_lsp.ide.completion.items import Item, ItemKind
 from acc_lsp.ide.completion.templates import OTHER_OPS, op_template
-from acc_lsp.ide.glossary import lookup
 from acc_lsp.ide.hover import about_op
 from acc_lsp.ide.notation import release_of, spec_for
 
@@ -39,8 +38,7 @@ def _items(releases: frozenset[str], *, has_results: bool, is_whole: bool) -> li
             release = release_of(spec, min(releases))
             result = "%«result» = " if spec.result and not has_results else ""
             text = result + op_template(spec, release) if is_whole else ""
-            detail = lookup.first_sentence(lookup.op_text(name)).replace("`", "")
-            items.append(Item(name, ItemKind.OP, detail, about_op(spec, release), text, is_whole))
+            items.append(Item(name, ItemKind.OP, "", about_op(spec, release), text, is_whole))
     for name in sorted({*OTHER_OPS, *TYPINGS}):
         text = OTHER_OPS.get(name, "") if is_whole else ""
         items.append(Item(name, ItemKind.OP, text=text, is_template=bool(text)))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
+from acc_lsp.analysis.symbols import table_of
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.other_ops import defines_symbol as begins_with_symbol
@@ -76,14 +77,13 @@ def _tables(context: Context) -> Iterable[Region]:
         table = module.regions[0]
     # A function in a `gpu.module` may link to a routine outside it.
     if not path and table.owner and table.owner.name == "gpu.module" and attribute_around(context):
-        return [table, _table_around(table.owner.region)]
+        return [table, table_of(table.owner)]
     return [table]
 
 
 def _table_around(region: Region) -> Region:
-    while region.owner and not region.owner.shape.traits & t.SYMBOL_TABLE:
-        region = region.owner.region
-    return region
+    owner = region.owner
+    return table_of(owner) if owner and not owner.shape.traits & t.SYMBOL_TABLE else region
 
 
 def block_items(context: Context) -> list[Item]:

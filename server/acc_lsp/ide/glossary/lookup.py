@@ -11,10 +11,6 @@ def _flowed(text: str | None) -> str:
     return " ".join((text or "").split())
 
 
-def first_sentence(text: str) -> str:
-    return text.partition(". ")[0].removesuffix(".") + "."
-
-
 def op_text(name: str) -> str:
     return _flowed(OPS.get(name))
 

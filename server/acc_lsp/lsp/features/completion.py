@@ -34,7 +34,7 @@ def _json_item(item: Item, extent: Json, *, takes_snippets: bool) -> Json:
     elif item.is_template:
         text = item.label
     converted["textEdit"] = {"range": extent, "newText": text}
-    return converted | ({"detail": item.detail} if item.detail else {})
+    return converted
 
 
 def register(server: Server) -> None:
@@ -47,10 +47,15 @@ def register(server: Server) -> None:
         extent = opened.json_range(found.range)
         takes_snippets = bool(server.supports(f"{_ITEM}.snippet_support"))
         formats = server.supports(f"{_ITEM}.documentation_format")
+        shows_each_detail = server.supports(f"{_ITEM}.label_details_support")
         items = []
         for rank, item in enumerate(found.items):
             converted = _json_item(item, extent, takes_snippets=takes_snippets)
             converted["sortText"] = f"{rank:04}"
+            if item.detail and shows_each_detail:
+                converted["labelDetails"] = {"description": item.detail}
+            elif item.detail:
+                converted["detail"] = item.detail
             if item.documentation:
                 converted["documentation"] = markup(item.documentation, formats)
             items.append(converted)
