@@ -7,6 +7,7 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
+from acc_lsp.ide.locations import LINKED_LINES
 from tests.ide.support import FAMILY
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -268,3 +269,10 @@ async def test_locations_lead_to_the_source(session, tmp_path):
     (found,) = await session.ask("definition", position=session.marked[0].start)
     assert (found.uri, found.range.start) == (source.as_uri(), types.Position(11, 2))
     assert "x y.f90:7:1" in (await session.ask("hover")).contents.value
+
+
+async def test_a_long_file_has_no_links_but_its_locations_can_be_followed(session):
+    await session.show('x.y loc("/x.f90":$012:3)' + "\n" * LINKED_LINES)
+    assert not await session.ask("documentLink")
+    (found,) = await session.ask("definition")
+    assert found.uri == "file:///x.f90"

@@ -8,11 +8,11 @@ from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
 from acc_lsp.ide.places import Caret, Place, by_shape
 from acc_lsp.syntax.attributes import unquote
-from acc_lsp.syntax.shape import ALIAS, OpShape, Span
+from acc_lsp.syntax.shape import OpShape, Span
 from acc_lsp.syntax.tokens import is_string, tokenize
 
-LINKED_USES_LINES: Final = 20_000
-"""In a longer document, a link for each op would be megabytes to send after every edit."""
+LINKED_LINES: Final = 20_000
+"""In a longer document, the links would be megabytes to send after every edit."""
 
 _LINE_AND_COLUMN: Final = re.compile(r"\s*+:\s*+([0-9]{1,9})(?:\s*+:\s*+([0-9]{1,9}))?")
 
@@ -104,11 +104,12 @@ def source_under(caret: Caret) -> tuple[Place, SourceLine] | None:
 
 def source_links(document: Document) -> Iterator[tuple[Place, SourceLine] | None]:
     """None is no link, only a chance to pause."""
-    links_uses = len(document.buffer.lines) <= LINKED_USES_LINES
+    if len(document.buffer.lines) > LINKED_LINES:
+        return
     for section in document.sections:
         resolver = _Resolver(section.index)
-        for op in section.root.walk() if links_uses else section.root.ops:
-            for pointer in _pointers(op.shape) if links_uses or op.name == ALIAS else ():
+        for op in section.root.walk():
+            for pointer in _pointers(op.shape):
                 source = resolver.source(Place(op, pointer.span), pointer.first_token)
                 yield (Place(op, pointer.clickable), source) if source else None
             yield None
