@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.editors.support import KERNEL, WITHOUT_ERROR, install_server
 from tests.editors.vscode import CodeServer, Window, chromium, wait_until
+from tests.respell.support import respelled
 
 pytestmark = pytest.mark.needs("code-server", "chromium", "npm")
 
@@ -36,12 +37,12 @@ def runs_from_path(code_server):
 def open_window(code_server, browser, runs_from_path, tmp_path):  # noqa: ARG001
     page = browser.new_page(viewport={"width": 1200, "height": 800})
 
-    def open_text(text, user=None, workspace=None):
+    def open_text(text, user=None, workspace=None, name="kernel.mlir"):
         code_server.set_user_settings(user or {})
         (tmp_path / ".vscode").mkdir()
         (tmp_path / ".vscode" / "settings.json").write_text(json.dumps(workspace or {}))
-        (tmp_path / "kernel.mlir").write_text(text)
-        return Window(page, code_server.address, tmp_path / "kernel.mlir")
+        (tmp_path / name).write_bytes(text.encode())
+        return Window(page, code_server.address, tmp_path / name)
 
     yield open_text
     page.screenshot(path=tmp_path / "last.png")
@@ -57,6 +58,8 @@ def test_from_an_error_to_a_routine(open_window):
     window.run("Show or Focus Hover")
     expect(page.locator(".monaco-hover:visible")).to_contain_text("seq-with-parallelism")
     keyboard.press("Escape")
+    expect(window.line_with("acc.loop")).to_contain_text("seq")  # An inlay hint.
+    expect(page.locator(".colorpicker-color-decoration")).to_have_count(0)  # `#acc` is no colour.
 
     window.go_to("@scale_routine, <vector>")
     keyboard.press("F12")
@@ -69,10 +72,24 @@ def test_from_an_error_to_a_routine(open_window):
     assert window.saved() == WITHOUT_ERROR
 
     window.go_to("@clamp(%old)")
-    keyboard.press("Control+.")
-    expect(page.locator(".action-widget .focused")).to_contain_text("@clamp")
+    expect(window.first_action()).to_contain_text("@clamp")
     keyboard.press("Enter")
     assert "acc.routine @acc_routine_1 func(@clamp) implicit\n" in window.saved()
+
+
+def test_completion_replaces_what_was_typed(open_window):
+    window = open_window(WITHOUT_ERROR)
+    keyboard = window.page.keyboard
+    window.wait_for_server()
+    window.go_to("%da = ")
+    keyboard.press("Control+Enter")
+    for typed, label in [("acc.kernels", "acc.kernels"), ("acc.init device_num(%cou", "%count")]:
+        keyboard.insert_text(typed)
+        keyboard.press("Control+Space")
+        expect(window.page.locator(".suggest-widget.visible .focused")).to_contain_text(label)
+        keyboard.press("Enter")
+        expect(window.page.locator(".suggest-widget.visible")).to_have_count(0)
+    assert "  acc.kernels {\n    acc.init device_num(%count" in window.saved()
 
 
 def test_lenses_are_clickable(open_window):
@@ -116,6 +133,18 @@ def test_a_pass_is_previewed_before_it_is_applied(open_window):
     window.run("OpenACC: Apply the Previewed Pass")
     expect(diff).to_have_count(0)
     assert window.saved() == WITHOUT_ERROR
+
+
+def test_a_pass_keeps_the_encoding_and_line_ends(open_window):
+    text = "\ufeff" + WITHOUT_ERROR.replace('"a"', '"é😀"').rstrip().replace("\n", "\r\n")
+    window = open_window(text, name="odd name#1.mlir")
+    window.wait_for_server()
+    window.run("OpenACC: Run a Pass")
+    window.pick("acc-respell")
+    window.pick("Preview")
+    window.editor_button("Apply").click()
+    expect(window.editor_button("Apply")).to_have_count(0)
+    assert window.saved() == respelled(text, "main")
 
 
 def test_a_preview_is_not_applied_to_a_changed_file(open_window):

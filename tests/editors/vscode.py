@@ -9,7 +9,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -25,6 +25,8 @@ USER_SETTINGS = {
     "files.hotExit": "off",
     "security.workspace.trust.enabled": False,
     "security.workspace.trust.startupPrompt": "never",
+    # A tooltip under the resting pointer would cover what is clicked next.
+    "workbench.hover.delay": 3_600_000,
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
 }
@@ -117,7 +119,7 @@ class Window:
         self.page = page
         self.file = file
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
-        payload = json.dumps([["openFile", f"vscode-remote://{address}{file}"]])
+        payload = json.dumps([["openFile", f"vscode-remote://{address}{quote(str(file))}"]])
         page.goto(f"http://{address}/?{urlencode({'folder': file.parent, 'payload': payload})}")
         self.lines = page.locator(".editor-instance .view-line")
         self.errors = page.locator(".editor-instance .squiggly-error")
@@ -150,6 +152,21 @@ class Window:
     def expect_cursor(self, place):
         expect(self.status_bar).to_contain_text(place)
 
+    def first_action(self):
+        """Opens the menu of actions. VS Code drops the request if diagnostics arrive meanwhile."""
+        first = self.page.locator(".action-widget .focused")
+        none = self.page.locator(".monaco-editor-overlaymessage")
+
+        def opens():
+            self.page.keyboard.press("Escape")
+            expect(none).to_have_count(0)
+            self.page.keyboard.press("Control+.")
+            expect(first.or_(none).first).to_be_visible()
+            return first.is_visible()
+
+        wait_until(opens)
+        return first
+
     def editor_button(self, text):
         return self.page.locator(".editor-actions .action-label", has_text=text)
 
@@ -162,4 +179,4 @@ class Window:
         expect(dirty).to_be_visible()
         self.page.keyboard.press("Control+s")
         expect(dirty).to_have_count(0)
-        return self.file.read_text()
+        return self.file.read_bytes().decode()
