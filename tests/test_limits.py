@@ -9,6 +9,11 @@ import pytest
 from tests.support.lsp import ENVIRONMENT
 
 DEEP = 20_000
+MODULE = """module {
+  acc.routine @r func(@f) seq
+  func.func private @f() attributes {acc.routine_info = #acc.routine_info<[@r]>}
+}
+"""
 CAPPED_CHECK = (
     "import resource, sys; resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30));"
     "from acc_lsp.__main__ import main; sys.exit(main())"
@@ -71,6 +76,7 @@ INPUTS = {
     "too many results": (lambda: "%a:4000000000 = arith.constant 1 : i32\n", {"syntax"}),
     "long number": (lambda: f"%a = arith.constant {'9' * 100_000} : f32\n", {"syntax"}),
     "control bytes": (lambda: "".join(map(chr, range(1, 128))) * 2000, {"syntax"}),
+    "modules with the same names": (lambda: MODULE * 5000, set()),
     "call chain": (call_chain, set()),
 }
 

@@ -143,6 +143,7 @@ class Index:
                 self._define(op)
             if shape.symbol or shape.references or shape.successors or shape.traits & _LISTED:
                 self._put(op, names, present=True)
+        self.symbols.settle(names)
 
     def _withdraw(self, ops: list[Op], names: set[Watched]) -> None:
         for op in ops:

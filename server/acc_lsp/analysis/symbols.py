@@ -1,7 +1,7 @@
 """Symbol tables, and who refers to a symbol."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import Final
 
 from acc_lsp.analysis.watch import OpsByKey, Watched, Watchers
@@ -10,6 +10,7 @@ from acc_lsp.syntax.attributes import unquote
 from acc_lsp.syntax.shape import Span
 from acc_lsp.syntax.tree import Op, Region, order
 
+_FEW: Final = 8
 _PART: Final = re.compile(r'@(?:"(?:[^"\\]|\\.)*+")?')
 
 
@@ -34,6 +35,15 @@ def table_of(op: Op) -> Region:
     return region
 
 
+def _tables_in_reach(op: Op) -> list[Region | None]:
+    """Where the symbols that an op names may be. None stands for anywhere."""
+    if any(len(path_spans(op, reference)) > 1 for reference in op.shape.references):
+        return [None]
+    table = table_of(op)
+    module = table.owner
+    return [table, table_of(module)] if module and module.name == "gpu.module" else [table]
+
+
 def _routines_key(function: Op) -> Watched:
     """A body outlives a change of its function's name, which then re-checks nothing inside."""
     return function.regions[0] if function.regions else function
@@ -54,6 +64,8 @@ class Symbols:
         """The ops that have `@name` anywhere in a reference. Not watched."""
         self._in_table: OpsByKey[tuple[Region, str]] = OpsByKey()
         self._routines: OpsByKey[str] = OpsByKey()
+        self._referrers_by_table: dict[str, OpsByKey[Region | None]] = {}
+        self._with_new_routines: set[str] = set()
 
     def put(self, op: Op, changed: set[Watched], *, present: bool) -> None:
         """Enters or withdraws an op, and adds the names whose watchers that concerns."""
@@ -67,17 +79,33 @@ class Symbols:
         for reference in op.shape.references:
             for part in path_of(op, reference):
                 self.referrers.put(part, op, present=present)
+                self._referrers_by_table.pop(part, None)
                 changed.add(_referrers_key(part))
         if op.shape.name == "acc.routine" and op.shape.references:
             named = op.shape.attributes.get("func_name")
             for function in path_of(op, named.span if named else op.shape.references[0])[-1:]:
                 self._routines.put(function, op, present=present)
-                changed.update(map(_routines_key, self.definitions[function]))
+                self._with_new_routines.add(function)
 
-    def referring(self, name: str) -> Iterable[Op]:
-        """As `referrers`, but watched."""
+    def settle(self, changed: set[Watched]) -> None:
+        """Ends a series of `put`s, and adds the functions whose routines they changed."""
+        for name in self._with_new_routines:
+            changed.update(map(_routines_key, self.definitions[name]))
+        self._with_new_routines.clear()
+
+    def referring(self, definition: Op) -> Collection[Op]:
+        """The `referrers` of its name, less most of those that mean another module's symbol."""
+        name = definition.symbol or ""
         self._watchers.note(_referrers_key(name))
-        return self.referrers[name]
+        if len(self.definitions[name]) < 2:
+            return self.referrers[name]
+        by_table = self._referrers_by_table.get(name)
+        if by_table is None:
+            by_table = self._referrers_by_table[name] = OpsByKey()
+            for op in self.referrers[name]:
+                for table in _tables_in_reach(op):
+                    by_table.put(table, op, present=True)
+        return [*by_table[table_of(definition)], *by_table[None]]
 
     def in_table(self, table: Region, name: str) -> Op | None:
         """The first definition, if there are several."""
@@ -119,5 +147,7 @@ class Symbols:
         name = function.symbol or ""
         self._watchers.note(_routines_key(function))
         routines = self._routines[name]
+        if len(routines) > _FEW:
+            routines = [op for op in self.referring(function) if op in routines]
         naming = [op for op in routines if self.resolve_attribute(op, "func_name") is function]
         return sorted(naming, key=lambda op: op.start)

@@ -1,6 +1,6 @@
 """Remembers which op's checks looked up which name, to know whom a change of that name affects."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from typing import Generic, TypeVar
 
 from acc_lsp.syntax.tree import Op, Region
@@ -15,7 +15,7 @@ class OpsByKey(Generic[Key]):
     def __init__(self) -> None:
         self._sets: dict[Key, dict[Op, None]] = {}
 
-    def __getitem__(self, key: Key) -> Iterable[Op]:
+    def __getitem__(self, key: Key) -> Collection[Op]:
         return self._sets.get(key, ())
 
     def __contains__(self, key: Key) -> bool:

@@ -72,7 +72,7 @@ def is_reached(call: Op, index: Index, device: str) -> bool:
         if any(not is_bound(routine, index, device) for routine in routines):
             return True
         if not routines:
-            referrers = index.symbols.referrers[function.symbol or ""]
+            referrers = index.symbols.referring(function)
             callers = (op for op in referrers if op.shape.traits & t.CALL)
             calls += (op for op in callers if unmarked_callee(op, index) is function)
     return False

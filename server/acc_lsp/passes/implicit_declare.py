@@ -153,7 +153,7 @@ def _changes(unit: Unit) -> Iterator[bool]:
         for variable in symbols.definitions[name]:
             if variable.shape.name in _GLOBALS and DECLARE not in variable.shape.attributes:
                 has_descriptors = has_descriptors or "E.dt." in name or "EXdtX" in name
-                yield from (_needs_global(op, index) for op in symbols.referrers[name])
+                yield from (_needs_global(op, index) for op in symbols.referring(variable))
     for op in index.root.walk() if has_descriptors else ():
         shape = op.shape
         if shape.name in _DESCRIBED and (shape.aliases or "!fir.type<" in shape.template.text):

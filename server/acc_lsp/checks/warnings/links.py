@@ -101,12 +101,12 @@ def _has_moved_to_gpu(routine: Op, span: Span, index: Index) -> bool:
         other.region is not routine.region
         and other.symbol == routine.string(span)
         and routine_of_copy(other, index) is routine
-        for other in index.symbols.referring(routine.symbol or "")
+        for other in index.symbols.referring(routine)
     )
 
 
 def _fixes_of_func(op: Op, span: Span, index: Index) -> Iterator[Fix]:
-    referrers = list(index.symbols.referring(op.symbol or ""))
+    referrers = list(index.symbols.referring(op))
     functions = [
         other
         for other in referrers

@@ -39,7 +39,7 @@ def _is_nohost(routine: Op) -> bool:
 def _calls_to(function: Op, index: Index) -> list[Op]:
     return [
         op
-        for op in index.symbols.referrers[function.symbol or ""]
+        for op in index.symbols.referring(function)
         if op.shape.traits & t.CALL and index.symbols.resolve_attribute(op, "callee") is function
     ]
 
