@@ -137,7 +137,8 @@ class Document:
         return [
             number
             for number, line in numbered
-            if SEPARATOR in line and line.lstrip(" \t\f\ufeff").startswith(SEPARATOR)
+            # One character is found many times faster than a word.
+            if "/" in line and line.lstrip(" \t\f\ufeff").startswith(SEPARATOR)
         ]
 
     def _read(self, first: int, stop: int) -> list[Section]:

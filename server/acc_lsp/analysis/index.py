@@ -53,12 +53,12 @@ class Index:
         self._producers: dict[Op, list[Op]] = {}
         self._call_homes: dict[Op, Region | None] = {}
         self._evidence: Counter[str] = Counter()
+        self._uncounted: Counter[OpShape] = Counter()
         self.release = requested_release
         """The release whose rules apply: the one asked for, or the one that the text suggests."""
-        ops = list(root.walk())
-        self._enter(ops, set())
-        for op in ops:
-            if op.shape.traits & t.ACC:
+        self._enter(root.walk(), set())
+        for name, named in self.ops_named.items():
+            for op in named if name.startswith("acc.") else ():
                 self._link(op)
         self._choose_release()
 
@@ -131,7 +131,7 @@ class Index:
             affected.update(dict.fromkeys(self.watchers.of[name]))
         return affected
 
-    def _enter(self, ops: list[Op], names: set[Watched]) -> None:
+    def _enter(self, ops: Iterable[Op], names: set[Watched]) -> None:
         for op in ops:
             shape = op.shape
             results = shape.results
@@ -172,8 +172,7 @@ class Index:
         if shape.traits & t.CALL:
             self._put_call(op, present=present)
         if shape.rejections and shape.traits & t.ACC:
-            for evidence in _evidence_of(shape):
-                self._evidence[evidence] += 1 if present else -1
+            self._uncounted[shape] += 1 if present else -1
 
     def _put_call(self, call: Op, *, present: bool) -> None:
         if not present:
@@ -291,6 +290,9 @@ class Index:
     def _choose_release(self) -> bool:
         """Whether it changed. Going by the majority, one op in the other spelling is the error."""
         before, evidence = self.release, self._evidence
+        while self._uncounted:
+            shape, count = self._uncounted.popitem()
+            evidence.update(dict.fromkeys(_evidence_of(shape), count))
         if self.requested_release == AUTO:
             if evidence[_MAIN_SPELLING] > evidence[_OLDER_SPELLING]:
                 self.release = MAIN

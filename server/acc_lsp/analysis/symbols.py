@@ -110,7 +110,8 @@ class Symbols:
     def in_table(self, table: Region, name: str) -> Op | None:
         """The first definition, if there are several."""
         self._watchers.note(name)
-        return min(self._in_table[table, name], key=order, default=None)
+        found = self._in_table[table, name]
+        return min(found, key=order) if len(found) > 1 else next(iter(found), None)
 
     def named(self, origin: Op, name: str) -> Op | None:
         """What a name means at `origin`. Any op that we do not know may be a symbol table."""
@@ -133,8 +134,9 @@ class Symbols:
             yield found
 
     def resolve(self, origin: Op, reference: Span) -> Op | None:
-        if reference.end - reference.start == 1:
-            return self.named(origin, origin.text(reference)[1:])
+        template = origin.shape.template
+        if template.text[reference.start : reference.end] == "@":
+            return self.named(origin, origin.names[template.holes_before(reference.start)])
         return [None, *self.follow(origin, reference)][-1]
 
     def resolve_attribute(self, op: Op, name: str) -> Op | None:
@@ -146,7 +148,7 @@ class Symbols:
         """The `acc.routine` ops whose `func(...)` is this function, in the order of the text."""
         name = function.symbol or ""
         self._watchers.note(_routines_key(function))
-        routines = self._routines[name]
+        routines: Collection[Op] = self._routines[name]
         if len(routines) > _FEW:
             routines = [op for op in self.referring(function) if op in routines]
         naming = [op for op in routines if self.resolve_attribute(op, "func_name") is function]

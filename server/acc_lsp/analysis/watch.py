@@ -1,7 +1,7 @@
 """Remembers which op's checks looked up which name, to know whom a change of that name affects."""
 
-from collections.abc import Collection, Hashable, Iterable
-from typing import Generic, TypeVar
+from collections.abc import Hashable
+from typing import TypeVar
 
 from acc_lsp.syntax.tree import Op, Region
 
@@ -9,31 +9,22 @@ Key = TypeVar("Key", bound=Hashable)
 Watched = str | Op | Region
 
 
-class OpsByKey(Generic[Key]):
-    """Sets of ops that take no room when empty."""
+class OpsByKey(dict[Key, dict[Op, None]]):
+    """Ordered sets of ops that take no room when empty. Change them only with `put`."""
 
-    def __init__(self) -> None:
-        self._sets: dict[Key, dict[Op, None]] = {}
-
-    def __getitem__(self, key: Key) -> Collection[Op]:
-        return self._sets.get(key, ())
-
-    def __contains__(self, key: Key) -> bool:
-        return key in self._sets
-
-    def keys(self) -> Iterable[Key]:
-        return self._sets.keys()
+    def __missing__(self, key: Key) -> dict[Op, None]:
+        return {}
 
     def put(self, key: Key, op: Op, *, present: bool) -> None:
-        ops = self._sets.get(key)
+        ops = self.get(key)
         if present and ops is None:
-            self._sets[key] = {op: None}
+            self[key] = {op: None}
         elif present and ops is not None:
             ops[op] = None
         elif ops is not None:
             ops.pop(op, None)
             if not ops:
-                del self._sets[key]
+                del self[key]
 
 
 class Watchers:

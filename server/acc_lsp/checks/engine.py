@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import Final, NamedTuple, cast
+from typing import Final, NamedTuple
 
 from acc_lsp.analysis.index import Index, uses_aliases
 from acc_lsp.checks import rules, warnings  # noqa: F401 - registers the checks
@@ -77,7 +77,7 @@ class SectionFindings:
 
     def _reading_ancestors(self, owner: Op) -> list[Op]:
         key = self._plan_key()
-        plans = ((op, cast("_Plan | None", op.shape.plans.get(key))) for op in owner.descendants())
+        plans = ((op, op.shape.plans.get(key)) for op in owner.descendants())
         return [op for op, plan in plans if plan is None or plan.reads_ancestors]
 
     def _check(self, ops: Iterable[Op]) -> None:
@@ -85,7 +85,7 @@ class SectionFindings:
         watchers = index.watchers
         for op in ops:
             watchers.reader = op
-            plan = cast("_Plan", op.shape.plans.get(key) or self._plan(op, key))
+            plan: _Plan = op.shape.plans.get(key) or self._plan(op, key)
             try:
                 found = value_findings(op, index)
             except Exception:

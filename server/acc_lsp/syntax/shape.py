@@ -5,7 +5,7 @@ into its template; `Op.range` and `Op.text` turn them into positions and real te
 """
 
 from enum import Enum
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from acc_lsp.syntax.template import Template
 
@@ -175,7 +175,7 @@ class OpShape:
         self.traits = 0
         self.model: object = None
         """What the dialect layer made of it."""
-        self.plans: dict[str, object] = {}
+        self.plans: dict[str, Any] = {}
         """The checks layer's memo."""
 
     @property

@@ -207,6 +207,8 @@ class StatementReader(AttributeCursor):
 
     def _lexical_problem(self) -> Problem | None:
         for index, token in enumerate(self.texts):
+            if token[:1] != '"' and token[-1:] != "<" and " " <= token <= "~":
+                continue
             span = self.span_at(index)
             if token.startswith('"') and not is_string(token):
                 return Problem(span, "expected '\"' in string literal")

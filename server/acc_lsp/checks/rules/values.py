@@ -95,7 +95,9 @@ def value_findings(op: Op, index: Index) -> list[Finding]:
             continue
         definer, definition = entry
         types = definition.types
-        if use.index >= len(types) or (use.type is not None and use.type is not types[use.index]):
+        if use.index >= definition.count or (
+            use.index < len(types) and use.type is not None and use.type is not types[use.index]
+        ):
             found += _mistyped(op, use, definer, definition, index)
         if crossed & t.ISOLATED:
             found += _from_outside(op, use, definer, definition)
