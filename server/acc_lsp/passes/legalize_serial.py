@@ -8,6 +8,7 @@ from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.passes.base import Offer, Pass, Unit, function_around, in_order, readable_model
 from acc_lsp.rewrite.attributes import append_entry, keep_entries
+from acc_lsp.rewrite.comments import keeping_comments
 from acc_lsp.rewrite.generic import SEGMENT_SIZES, add_operands
 from acc_lsp.rewrite.layout import insert_above, insert_at, merged, replace
 from acc_lsp.rewrite.names import FreshNames
@@ -39,7 +40,7 @@ def _edits(unit: Unit, scope: Op | None) -> list[TextEdit]:
         if shape.dictionary:  # As in LLVM, what is not a clause does not pass to the new op.
             clauses = {*model.spec.attributes, *SEGMENT_SIZES}
             edits += keep_entries(unit.buffer, serial, shape.dictionary, clauses)
-    return merged(edits)
+    return keeping_comments(unit.buffer, merged(edits))
 
 
 def _custom_sizes(serial: Op, model: AccOp, one: str) -> list[TextEdit]:

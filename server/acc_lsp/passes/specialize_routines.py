@@ -11,7 +11,7 @@ from acc_lsp.dialect import traits as t
 from acc_lsp.passes.base import DEVICE_TYPE, Offer, Pass, Unit, in_order
 from acc_lsp.passes.device_symbols import has_body, is_bound
 from acc_lsp.rewrite.attributes import add_attribute
-from acc_lsp.rewrite.draft import COMMENT
+from acc_lsp.rewrite.comments import COMMENT
 from acc_lsp.rewrite.layout import edited_slice, insert_after, merged, remove, replace
 from acc_lsp.rewrite.symbols import is_taken, quoted, reference
 from acc_lsp.syntax.tree import Op

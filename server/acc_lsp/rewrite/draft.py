@@ -5,13 +5,12 @@ from collections import Counter
 from itertools import pairwise
 from typing import Final
 
+from acc_lsp.rewrite.comments import COMMENT
 from acc_lsp.rewrite.layout import begins_line, gap, merged, remove
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import Position, Range, TextEdit, insertion
 
-COMMENT: Final = re.compile(r'"(?:[^"\\\n]|\\.)*+"|(//[^\r\n]*)')
-"""Its group is a comment. A match without the group is a string."""
 _LINE_START: Final = re.compile(r"(?:\r\n|\r|\n)[ \t]*")
 
 

@@ -6,6 +6,8 @@ from acc_lsp.dialect.releases import WRONG_SPELLING
 from acc_lsp.passes.respell.moves import Mover
 from acc_lsp.passes.respell.source import Change, Source, misspelt_enums
 from acc_lsp.passes.respell.waits import wait_changes
+from acc_lsp.rewrite.comments import keeping_comments
+from acc_lsp.rewrite.layout import gap
 from acc_lsp.syntax.shape import OpShape, Span
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
@@ -50,7 +52,15 @@ def _edits(source: Source, index: Index, confirmed: set[OpShape]) -> list[TextEd
     if op.shape not in confirmed and (changes or source.target in op.shape.rejections):
         _confirm(source, changes)
         confirmed.add(op.shape)
-    return [TextEdit(op.range(span), text) for span, text in changes]
+    edits = [_edit(source, change) for change in changes]
+    return keeping_comments(source.buffer, edits)
+
+
+def _edit(source: Source, change: Change) -> TextEdit:
+    """A closing bracket needs no space before the next word, but a keyword does."""
+    extent, text = source.op.range(change.span), change.text
+    needs_gap = not text or text[-1].isalnum()
+    return TextEdit(extent, text + gap(source.buffer, extent.end) * needs_gap)
 
 
 def _joined(changes: list[Change]) -> list[Change]:
@@ -66,8 +76,6 @@ def _joined(changes: list[Change]) -> list[Change]:
 
 def _confirm(source: Source, changes: list[Change]) -> None:
     shape, text = source.op.shape, source.changed(changes)
-    if text.count("//") < shape.template.text.count("//"):
-        raise source.refusal(shape.name_span, "a comment inside a clause would be lost")
     for op in Document(text).sections[0].root.ops:
         problems = op.shape.problems if shape.model else []
         problem = op.shape.rejections.get(source.target) or next(iter(problems), None)

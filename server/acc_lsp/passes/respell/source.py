@@ -45,7 +45,7 @@ class Source:
     def __init__(self, op: Op, buffer: Buffer, target: str) -> None:
         self.op = op
         self.target = target
-        self._buffer = buffer
+        self.buffer = buffer
         self._enum = misspelt_enums(target)
 
     def refusal(self, span: Span, reason: str) -> RespellError:
@@ -55,7 +55,7 @@ class Source:
     def written(self, span: Span) -> str:
         """With the file's own line ends."""
         text = self.op.text(span)
-        return self._buffer.slice(self.op.range(span)) if "\n" in text else text
+        return self.buffer.slice(self.op.range(span)) if "\n" in text else text
 
     def text(self, span: Span) -> str:
         """With its enum attributes in the target's spelling."""
