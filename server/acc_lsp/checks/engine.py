@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.index import Index, uses_aliases
+from acc_lsp.analysis.routines import ROUTINE
 from acc_lsp.checks import rules, warnings  # noqa: F401 - registers the checks
 from acc_lsp.checks.rule import CHECKS_BY_NAME, SECTION_CHECKS, Finding, OpCheck, Reads
 from acc_lsp.checks.rules.values import value_findings
@@ -19,6 +20,11 @@ def _log_fault(what: str) -> None:
     import logging  # slow to import, and rarely needed
 
     logging.getLogger(__name__).exception("%s failed", what)
+
+
+def _matters_across(op: Op) -> bool:
+    shape = op.shape
+    return bool(shape.symbol or op.regions or shape.traits & t.CALL or shape.name == ROUTINE)
 
 
 class _Plan(NamedTuple):
@@ -54,10 +60,7 @@ class SectionFindings:
                     stale.update(dict.fromkeys(self._reading_ancestors(new)))
             if change.replaced:
                 stale.update(dict.fromkeys(self._pointing_at({old for old, _ in change.replaced})))
-            symbols_changed = symbols_changed or any(
-                op.shape.symbol or op.shape.references or op.regions
-                for op in change.removed + change.added
-            )
+            symbols_changed |= any(map(_matters_across, change.removed + change.added))
         for op in stale:
             self._by_op.pop(op, None)
             self.index.watchers.forget(op)

@@ -150,6 +150,6 @@ def acc_check(
 
 
 def section_check(run: SectionCheck) -> SectionCheck:
-    """Registers a check across functions. It runs again when an op with a symbol changes."""
+    """Registers a check across functions. It runs again when a symbol, call or region changes."""
     SECTION_CHECKS.append(run)
     return run

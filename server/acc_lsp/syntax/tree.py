@@ -92,12 +92,16 @@ class Op:
         return unquote(self.text(span))
 
     def range(self, span: Span) -> Range:
-        if self.height or self.parts:
+        if (self.height or self.parts) and not self._is_on_first_line(span):
             return self.ranges([span])[0]
         holes, names, line = self.shape.template.holes, self.names, self.line
         start = span.start + sum(map(len, names[: bisect_right(holes, span.start)]))
         end = span.end + sum(map(len, names[: bisect_right(holes, span.end)]))
         return Range(Position(line, self.column + start), Position(line, self.column + end))
+
+    def _is_on_first_line(self, span: Span) -> bool:
+        is_in_first_part = not self.parts or span.end < self.parts[0].start
+        return is_in_first_part and self.shape.template.text.find("\n", 0, span.end) < 0
 
     def ranges(self, spans: Iterable[Span]) -> list[Range]:
         """As `range`, in time that does not grow with the op for each span."""
