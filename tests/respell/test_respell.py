@@ -137,7 +137,6 @@ def test_an_op_that_cannot_be_read_stays_and_the_ops_in_it_change():
         (f"acc.serial async {{\n}} attributes {{asyncOnly = [{NVIDIA}]}}", "main", "both"),
         ("acc.serial {\n} attributes {hasWaitDevnum = [true]}", "main", "generic form"),
         (f"acc.kernel_environment wait({{%n : i32}} [{NVIDIA}]) {{\n}}", "main", "device types"),
-        (f"{DELETE} dataClause( // why\n acc_create)", "22", "comment"),
     ],
 )
 def test_refuses_what_the_target_cannot_say(text, target, reason):

@@ -109,12 +109,13 @@ def always_precedes(first: Op, second: Op, index: Index) -> bool:
 
 def entries_before(op: Op, use: Use, variable: Value, index: Index) -> Iterator[Op]:
     """The data entry ops for an operand's variable that are visible at the op, the last first."""
+    expand = index.aliases.expand_type
     for entry in reversed(mentions(variable.region, {op.names[use.hole]}, [])):
         model = index.model(entry) if entry.shape.traits & t.DATA_ENTRY else None
         if (
             model
             and entry.shape.results
-            and entry.shape.result_types == (use.type,)
+            and [*map(expand, entry.shape.result_types or ())] == [expand(use.type or "")]
             and resolve(entry, model.uses("var")[0]) == variable
             and always_precedes(entry, op, index)
         ):

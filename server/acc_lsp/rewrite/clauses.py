@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from acc_lsp.analysis.index import uses_aliases
 from acc_lsp.dialect.model import AccOp, Entry
 from acc_lsp.dialect.schema import Clause, Form
 from acc_lsp.rewrite.attributes import remove_attributes
@@ -17,10 +16,10 @@ from acc_lsp.text.positions import TextEdit
 
 
 def is_editable(op: Op) -> bool:
-    """Whether its attributes and types are written in its own text, not behind aliases."""
-    shape = op.shape
-    has_lists = shape.signature and (_segment_sizes(op) or op.name == "acc.routine")
-    return bool(has_lists or not shape.generic) and not uses_aliases(shape)
+    """Whether its lists of operand types and counts are in its own text, not behind aliases."""
+    shape, sizes = op.shape, _segment_sizes(op)
+    has_lists = shape.signature and ((sizes and sizes.items) or op.name == "acc.routine")
+    return bool(has_lists or not shape.generic)
 
 
 def add_clause(op: Op, model: AccOp, clause: Clause, text: str) -> TextEdit:

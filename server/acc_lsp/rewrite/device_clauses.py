@@ -2,12 +2,11 @@
 
 from collections.abc import Collection
 
-from acc_lsp.analysis.index import uses_aliases
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
-from acc_lsp.dialect.schema import Form
+from acc_lsp.dialect.schema import Clause, Form
 from acc_lsp.rewrite.attributes import add_attribute, append_entry, remove_attributes
 from acc_lsp.rewrite.layout import insert_at, remove, replace
-from acc_lsp.syntax.shape import Span
+from acc_lsp.syntax.shape import Kind, Span
 from acc_lsp.syntax.tokens import CLOSER_OF, tokenize_range
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
@@ -16,11 +15,20 @@ from acc_lsp.text.positions import TextEdit
 DEFAULT_DEVICE = f"#acc.device_type<{NO_DEVICE}>"
 
 
+def has_aliased_list(op: Op, clause: Clause) -> bool:
+    """An alias of a type or of one item is no obstacle to an edit, but one of a whole list is."""
+    names = [*clause.attribute_rules(), *["gangOperandsArgType"] * (clause.form is Form.GANG)]
+    lists = map(op.shape.attributes.get, names)
+    return any(value and value.kind is Kind.ALIAS for value in lists)
+
+
 def can_remove(op: Op, model: AccOp, keyword: str, numbers: Collection[int]) -> bool:
-    """Whether `remove_entries` can. It leaves alone aliases, and the generic form's operands."""
-    entries = model.entries(keyword)
-    if uses_aliases(op.shape) or max(numbers, default=len(entries)) >= len(entries):
+    """Whether `remove_entries` can. It leaves alone the generic form's operands."""
+    entries, clause = model.entries(keyword), model.spec.clause(keyword)
+    if clause is None or max(numbers, default=len(entries)) >= len(entries):
         return False
+    if has_aliased_list(op, clause):  # It can go, but not lose a part.
+        return len(numbers) == len(entries) == len(model.items(clause.attribute))
     if keyword == "collapse" or model.written(keyword):
         return keyword != "bind"
     return not any(entries[number].uses or entries[number].value for number in numbers)
@@ -50,6 +58,9 @@ def remove_entries(
 def add_default_device(op: Op, model: AccOp, name: str, *, as_clause: bool) -> TextEdit:
     """Adds the default device type to a loop's mode. `as_clause` asks for main's spelling."""
     shape, given = op.shape, model.attributes.get(name)
+    if given and shape.attributes[name].kind is Kind.ALIAS:
+        devices = [f"#acc.device_type<{item.value}>" for item in given.items]
+        return replace(op, given.span, f"[{', '.join([*devices, DEFAULT_DEVICE])}]")
     if given and given.items:
         return insert_at(op, given.items[-1].span.end, f", {DEFAULT_DEVICE}")
     if given:

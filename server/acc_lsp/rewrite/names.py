@@ -1,6 +1,6 @@
 """The names of values once ops have moved between regions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 
 from acc_lsp.analysis.values import Value, argument_region, resolve
@@ -9,6 +9,11 @@ from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.positions import TextEdit
 
 Place = tuple[Op, Definition]
+
+
+def result_names(ops: Iterable[Op]) -> set[str]:
+    """An op that mentions none of them cannot use these ops, which saves resolving its uses."""
+    return {op.names[result.hole] for op in ops for result in op.shape.results}
 
 
 class FreshNames:
@@ -53,42 +58,51 @@ class Names:
         self._moves = moves
         self._hoisted = {op for ops in moves.hoisted.values() for op in ops}
         self._renamed: dict[Place, str] = {}
-        self._sources: dict[Op, Value | None] = {}
+        self._sources: dict[Op, tuple[Op, Use]] = {}
         self._visible: dict[str, Place] = {}
         self._moved: set[Place] = set()
         self._scope(body)
+        self._changed = result_names(moves.forwarded)
+        self._changed.update(op.names[definition.hole] for op, definition in self._renamed)
 
     def defined(self, op: Op, definition: Definition) -> str:
         return self._renamed.get((op, definition)) or f"%{op.names[definition.hole]}"
 
     def used(self, op: Op, use: Use) -> str:
-        value = self.value(op, use)
-        if value is None:
+        op, use = self._source(op, use)
+        value = resolve(op, use)
+        if value is None:  # defined by syntax unknown to us
             return op.text(use.span)
         name = self.defined(value.op, value.definition)
         return f"{name}#{value.number}" if value.definition.count > 1 else name
 
     def value(self, op: Op, use: Use) -> Value | None:
         """What a use will mean."""
-        value, passed = resolve(op, use), dict[Op, None]()
-        while value and value.op in self._moves.forwarded and value.op not in passed:
+        return resolve(*self._source(op, use))
+
+    def _source(self, op: Op, use: Use) -> tuple[Op, Use]:
+        """The use that takes this one's place, at the end of any chain of forwarded ops."""
+        forwarded, passed = self._moves.forwarded, set[Op]()
+        while (value := resolve(op, use)) and value.op in forwarded and value.op not in passed:
             if value.op in self._sources:
-                value = self._sources[value.op]
+                op, use = self._sources[value.op]
                 break
-            passed[value.op] = None
-            value = resolve(value.op, self._moves.forwarded[value.op])
-        self._sources.update(dict.fromkeys(passed, value))
-        return value
+            op, use = value.op, forwarded[value.op]
+            passed.add(op)
+        self._sources.update(dict.fromkeys(passed, (op, use)))
+        return op, use
 
     def edits(self, op: Op) -> list[TextEdit]:
         """What brings the names in an op's own text up to date."""
+        if self._changed.isdisjoint(op.names):
+            return []
         changes = [
             (Span(definition.span.start, definition.span.start + 1), name)
             for definition in op.shape.results + op.shape.arguments
             if (name := self._renamed.get((op, definition)))
         ]
         for use in op.shape.uses:
-            value = resolve(op, use)
+            value = resolve(op, use) if op.names[use.hole] in self._changed else None
             if value and (value.op in self._moves.forwarded or value[:2] in self._renamed):
                 changes.append((use.span, self.used(op, use)))
         if not changes:

@@ -17,7 +17,7 @@ from acc_lsp.dialect.model import AccOp
 from acc_lsp.rewrite.clauses import add_operand, is_editable
 from acc_lsp.rewrite.data_ops import implies_var_type
 from acc_lsp.syntax.shape import Use
-from acc_lsp.syntax.tree import Op
+from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
 
@@ -37,6 +37,7 @@ UNMAPPED: Final = Rule(
 _DECLARE_ENTER: Final = "acc.declare_enter"
 _CLAUSE_GROUPS: Final = ("dataClause", "private", "firstprivate", "reduction")
 _NAMING: Final = ("hlfir.declare", "fir.declare")
+_PARTS: Final = ("fir.array_coor", "fir.coordinate_of", "hlfir.designate")
 # They read a descriptor or a length, not the data.
 _INQUIRIES: Final = ("acc.bounds", "fir.box_dims", "fir.box_elesize", "memref.dim")
 
@@ -65,18 +66,18 @@ def variables_have_clauses(op: Op, model: AccOp, index: Index) -> Findings:
         )
 
 
-def _outer_names(op: Op, inside: list[Op]) -> set[str]:
+def _outer_names(outside: set[Region], inside: list[Op]) -> set[str]:
     """The names in a construct that are of values outside it, found without a look at each use."""
     names: set[str] = set().union(*[inner.names for inner in inside])
-    regions = [op.region, *(owner.region for owner in op.ancestors())]
-    return {name for region in regions for name in region.values.keys() & names}
+    return {name for region in outside for name in region.values.keys() & names}
 
 
 def _used_variables(
     op: Op, inside: list[Op], index: Index
 ) -> dict[Value | str, tuple[Op, Use, Value]]:
     """The first use of each variable from outside that needs a clause."""
-    names = _outer_names(op, inside)
+    outside = {op.region, *(owner.region for owner in op.ancestors())}
+    names = _outer_names(outside, inside)
     used: dict[Value | str, tuple[Op, Use, Value]] = {}
     seen: set[tuple[str, int]] = set()
     counters: set[Value | str | None] = set()
@@ -89,13 +90,14 @@ def _used_variables(
             if key[0] not in names or (key in seen and not is_counter):
                 continue
             value = resolve(user, use)
-            if value is None or not (value.type or use.type):
+            # A value of the construct's own may have the name of one further down.
+            if value is None or value.region not in outside or not (value.type or use.type):
                 continue
             seen.add(key)
             if not _is_variable(value.type or use.type, index):
                 continue
             origin = origin_of(value, index)
-            if is_counter:
+            if is_counter and not any(step.name in _PARTS for step in origin.path):
                 counters.add(origin.variable)
             elif origin.variable is not None and _needs_clause(origin, index):
                 used.setdefault(origin.variable, (user, use, value))

@@ -23,6 +23,7 @@ from acc_lsp.dialect.acc_ops import DATA_ROLES
 from acc_lsp.dialect.model import AccOp, Entry, model_of
 from acc_lsp.dialect.schema import Clause
 from acc_lsp.rewrite.clauses import is_editable, remove_entry
+from acc_lsp.rewrite.device_clauses import has_aliased_list
 from acc_lsp.syntax.shape import OpShape, Span
 from acc_lsp.syntax.tree import Op
 
@@ -115,7 +116,7 @@ def clauses_come_once_a_device(op: Op, model: AccOp, index: Index) -> Findings:
             _place(second),
             f"`{clause.keyword}` is given twice{on_device(second.device)}",
             Related(op, _place(first), "first given here"),
-            fixes=_removals(op, model, clause, first, second) if is_editable(op) else (),
+            fixes=_removals(op, model, clause, first, second),
         )
 
 
@@ -127,6 +128,8 @@ def _removals(op: Op, model: AccOp, clause: Clause, first: Entry, second: Entry)
             is_only_answer,
         )
 
+    if not is_editable(op) or has_aliased_list(op, clause):
+        return []
     if _said(op, first) == _said(op, second):
         return [removal(second, "repeated", is_only_answer=True)]
     # LLVM 22 cannot read most clauses once they are left with only a list of device types.

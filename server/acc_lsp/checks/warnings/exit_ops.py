@@ -99,7 +99,7 @@ def exits_fit_entry(op: Op, model: AccOp, index: Index) -> Findings:
     in_place: list[Op] = []
     for user in endings:
         if later := _construct_after(user, constructs, index):
-            yield _early_exit(user, later, constructs, is_alone=len(endings) == 1)
+            yield _early_exit(user, later, constructs, index, is_alone=len(endings) == 1)
         else:
             in_place.append(user)
     yield from _repeated_exits(in_place, index)
@@ -181,7 +181,7 @@ def _construct_after(user: Op, constructs: list[Op], index: Index) -> Op | None:
     return None
 
 
-def _early_exit(user: Op, later: Op, constructs: list[Op], *, is_alone: bool) -> Finding:
+def _early_exit(user: Op, later: Op, constructs: list[Op], index: Index, *, is_alone: bool) -> Finding:
     is_inside = user.parent is later
     anchor = later if is_inside else beside(later, user) or later
 
@@ -191,7 +191,10 @@ def _early_exit(user: Op, later: Op, constructs: list[Op], *, is_alone: bool) ->
 
     values = [resolve(user, use) for use in user.shape.uses]
     can_move = not any(value and value.region is user.region for value in values if is_inside)
-    is_sure = len(constructs) == 1 and anchor is later
+    # In another block it might run on fewer paths, or many times.
+    blocks = index.blocks(user.region)
+    is_near = is_inside or blocks.number(user) == blocks.number(anchor)
+    is_sure = len(constructs) == 1 and anchor is later and is_near
     move = Fix(f"Move it after the `{later.name}`", edits, is_sure)
     where = "inside" if is_inside else "before"
     return EARLY_EXIT.at(

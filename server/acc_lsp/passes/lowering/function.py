@@ -5,14 +5,13 @@ from typing import Final
 
 from acc_lsp.analysis.values import resolve
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.releases import V22
 from acc_lsp.passes.base import PassError, Unit
 from acc_lsp.passes.lowering import atomics, loops
 from acc_lsp.passes.lowering.regions import entry_label, exits, is_straight
 from acc_lsp.passes.lowering.selection import ON_DEVICE
 from acc_lsp.rewrite import parts
 from acc_lsp.rewrite.draft import Draft
-from acc_lsp.rewrite.names import Moves, Names
+from acc_lsp.rewrite.names import Moves, Names, result_names
 from acc_lsp.rewrite.writer import Writer
 from acc_lsp.syntax.tree import Op, Region
 
@@ -28,8 +27,9 @@ def lower(
     names = Names(body, moves)
     used: set[Op] = set()
     others = [op for op in body.walk() if op not in rewritten]
+    doomed = result_names([*moves.erased, *(op for op in others if op.name in _DESCRIPTIONS)])
     for op in others:
-        if op.name not in _DESCRIPTIONS:
+        if not doomed.isdisjoint(op.names) and op.name not in _DESCRIPTIONS:
             used.update(_producers(op, names))
     unused = _unused_descriptions(moves.erased, others, used, names)
     if stranded := used & moves.erased:
@@ -82,7 +82,7 @@ def _unused_descriptions(erased: set[Op], others: list[Op], used: set[Op], names
 def _write(unit: Unit, op: Op, names: Names, draft: Draft, true_devices: Container[int]) -> None:
     model = unit.index.any_model(op)
     if model and op.name == loops.LOOP:
-        loops.lower(op, model, names, draft, normalizes=unit.index.release != V22)
+        loops.lower(op, model, names, draft, unit.index)
     elif model and op.name in atomics.ATOMICS:
         atomics.lower(op, model, names, draft)
     elif op.name == ON_DEVICE:

@@ -3,8 +3,10 @@
 import re
 from typing import Final, NamedTuple
 
+from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import Value, resolve
 from acc_lsp.dialect.model import AccOp
+from acc_lsp.dialect.releases import V22
 from acc_lsp.passes.lowering.regions import entry_label, exits, is_straight
 from acc_lsp.rewrite import parts
 from acc_lsp.rewrite.draft import Draft
@@ -20,19 +22,20 @@ _COUNTER_TYPE: Final = re.compile(r"index|i[0-9]+")
 
 class _Dimension(NamedTuple):
     variable: Value
+    type: str
     lower: Use
     upper: Use
     step: Use
     is_inclusive: bool
 
 
-def can_lower(loop: Op, model: AccOp) -> bool:
+def can_lower(loop: Op, model: AccOp, index: Index) -> bool:
     """Neither `scf` op could give a loop's results, or count in other types."""
     variables = _variables(loop)
     bounds = [model.uses(group) for group in _CONTROL]
     if loop.shape.results or any(len(uses) != len(variables) for uses in bounds):
         return False
-    types = [use.type for uses in bounds for use in uses] + [value.type for value in variables]
+    types = [use.type for uses in bounds for use in uses] + _types(variables, index)
     return all(_COUNTER_TYPE.fullmatch(type_ or "") for type_ in types)
 
 
@@ -45,17 +48,18 @@ def wrap(op: Op, draft: Draft) -> None:
     draft.replace(parts.tail(op, with_location=False), [write.region_tail])
 
 
-def lower(loop: Op, model: AccOp, names: Names, draft: Draft, *, normalizes: bool) -> None:
-    """With `normalizes`, every `scf.for` counts from 0 in steps of 1, as from LLVM 23 on."""
+def lower(loop: Op, model: AccOp, names: Names, draft: Draft, index: Index) -> None:
+    """From LLVM 23 on, every `scf.for` counts from 0 in steps of 1."""
     variables = _variables(loop)
     if not variables:
         wrap(loop, draft)
         return
     inclusive = [item.value == "true" for item in model.items("inclusiveUpperbound")]
     inclusive += [False] * len(variables)
-    controls = zip(variables, *map(model.uses, _CONTROL), inclusive, strict=False)
+    types = _types(variables, index)
+    controls = zip(variables, types, *map(model.uses, _CONTROL), inclusive, strict=False)
     nest = _Nest(loop, names, draft.step(loop) or "  ")
-    nest.open([_Dimension(*control) for control in controls], normalizes=normalizes)
+    nest.open([_Dimension(*control) for control in controls], normalizes=index.release != V22)
     write, is_wrapped = nest.write, not is_straight(loop)
     # The body is in the innermost loop, and then in a region of its own if it has branches.
     closing = [(nest.depth - 1, write.for_tail)]
@@ -83,6 +87,10 @@ def _variables(loop: Op) -> list[Value]:
     return [Value(holder, argument, 0) for argument in holder.shape.arguments]
 
 
+def _types(variables: list[Value], index: Index) -> list[str]:
+    return [index.aliases.expand_type(variable.type or "") for variable in variables]
+
+
 class _Nest:
     """The lines from before the outermost `scf.for` to the start of the old body."""
 
@@ -102,10 +110,9 @@ class _Nest:
             counters = self._open_normalized(dimensions)
         else:
             counters = [self._open_direct(dimension) for dimension in dimensions]
-        for (variable, *_), counter in zip(dimensions, counters, strict=True):
-            if variable.type != "index":
-                name = self._name(variable)
-                self.add(self.write.index_cast(name, counter, "index", variable.type or ""))
+        for (variable, type_, *_), counter in zip(dimensions, counters, strict=True):
+            if type_ != "index":
+                self.add(self.write.index_cast(self._name(variable), counter, "index", type_))
 
     def _counts_down(self, dimension: _Dimension) -> bool:
         """LLVM 22 gives `scf.for` the negative step, and so a loop that never runs."""
@@ -116,7 +123,7 @@ class _Nest:
         lower, upper = self._index(dimension.lower, "lb"), self._index(dimension.upper, "ub")
         if dimension.is_inclusive:
             upper = self._compute("end", "addi", upper, self._constant(1))
-        step, counter = self._index(dimension.step, "step"), self._counter(dimension.variable)
+        step, counter = self._index(dimension.step, "step"), self._counter(dimension)
         self._enter(counter, lower, upper, step)
         return counter
 
@@ -131,7 +138,7 @@ class _Nest:
                 upper = self._compute("last", inwards, upper, one)
             span = self._compute("span", "addi", self._compute("gap", "subi", upper, lower), step)
             ranges.append((lower, step, self._compute("trips", "divsi", span, step)))
-        counters = [self._counter(dimension.variable) for dimension in dimensions]
+        counters = [self._counter(dimension) for dimension in dimensions]
         for counter, (lower, step, trips) in zip(counters, ranges, strict=True):
             trip = self._names.fresh.like("trip")
             self._enter(trip, zero, trips, one)
@@ -146,9 +153,9 @@ class _Nest:
     def _name(self, variable: Value) -> str:
         return self._names.defined(variable.op, variable.definition)
 
-    def _counter(self, variable: Value) -> str:
-        name = self._name(variable)
-        return name if variable.type == "index" else self._names.fresh.like(f"{name}_index")
+    def _counter(self, dimension: _Dimension) -> str:
+        name = self._name(dimension.variable)
+        return name if dimension.type == "index" else self._names.fresh.like(f"{name}_index")
 
     def _index(self, use: Use, stem: str) -> str:
         value = self._names.used(self._loop, use)

@@ -44,7 +44,7 @@ def can_go(op: Op, wanted: Wanted, index: Index) -> bool:
     if model is None:
         return False
     if op.name == loops.LOOP:
-        return loops.can_lower(op, model)
+        return loops.can_lower(op, model, index)
     if op.name in atomics.ATOMICS:
         return atomics.can_lower(op, model)
     if op.regions:
