@@ -88,3 +88,9 @@ def test_layout_makes_no_difference(separators):
         changed = relaid(text, separators, seed)
         assert summary(errors(changed)) == []
         assert structure(changed) == structure(text)
+
+
+def test_of_two_misplaced_aliases_the_later_is_the_repeat():
+    text = "module {\n\n\n#a = 1\n}\nmodule {\n#a = 2\n}\n"
+    repeats = [one for one in errors(text) if one.rule.code == "redefined-alias"]
+    assert [one.range.start.line for one in repeats] == [6]

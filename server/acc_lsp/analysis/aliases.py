@@ -7,7 +7,7 @@ from typing import Final
 from acc_lsp.analysis.watch import OpsByKey, Watchers
 from acc_lsp.dialect import types
 from acc_lsp.syntax.shape import Attribute, Kind, Span
-from acc_lsp.syntax.tree import Op, order
+from acc_lsp.syntax.tree import Op
 
 _TYPE_ALIAS: Final = re.compile(r"![\w$-]++(?![.<])")
 # Aliases may form a cycle or double at each step. Past these bounds they stay unexpanded.
@@ -31,7 +31,7 @@ class Aliases:
 
     def named(self, name: str) -> Op | None:
         """The first definition. Not watched: the index finds all that mention a changed alias."""
-        return min(self.definitions[name], key=order, default=None)
+        return min(self.definitions[name], key=lambda op: op.start, default=None)
 
     def _value(self, name: str) -> tuple[Op, Attribute] | None:
         self._watchers.note(name)

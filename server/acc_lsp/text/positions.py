@@ -12,9 +12,6 @@ class Range(NamedTuple):
     start: Position
     end: Position
 
-    def touches(self, other: "Range") -> bool:
-        return self.start <= other.end and other.start <= self.end
-
 
 class TextEdit(NamedTuple):
     range: Range
