@@ -10,7 +10,14 @@ from acc_lsp.analysis.document import Document, Section
 from acc_lsp.checks.comments import Comments, Expectation, Marks, columns
 from acc_lsp.checks.diagnostics import Diagnostic, Note
 from acc_lsp.checks.lit import edits
-from acc_lsp.checks.lit.reach import Stops, llvm_line, llvm_text
+from acc_lsp.checks.lit.reach import (
+    Stops,
+    is_reported_elsewhere,
+    llvm_line,
+    llvm_text,
+    may_have_no_line,
+    reported_together,
+)
 from acc_lsp.checks.rule import Rule, Severity
 from acc_lsp.dialect import traits as t
 
@@ -144,14 +151,15 @@ class Matcher:
         for found in diagnostics:
             for line in self._lines_of(found):
                 on_line.setdefault(line, []).append(found)
-        met: dict[int, Diagnostic] = {}
-        unmet: list[_Aimed] = []
+        meetings: list[tuple[_Aimed, Diagnostic]] = []
         for one in aimed:
             nearby = diagnostics if one.target is None else on_line.get(one.target, [])
-            meeting = [found for found in nearby if self._meets(one, found)]
-            met.update({id(found): found for found in meeting})
-            if not meeting and one.mark.kind != "note":
-                unmet.append(one)
+            meetings += [(one, found) for found in nearby if self._meets(one, found)]
+        if self._verify:
+            meetings = _as_in_llvm(meetings)
+        met = {id(found): found for _, found in meetings}
+        satisfied = {one for one, _ in meetings}
+        unmet = [one for one in aimed if one not in satisfied and one.mark.kind != "note"]
         rest = [found for found in diagnostics if id(found) not in met]
         expected = [found for found in met.values() if found.rule.severity is Severity.ERROR]
         if expected and rest:
@@ -167,6 +175,9 @@ class Matcher:
     def _meets(self, one: _Aimed, found: Diagnostic) -> bool:
         if one.target is None and not (found.op and found.op.shape.location):
             return False
+        if self._verify and found.rule.severity is Severity.ERROR:
+            if not may_have_no_line(found) if one.target is None else is_reported_elsewhere(found):
+                return False
         if _says(one.mark, found):
             return True
         return not self._verify and one.mark.kind == "error" and _is_foreign_syntax(found)
@@ -183,6 +194,8 @@ class Matcher:
         if problem:
             return Diagnostic(extent, rule, problem)
         elsewhere = next((found for found in others[:_MAX_ELSEWHERE] if _says(mark, found)), None)
+        if elsewhere and self._verify and is_reported_elsewhere(elsewhere):
+            return Diagnostic(extent, rule, f"{message}; LLVM reports it at the op's `loc(...)`")
         if elsewhere:
             note = Note(elsewhere.range, "it is produced here")
             fix = edits.retarget(line, mark, llvm_line(elsewhere, self._document.buffer.lines))
@@ -205,6 +218,15 @@ class Matcher:
             return True
         ops = list(section.root.ops_between(one.target, one.target))
         return bool(ops and ops[-1].shape.traits & t.ACC)
+
+
+def _as_in_llvm(meetings: list[tuple[_Aimed, Diagnostic]]) -> list[tuple[_Aimed, Diagnostic]]:
+    """An error meets only the first expectation that fits it, and only if LLVM gets to it."""
+    firsts = {id(found): (one, found) for one, found in reversed(meetings)}
+    errors = [found for _, found in firsts.values() if found.rule.severity is Severity.ERROR]
+    errors.sort(key=lambda error: error.range)
+    unreached = {*map(id, errors)} - {*map(id, reported_together(errors))}
+    return [meeting for key, meeting in firsts.items() if key not in unreached]
 
 
 def _is_hidden(found: Diagnostic, stops: Stops) -> bool:

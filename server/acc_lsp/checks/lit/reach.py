@@ -22,6 +22,7 @@ _WHILE_PARSING: Final = frozenset(
 _AFTER_PARSING: Final = frozenset({"undefined-value", "undefined-block"})
 _OF_SYMBOL_TABLES: Final = frozenset({"duplicate-symbol", "call-mismatch"})
 _VERIFIED_LAST: Final = _OF_SYMBOL_TABLES | {"use-before-definition", "isolated-region"}
+_FILE_LINE: Final = re.compile(r'"\s*+:\s*+[0-9]')
 _MISSING_TOKEN: Final = re.compile(r"expected (?!'\w)")
 _OUR_ADDITION: Final = re.compile(
     r"[;\r\n]| \((?=under|the |acc_)|(?<=terminator),|(?<=name|lock) '[%^]"
@@ -55,6 +56,36 @@ def llvm_text(error: Diagnostic) -> str:
 def _scopes(op: Op) -> list[Op | None]:
     """The isolated ops that are or hold an op, innermost first, and None for the chunk."""
     return [*(one for one in (op, *op.ancestors()) if one.shape.traits & t.ISOLATED), None]
+
+
+def is_reported_elsewhere(error: Diagnostic) -> bool:
+    """The verifier points where an op's `loc(...)` does."""
+    return bool(error.op and error.op.shape.location) and not _is_the_parsers(error)
+
+
+def may_have_no_line(error: Diagnostic) -> bool:
+    op = error.op
+    if not (op and op.shape.location and is_reported_elsewhere(error)):
+        return False
+    return not _FILE_LINE.search(op.text(op.shape.location))
+
+
+def reported_together(errors: list[Diagnostic]) -> list[Diagnostic]:
+    """Without those that LLVM surely cannot report in one run with the others."""
+    if any(map(_is_the_parsers, errors)):
+        fatal = next((error for error in errors if error.rule.code in _WHILE_PARSING), None)
+        parsers = [error for error in errors if _is_the_parsers(error)]
+        return [error for error in parsers if not fatal or error.op in (fatal.op, None)]
+    failing: dict[Op | None, Op] = {}
+    return [e for e in errors if e.op and failing.setdefault(_own_run(e.op), e.op) is e.op]
+
+
+def _own_run(op: Op) -> Op | None:
+    """The innermost op that may be verified on its own. One that we do not know may be isolated."""
+    for one in (op, *op.ancestors()):
+        if one.shape.traits & t.ISOLATED or (one.regions and not one.shape.traits & t.KNOWN):
+            return one
+    return None
 
 
 class Stops:
