@@ -73,12 +73,12 @@ EXACTLY = [
     ("%e = acc.copyin $0", "varPtr var"),
     (f"{COPYIN} $0", "varType varPtrPtr bounds async recipe"),
     (f"{COPYIN} bounds(%b) $0 -> memref<f32>", "varPtrPtr async recipe"),
-    (f"{COPYIN} -> $0", ""),
     (f"{COPYIN} -> memref<f32> $0", ""),
     ("acc.copyout accPtr(%d : memref<f32>) $0", "bounds async to"),
     ("acc.copyout accPtr(%d : memref<f32>) to $0", "varPtr var"),
     ("acc.loop gang vector $0", "worker tile private firstprivate reduction cache control"),
     (LOOP.replace(") {", ") $0{"), ""),
+    ("acc.loop control(%i : i32) = (%n : i32) $0", "to"),
     ("acc.routine @s $0", "func"),
     (
         "acc.routine @s func(@g) gang(dim: 1) no$0",
@@ -139,6 +139,13 @@ EXACTLY = [
     (f"{LOOP}\n  some.op %i$0", ""),
     ("some.loop %iv = %n {\n    some.op %i$0\n  }", "%iv"),
     ("%$0", ""),
+    ("acc.copyout accPtr(%d : memref<f32>) to varPtr($0)", "%a %x %b %d %p %n %c"),
+    ("acc.loop control($0", ""),
+    # Types
+    (f"{COPYIN} -> $0", "memref<f32> f32 !acc.data_bounds_ty i32 i1 index i64 f64"),
+    ("acc.wait async(%n : i$0)", "i32 i1 index i64"),
+    ("acc.routine @s func(@g) gang(dim: $0", ""),
+    ("acc.routine @s func(@inner::$0", "@hidden"),
     # Nothing
     ("// acc.$0", ""),
     ("acc.wait // %$0", ""),
@@ -186,6 +193,16 @@ async def test_a_wrapped_op_goes_on(session):
         ("acc.update dataOperands(%$0)", "%d", "acc.update dataOperands(%d : memref<f32>)"),
         ("acc.wait async(%$0 : i32)", "%n", "acc.wait async(%n : i32)"),
         ("acc.wait if($0)", "%c", "acc.wait if(%c)"),
+        ("acc.parallel num_gangs($0)", "%n", "acc.parallel num_gangs({%n : i32})"),
+        ("acc.parallel num_gangs({%$0})", "%n", "acc.parallel num_gangs({%n : i32})"),
+        ("acc.update wait(%$0)", "%n", "acc.update wait({%n : i32})"),
+        ("acc.loop control(%i : i32) = ($0)", "%n", "acc.loop control(%i : i32) = (%n : i32)"),
+        (
+            "acc.loop control(%i : i32) = (%n : i32) t$0",
+            "to",
+            "acc.loop control(%i : i32) = (%n : i32) to (%upper : i32) step (%step : i32)",
+        ),
+        ("a.b {acc.var_name = $0}", "#acc.var_name", 'a.b {acc.var_name = #acc.var_name<"name">}'),
         ("acc.loop gang($0)", "num", "acc.loop gang({num=%num : i32})"),
         ("%e = some.op : !acc.da$0", "!acc.data_bounds_ty", "%e = some.op : !acc.data_bounds_ty"),
         ("a.b {k = #acc.var$0}", "#acc.var_name", 'a.b {k = #acc.var_name<"name">}'),
@@ -193,6 +210,25 @@ async def test_a_wrapped_op_goes_on(session):
 )
 async def test_what_is_inserted(session, body, label, result):
     assert await accepted(session, in_function(body), label) == in_function(result)
+
+
+@pytest.mark.parametrize(
+    ("body", "first"),
+    [
+        ("acc.update dataOperands(%d : $0)", "memref<f32>"),
+        ("acc.wait(%n, %c : $0)", "i32, i1"),
+        ("acc.wait(%n, %c : $0, i1)", "i32"),
+        ("acc.wait(%n, %c : i32, $0)", "i1"),
+        ("acc.parallel num_gangs({%n : i32, %c : $0", "i1"),
+        ("acc.update wait({devnum: %n : $0", "i32"),
+        ("%e = acc.create varPtr(%a : memref<f32>) async(%n : i32) -> $0", "memref<f32>"),
+        ("%y = memref.load %a[] : $0", "memref<f32>"),
+        ("%y = arith.addi %n, %n : $0", "i32"),
+        ("%y:2 = fir.box_dims %a : (i1) -> (i8, !fir.a)\n  a.b(%y#1 : !f$0", "!fir.a"),
+    ],
+)
+async def test_the_type_that_the_values_call_for_comes_first(session, body, first):
+    assert next(iter(await offered(session, in_function(body)))) == first
 
 
 async def test_a_value_shows_its_type_and_definition(session):

@@ -15,6 +15,7 @@ from acc_lsp.checks.diagnostics import Diagnostic
 from acc_lsp.checks.fixing import fix_all
 from acc_lsp.checks.pass_safety import Safety
 from acc_lsp.checks.rules.needs_routine import NEEDS_ROUTINE
+from acc_lsp.ide.corrections import corrections
 from acc_lsp.lsp import commands
 from acc_lsp.lsp.diagnostics import json_diagnostic
 from acc_lsp.lsp.documents import Json, OpenDocument
@@ -115,7 +116,8 @@ class _Menu:
             if found.range.start.line <= end.line and start.line <= found.range.end.line
         )
         for found in islice(near, _MAX_DIAGNOSTICS):
-            for fix in opened.review.fixes(found):
+            yield None
+            for fix in corrections(opened.document, found) + opened.review.fixes(found):
                 if found.rule is NEEDS_ROUTINE and found.op and fix in found.fixes:
                     # As the pass, it knows the device type, and which errors make it unsafe.
                     options = IMPLICIT_ROUTINE.with_defaults({}, opened.settings.device_type)

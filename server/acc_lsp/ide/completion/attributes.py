@@ -160,6 +160,13 @@ def attribute_items(context: Context) -> Iterator[Item]:
             yield Item(f"#acc.{name}", ItemKind.ATTRIBUTE, "", about, text, is_whole)
 
 
+def marker_items(context: Context) -> list[Item]:
+    """The attribute that a key such as `acc.routine_info` holds, right after its `=`."""
+    marker = MARKERS.get(context.inner.key) if context.inner.last == "=" else None
+    label = f"#acc.{marker.attribute}" if marker else ""
+    return [item for item in attribute_items(context) if item.label == label]
+
+
 def type_items(context: Context) -> Iterator[Item]:
     for name, releases in TYPES.items():
         if offered_releases(context).intersection(releases):

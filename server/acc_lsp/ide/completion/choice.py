@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.dialect.schema import Form
-from acc_lsp.ide.completion import attributes, clauses, symbols, values
-from acc_lsp.ide.completion.context import Context, context_at
+from acc_lsp.ide.completion import attributes, clauses, symbols, types, values
+from acc_lsp.ide.completion.context import LOOP_BOUNDS, Context, context_at
 from acc_lsp.ide.completion.items import Item
 from acc_lsp.ide.completion.ops import op_items
 from acc_lsp.text.positions import Position, Range
@@ -37,9 +37,12 @@ def _names(context: Context) -> list[Item]:
     if sigil == "^":
         return symbols.block_items(context)
     if sigil == "!":
-        return [*attributes.type_items(context), *symbols.alias_items(context)]
+        in_use = types.type_items(context) if types.is_at_type(context) else []
+        known = [*attributes.type_items(context), *symbols.alias_items(context)]
+        return list({item.text or item.label: item for item in in_use + known}.values())
     rule = None if context.rest_of_line.startswith("<") else attributes.expected_value(context)
     fitting = attributes.value_items(context, rule) if rule and not rule.item else []
+    fitting = fitting or attributes.marker_items(context)
     return [*(fitting or attributes.attribute_items(context)), *symbols.alias_items(context)]
 
 
@@ -49,6 +52,8 @@ def _words(context: Context) -> list[Item]:
         return op_items(context, start)
     if (is_wanted := symbols.wanted_symbol(context)) and not context.word:
         return symbols.symbol_items(context, is_wanted)
+    if types.is_at_type(context):
+        return types.type_items(context)
     if len(context.brackets) == 1:
         allowed = clauses.clause_items(context, spec) if spec and not context.is_generic else ()
         return [*allowed, *(op_items(context, start) if start else ())]
@@ -56,14 +61,16 @@ def _words(context: Context) -> list[Item]:
         return cases
     if rule := attributes.expected_value(context):
         return attributes.value_items(context, rule)
-    if inner is attributes.dictionary_of(context) and inner.last in ("", ","):
-        return list(attributes.key_items(context))
+    if inner is attributes.dictionary_of(context):
+        is_key = inner.last in ("", ",")
+        return list(attributes.key_items(context)) if is_key else attributes.marker_items(context)
     clause = context.clause
     if clause is None or inner.opener not in "({":
         return []
     words = list(clauses.inner_word_items(context, clause))
     is_operand = inner.last == "=" if clause.form is Form.GANG else inner.last in ("", ",")
-    if clause.operands and is_operand and not context.word:
+    takes_values = inner.head in LOOP_BOUNDS if clause.form is Form.CONTROL else clause.operands
+    if takes_values and is_operand and not context.word:
         is_in_type_list = clause.form in (Form.VALUES, Form.VALUES_OR_BARE) and ":" in inner.before
         return words + ([] if is_in_type_list else values.value_items(context))
     return words

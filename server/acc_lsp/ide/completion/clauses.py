@@ -5,7 +5,7 @@ from typing import Final
 
 from acc_lsp.dialect.acc_attributes import ATTRIBUTES
 from acc_lsp.dialect.schema import Clause, Form, OpSpec
-from acc_lsp.ide.completion.context import WANTS_MORE, Context
+from acc_lsp.ide.completion.context import LOOP_BOUNDS, WANTS_MORE, Context
 from acc_lsp.ide.completion.items import Item, ItemKind
 from acc_lsp.ide.completion.templates import clause_template
 from acc_lsp.ide.glossary import lookup
@@ -45,6 +45,13 @@ def clause_items(context: Context, spec: OpSpec) -> Iterator[Item]:
     written = {*statement.before, *statement.after}
     if last_clause and last_clause.form is Form.VARIABLE and "varType" not in written:
         yield _word("varType", "varType(«f32»)")
+    if last_clause and last_clause.form is Form.CONTROL and statement.last == "(":
+        rest = clause_template(spec, last_clause, release)
+        for word in [word for word in LOOP_BOUNDS if word not in written][:1]:
+            text = (
+                rest[rest.index(f" {word} ") + 1 :] if written.isdisjoint(LOOP_BOUNDS[2:]) else ""
+            )
+            yield Item(word, ItemKind.CLAUSE, text=text, is_template=bool(text))
     for step in steps[first : later[0] + 1 if later else None]:
         for clause in step:
             if written.isdisjoint({clause.keyword, clause.other_keyword}):

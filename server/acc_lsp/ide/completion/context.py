@@ -21,6 +21,8 @@ from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import Position, Range
 
 WANTS_MORE: Final = frozenset({",", "=", ":", "->"})
+LOOP_BOUNDS: Final = ("=", "to", "step")
+"""What leads each of the lists that follow `control(...)`."""
 
 _REVERSED_WORD: Final = re.compile(r"(?:[0-9]*+\#)?[\w$.-]*+[%^]|[\w$.]*+[@\#!]?")
 _REST_OF_WORD: Final = re.compile(r"[\w$.]*+")
@@ -40,6 +42,8 @@ class Brackets:
         """The lexeme before the opener."""
         self.before: list[str] = []
         self.after: list[str] = []
+        self.pairs: list[Brackets] = []
+        """The inner pairs that open before the cursor."""
 
     @property
     def last(self) -> str:
@@ -95,8 +99,11 @@ class Context:
     @property
     def clause(self) -> Clause | None:
         """The one whose parentheses the cursor is in."""
-        is_inside = len(self.brackets) > 1 and self.brackets[1].opener == "("
-        return self.spec.clause(self.brackets[1].head) if self.spec and is_inside else None
+        if not self.spec or len(self.brackets) == 1 or self.brackets[1].opener != "(":
+            return None
+        head = self.brackets[1].head
+        is_bound = head in LOOP_BOUNDS and "control" in self.brackets[0].before
+        return self.spec.clause("control" if is_bound else head)
 
 
 def context_at(document: Document, position: Position) -> Context | None:
@@ -213,7 +220,9 @@ def _brackets(before: str, after: str) -> list[Brackets] | None:
         elif not text.startswith("//"):
             head = around[-1].last
             around[-1].before.append(text)
-            around += [Brackets(text, head)] if text in CLOSER_OF else []
+            if text in CLOSER_OF:
+                around[-1].pairs.append(Brackets(text, head))
+                around.append(around[-1].pairs[-1])
     level, skipped = len(around) - 1, 0
     for text in LEXEME.findall(after):
         is_closer = text in ")]}>"

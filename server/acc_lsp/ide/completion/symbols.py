@@ -55,13 +55,16 @@ def symbol_items(context: Context, is_wanted: Test | None) -> list[Item]:
     if is_named and len(context.brackets) == 1 and not any(one[0] == "@" for one in lexemes):
         return []
     typed = context.word[1:].lower()
-    ops = (op for table in _tables(context) for op in table.ops if defines_symbol(op))
-    found = (op for op in ops if is_wanted is None or is_wanted(op))
-    named = ((op, op.symbol or "") for op in found)
+    named = ((op, op.symbol or "") for op in visible_symbols(context, is_wanted))
     return [
         Item(reference(name), ItemKind.SYMBOL, op.name, excerpt(own_text(op)))
         for op, name in islice((pair for pair in named if typed in pair[1].lower()), LIMIT)
     ]
+
+
+def visible_symbols(context: Context, is_wanted: Test | None) -> Iterator[Op]:
+    ops = (op for table in _tables(context) for op in table.ops if defines_symbol(op))
+    return (op for op in ops if is_wanted is None or is_wanted(op))
 
 
 def _tables(context: Context) -> Iterable[Region]:

@@ -12,7 +12,7 @@ from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import model_of
 from acc_lsp.dialect.schema import Form
-from acc_lsp.ide.completion.context import Context
+from acc_lsp.ide.completion.context import LOOP_BOUNDS, Context
 from acc_lsp.ide.completion.items import LIMIT, Item, ItemKind
 from acc_lsp.ide.hover import own_text
 from acc_lsp.ide.markdown import excerpt, shortened
@@ -21,8 +21,8 @@ from acc_lsp.syntax.shape import LABEL, Definition, Use
 from acc_lsp.syntax.tokens import is_type, tokenize_range
 from acc_lsp.syntax.tree import Op, Region
 
-_TYPE_LENGTH: Final = 80
-_SEARCHED: Final = 5000
+TYPE_LENGTH: Final = 80
+SEARCHED: Final = 5000
 """So many values are searched for those that fit. What is typed is searched for among all."""
 _PRODUCERS: Final = {
     "privateOperands": "acc.private",
@@ -32,7 +32,8 @@ _PRODUCERS: Final = {
     "launchArgs": "acc.par_width",
 }
 _DEVICE_DATA: Final = ("dataClauseOperands", "accVar")
-_WITHOUT_TYPES: Final = (Form.UNTYPED_VALUE, Form.UNTYPED_VALUES, Form.CAPTURES, Form.CONTROL)
+_WITHOUT_TYPES: Final = (Form.UNTYPED_VALUE, Form.UNTYPED_VALUES, Form.CAPTURES)
+_IN_BRACES: Final = (Form.DEVICE_GROUPS, Form.WAIT)
 _COLON: Final = re.compile(r"\s*+:")
 
 
@@ -50,12 +51,12 @@ def value_items(context: Context) -> list[Item]:
     is_from_fitting_op = _producer_test(group)
     fitting: list[Value] = []
     others: list[Value] = []
-    for value in islice(_in_scope(context), _SEARCHED):
+    for value in islice(in_scope(context, context.word[1:].partition("#")[0]), SEARCHED):
         (fitting if is_from_fitting_op(value) and is_fitting(value.type) else others).append(value)
         if len(fitting) >= LIMIT:
             break
-    adds_type = _needs_type(context)
-    return [_item(value, adds_type=adds_type) for value in (fitting + others[:LIMIT])[:LIMIT]]
+    layout = _layout(context)
+    return [_item(value, layout) for value in (fitting + others[:LIMIT])[:LIMIT]]
 
 
 def _expectation(context: Context) -> tuple[str, c.TypeRule, str | None]:
@@ -85,19 +86,23 @@ def _producer_test(group: str) -> Callable[[Value], bool]:
     if group in _DEVICE_DATA:
         apart = set(_PRODUCERS.values())
         return lambda v: bool(v.op.shape.traits & t.DATA_ENTRY) and v.op.shape.name not in apart
+    if group == "var":
+        return lambda value: not value.op.shape.traits & t.DATA_ENTRY
     return lambda _: True
 
 
-def _needs_type(context: Context) -> bool:
-    """Whether the value is all that there is in a clause that takes `%value : type`."""
+def _layout(context: Context) -> str:
+    """Around `%value : type`, if the value is all that there is in a clause that takes that."""
     clause, inner = context.clause, context.inner
-    is_alone = not inner.after and inner.last in ("", "=")
-    return bool(clause and clause.form not in _WITHOUT_TYPES and is_alone)
+    if not clause or clause.form in _WITHOUT_TYPES or inner.after or inner.last not in ("", "="):
+        return ""
+    if clause.form is Form.CONTROL and inner.head not in LOOP_BOUNDS:
+        return ""
+    return "{%s}" if clause.form in _IN_BRACES and inner.opener == "(" else "%s"
 
 
-def _in_scope(context: Context) -> Iterator[Value]:
+def in_scope(context: Context, typed: str = "") -> Iterator[Value]:
     """Those whose name has what is typed. Nearest first."""
-    typed = context.word[1:].partition("#")[0]
     region, earlier, here = context.region, context.earlier, context.op
     while True:
         for op in reversed(_dominating(region, earlier, here, context.index)):
@@ -137,10 +142,19 @@ def _arguments(owner: Op, region: Region) -> list[Definition]:
     return [*(owner.shape.arguments if region is owner.regions[0] else ()), *implied.values()]
 
 
-def _item(value: Value, *, adds_type: bool) -> Item:
-    op, definition, type_ = value.op, value.definition, value.type or ""
-    name = f"%{op.names[definition.hole]}" + (f"#{value.number}" if definition.count > 1 else "")
-    # The reader has taken any symbol or string out of a type's text.
-    is_whole = type_ and "@" not in type_ and '"' not in type_
-    text = f"{name} : {type_}" if adds_type and is_whole else ""
-    return Item(name, ItemKind.VALUE, shortened(type_, _TYPE_LENGTH), excerpt(own_text(op)), text)
+def name_of(value: Value) -> str:
+    number = f"#{value.number}" if value.definition.count > 1 else ""
+    return f"%{value.op.names[value.definition.hole]}{number}"
+
+
+def written_type(value: Value) -> str:
+    """Empty if it is not known whole: the reader takes symbols and strings out of a type's text."""
+    type_ = value.type or ""
+    return "" if "@" in type_ or '"' in type_ else type_
+
+
+def _item(value: Value, layout: str) -> Item:
+    name, type_ = name_of(value), written_type(value)
+    text = layout % f"{name} : {type_}" if layout and type_ else ""
+    detail = shortened(value.type or "", TYPE_LENGTH)
+    return Item(name, ItemKind.VALUE, detail, excerpt(own_text(value.op)), text)
