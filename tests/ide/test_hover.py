@@ -51,6 +51,7 @@ async def hover(session, text, word):
             ["| `nvidia` | otherwise |", "| `num_gangs` | `%two = 2` | `%n` |", "[async"],
         ),
         ("acc.loop", ["| `gang` | | `dim: %two = 2` |", "| `vector` | ✓ | |", "| ✓ | ✓ |"]),
+        ("acc.parallel", ["| `copy` | `` a\\|`b `` | `` a\\|`b `` |"]),
         ("acc.update", ["`update` directive"]),
         ("num_gangs", ["num_gangs({%a : T, ...}", "gangs"]),
         ("dim=", ["`dim`", "dimension"]),
@@ -76,6 +77,21 @@ async def test_each_member_shows_the_whole_family(session, word):
     assert "Original: `@foo` on line 3" in text
     assert "| `@r_gang` on line 1 | `nvidia` | gang |" in text
     assert "`@r_vector` on line 2 | any device | vector | `@foo_vector` on line 9 (vector)" in text
+
+
+async def test_locations_are_left_out_of_a_definition_and_named_below_it(session):
+    text = """#here = loc("build/../a.f90":3:1)
+func.func @f(%a: i32 loc("a.f90":9:9), %b: i32 {k = loc("x":1:1)} loc(fused[#here])) {
+  acc.serial {
+    acc.yield
+  } loc("a.f90":4:9)
+  return
+} loc(#here)
+"""
+    head = 'func.func @f(%a: i32, %b: i32 {k = loc("x":1:1)}) {…}'
+    assert await hover(session, text, "@f") == f"```mlir\n{head}\n```\n\nSource: `a.f90:3:1`"
+    assert "Source: `a.f90:4:9`" in await hover(session, text, "acc.serial")
+    assert '#here = loc("build/../a.f90":3:1)' in await hover(session, text, "#here]")
 
 
 async def test_a_family_whose_original_is_gone(session):

@@ -1,5 +1,6 @@
 """What to say about the word or name at a position."""
 
+from itertools import chain
 from typing import NamedTuple
 
 from acc_lsp.analysis.document import Document
@@ -12,7 +13,7 @@ from acc_lsp.dialect.model import model_of
 from acc_lsp.dialect.schema import OpSpec
 from acc_lsp.ide.glossary import lookup
 from acc_lsp.ide.glossary.attributes import MARKERS
-from acc_lsp.ide.locations import source_under
+from acc_lsp.ide.locations import SourceLine, location_spans, source_of, source_under
 from acc_lsp.ide.markdown import block, bullets, code, excerpt, paragraphs
 from acc_lsp.ide.names import Mention, NameKind, mention_under
 from acc_lsp.ide.notation import (
@@ -43,7 +44,7 @@ def hover(document: Document, position: Position) -> Hover | None:
 def _hover_under(caret: Caret) -> Hover | None:
     index, op = caret.index, caret.op
     located = source_under(caret)
-    source = f"Source: {code(':'.join(map(str, located[1])))}" if located else ""
+    source = _about_source(located[1] if located else None)
     mention = mention_under(caret)
     if mention and mention.definition:
         text = paragraphs(_about_name(mention, mention.definition, caret), source)
@@ -54,15 +55,25 @@ def _hover_under(caret: Caret) -> Hover | None:
         if caret.is_on(word.span):
             return Hover(op.range(word.span), _about_word(word, op, index))
     if caret.is_on(op.shape.name_span):
-        text = paragraphs(_other_op(op), summary(op, index))
+        text = paragraphs(_other_op(op), _particulars(op, index))
         return Hover(op.range(op.shape.name_span), text) if text else None
     return None
 
 
 def own_text(op: Op) -> str:
-    """Without its regions' ops and its location."""
-    end = op.shape.location.start if op.shape.location else op.shape.span.end
-    return op.text(Span(0, end)).replace("{}", "{…}" if op.regions else "{}")
+    """Without its regions' ops and its locations."""
+    ends = [0, *chain.from_iterable(location_spans(op.shape)), op.shape.span.end]
+    text = "".join(op.text(Span(*kept)) for kept in zip(ends[::2], ends[1::2], strict=True))
+    return text.replace("{}", "{…}") if op.regions else text
+
+
+def _about_source(source: SourceLine | None) -> str:
+    return f"Source: {code(str(source))}" if source else ""
+
+
+def _particulars(op: Op, index: Index) -> str:
+    """An op's location stands after its regions, which may be far below its name."""
+    return paragraphs(summary(op, index), _about_source(source_of(op, index)))
 
 
 def _about_name(mention: Mention, definition: Place, caret: Caret) -> str:
@@ -70,7 +81,7 @@ def _about_name(mention: Mention, definition: Place, caret: Caret) -> str:
     if mention.kind is NameKind.VALUE:
         return _about_value(mention, definition, caret)
     if mention.kind is NameKind.SYMBOL:
-        return paragraphs(excerpt(own_text(op)), summary(op, caret.index))
+        return paragraphs(excerpt(own_text(op)), _particulars(op, caret.index))
     if mention.kind is NameKind.ALIAS:
         return excerpt(own_text(op))
     label = op.text(definition.span)
@@ -130,7 +141,7 @@ def _about_word(word: Word, op: Op, index: Index) -> str:
     spec = spec_of(op.shape) if model_of(op.shape) else None
     spec = spec or spec_for(op.name, release)
     if word.role is Role.OP:
-        return about_op(spec, release, summary(op, index))
+        return about_op(spec, release, _particulars(op, index))
     if word.role is Role.CLAUSE:
         return about_clause(spec, name, release)
     return about_inherent(spec, name, release)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from posixpath import normpath
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.document import Document
@@ -10,6 +11,7 @@ from acc_lsp.ide.places import Caret, Place, by_shape
 from acc_lsp.syntax.attributes import unquote
 from acc_lsp.syntax.shape import OpShape, Span
 from acc_lsp.syntax.tokens import is_string, tokenize
+from acc_lsp.syntax.tree import Op
 
 LINKED_LINES: Final = 20_000
 """In a longer document, the links would be megabytes to send after every edit."""
@@ -23,6 +25,9 @@ class SourceLine(NamedTuple):
     path: str
     line: int
     column: int
+
+    def __str__(self) -> str:
+        return f"{normpath(self.path)}:{self.line}:{self.column}"
 
 
 class _Pointer(NamedTuple):
@@ -63,6 +68,24 @@ def _pointers(shape: OpShape) -> list[_Pointer]:
     return pointers
 
 
+@by_shape
+def location_spans(shape: OpShape) -> list[Span]:
+    """Of the op and of its arguments, each with the space before it."""
+    if "loc" not in shape.template.text:
+        return []
+    texts, starts = tokenize(shape.template.text)
+    spans: list[Span] = []
+    first = depth = 0
+    for index, token in enumerate(texts):
+        is_location = index > 1 and texts[index - 1] == "loc" and texts[index - 2] not in "=[,"
+        if token == "(" and (depth or is_location):
+            first, depth = first if depth else starts[index - 2] + len(texts[index - 2]), depth + 1
+        elif depth and token == ")":
+            depth -= 1
+            spans += [] if depth else [Span(first, starts[index] + 1)]
+    return spans
+
+
 class _Resolver:
     def __init__(self, index: Index) -> None:
         self._aliases = index.aliases
@@ -100,6 +123,15 @@ def source_under(caret: Caret) -> tuple[Place, SourceLine] | None:
             source = _Resolver(caret.index).source(place, pointer.first_token)
             return (Place(caret.op, pointer.clickable), source) if source else None
     return None
+
+
+def source_of(op: Op, index: Index) -> SourceLine | None:
+    """Where the op's own `loc(...)` leads."""
+    location = op.shape.location
+    own = (one for one in _pointers(op.shape) if location and one.span.start >= location.start)
+    resolver = _Resolver(index)
+    found = (resolver.source(Place(op, one.span), one.first_token) for one in own)
+    return next(filter(None, found), None)
 
 
 def source_links(document: Document) -> Iterator[tuple[Place, SourceLine] | None]:

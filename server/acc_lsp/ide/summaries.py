@@ -20,7 +20,7 @@ from acc_lsp.ide.families import Copy, families_in, level_name
 from acc_lsp.ide.glossary.attributes import WRITTEN_CLAUSES
 from acc_lsp.ide.markdown import bullets, code, paragraphs, table
 from acc_lsp.rewrite.symbols import reference
-from acc_lsp.syntax.shape import Kind
+from acc_lsp.syntax.shape import Kind, Use
 from acc_lsp.syntax.tree import Op
 
 _LISTED: Final = 20
@@ -34,7 +34,7 @@ def summary(op: Op, index: Index) -> str:
         return ""
     if op.shape.traits & (t.DATA_ENTRY | t.DATA_EXIT):
         return _data(op, model, index)
-    return _clause_table(op, model) if op.regions else ""
+    return _clause_table(op, model, index) if op.regions else ""
 
 
 def on_line(op: Op) -> str:
@@ -63,7 +63,7 @@ def _clauses_in_force(model: AccOp, device: str) -> dict[str, list[Entry]]:
     return found
 
 
-def _clause_table(op: Op, model: AccOp) -> str:
+def _clause_table(op: Op, model: AccOp, index: Index) -> str:
     devices = _devices(model)
     columns = [_clauses_in_force(model, device) for device in devices]
     rows = [
@@ -74,8 +74,12 @@ def _clause_table(op: Op, model: AccOp) -> str:
     for clause in model.spec.clauses:
         uses = model.uses(clause.operands)
         if uses and not clause.devices and clause.keyword not in ("", "control"):
-            shown = code(", ".join(op.text(use.span) for use in uses))
-            rows.append([code(clause.keyword), *[shown] * len(devices)])
+            written: dict[str, list[str]] = {}
+            for use in uses:
+                keyword, variable = _as_written(op, use, index)
+                written.setdefault(keyword or clause.keyword, []).append(variable)
+            for keyword, variables in written.items():
+                rows.append([code(keyword), *[code(", ".join(variables))] * len(devices)])
     for name, keyword in (("defaultAttr", "default"), ("selfAttr", "self")):
         if given := model.attributes.get(name):
             rows.append(
@@ -83,6 +87,25 @@ def _clause_table(op: Op, model: AccOp) -> str:
             )
     heads = ["", *(_device_head(device, model) for device in devices)]
     return paragraphs("Clauses in force:", table(heads, rows)) if rows else ""
+
+
+def _as_written(op: Op, use: Use, index: Index) -> tuple[str, str]:
+    """The directive's clause and variable, such as `copy` and `a`, if a data op gives the value."""
+    entry = _entry_of(op, use)
+    model = index.model(entry) if entry else None
+    if not entry or not model:
+        return "", op.text(use.span)
+    return WRITTEN_CLAUSES[model.data_clause][0], _variable_name(entry, model) or op.text(use.span)
+
+
+def _entry_of(op: Op, use: Use) -> Op | None:
+    value = resolve(op, use)
+    return value.producer if value and value.op.shape.traits & t.DATA_ENTRY else None
+
+
+def _variable_name(op: Op, model: AccOp) -> str:
+    name = model.attributes.get("name")
+    return op.string(name.span) if name and name.kind is Kind.STRING else ""
 
 
 def _cell(op: Op, entries: list[Entry]) -> str:
@@ -102,8 +125,7 @@ def _data(op: Op, model: AccOp, index: Index) -> str:
         partners = [user for user in index.users(op) if user.shape.traits & t.DATA_EXIT]
         label, described = "Exit", [(op, model)]
     else:
-        value = resolve(op, model.uses("accVar")[0])
-        entry = value.producer if value and value.op.shape.traits & t.DATA_ENTRY else None
+        entry = _entry_of(op, model.uses("accVar")[0])
         entry_model = index.model(entry) if entry else None
         partners, label = [entry] if entry else [], "Entry"
         described = [(op, model), *([(entry, entry_model)] if entry and entry_model else [])]
@@ -112,13 +134,9 @@ def _data(op: Op, model: AccOp, index: Index) -> str:
     notes += ["implicit"] * model.flag("implicit")
     noted = f" ({', '.join(notes)})" if notes else ""
     facts = [f"Clause: `{spelling}`{noted}, which {effect}"]
-    names = [
-        owner.string(name.span)
-        for owner, one in described
-        if (name := one.attributes.get("name")) and name.kind is Kind.STRING
-    ]
+    names = [name for owner, one in described if (name := _variable_name(owner, one))]
     variables = [owner.text(var.span) for owner, one in described if (var := one.use("var"))]
-    if variable := [*filter(None, names[:1]), *variables[:1]]:
+    if variable := names[:1] + variables[:1]:
         facts.append(f"Variable: {', in '.join(map(code, variable))}")
     if var_type := next(filter(None, (one.var_type for _, one in described)), None):
         facts.append(f"`varType`: {code(var_type)}")
