@@ -44,11 +44,25 @@ def test_a_folder_without_mlir_is_mentioned(tmp_path):
     assert "no .mlir or .fir file" in done.stderr
 
 
+def test_a_folder_that_is_wholly_excluded_says_so(tmp_path):
+    write(tmp_path, {"build/a.mlir": ERROR})
+    done = acc_lsp("check", "build", "--exclude=build", cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (0, "")
+    assert "`exclude` covers them all" in done.stderr
+
+
+def test_after_two_dashes_all_is_a_path(tmp_path):
+    write(tmp_path, dict.fromkeys(["-a.mlir", "--fix", "b.mlir"], ERROR))
+    for names in (["-a.mlir"], ["--fix", "b.mlir"]):
+        assert [path for path, _ in findings("--", *names, cwd=tmp_path)] == names
+
+
 def test_unreadable_files_are_named_and_the_rest_is_checked(tmp_path):
     files = {
         "bytecode.mlir": b"ML\xefR\x0d\x00",
         "latin.mlir": b"acc.init\n// caf\xe9\n",
         "wide.mlir": CLEAN.encode("utf-16"),
+        "x.F90": "module m\nend\n",
         "z.mlir": ERROR,
     }
     write(tmp_path, files)
@@ -60,6 +74,8 @@ def test_unreadable_files_are_named_and_the_rest_is_checked(tmp_path):
         "acc-lsp: bytecode.mlir: it is MLIR bytecode; `mlir-opt FILE` prints it as text",
         "acc-lsp: latin.mlir: it is not UTF-8: byte 0xe9 on line 2",
         "acc-lsp: wide.mlir: it is not UTF-8: byte 0xff on line 1",
+        "acc-lsp: x.F90: it is Fortran; `flang -fc1 -fopenacc -emit-hlfir FILE -o -` prints it "
+        "as MLIR",
     ]
 
 

@@ -53,7 +53,9 @@ class _Plan:
         elif os.path.isdir(name):  # noqa: PTH112 - Path's raises where permission is lacking
             files = list(mlir_files(path, self._is_excluded, self._note_unreadable))
             if not files:
-                complain(f"{name}: there is no .mlir or .fir file to check")
+                is_hidden = any(mlir_files(path, lambda _: False, lambda _: None))
+                cause = ": `exclude` covers them all" if is_hidden else ""
+                complain(f"{name}: there is no .mlir or .fir file to check{cause}")
             for file in files:
                 self._add_file(file)
         elif not (self._options.force_exclude and self._is_excluded(path)):

@@ -69,23 +69,42 @@ def _check_parser() -> argparse.ArgumentParser:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        "acc-lsp", description="Tools for MLIR's acc (OpenACC) dialect.", formatter_class=_HELP
+        "acc-lsp",
+        description="A language server and checker for MLIR's acc (OpenACC) dialect.",
+        epilog="`acc-lsp COMMAND --help` lists a command's options.",
+        formatter_class=_HELP,
     )
     parser.add_argument("--version", action="version", version=f"acc-lsp {__version__}")
-    add = parser.add_subparsers(dest="command", required=True).add_parser
-    serve = add("serve", help="run the language server")
+    add = parser.add_subparsers(title="commands", dest="command", required=True).add_parser
+    serve = add(
+        "serve",
+        help="run the language server",
+        description="Run the language server. An editor starts this, and talks LSP to it.",
+    )
     serve.add_argument(
         "--stdio", action="store_true", help="use standard input and output (the default)"
     )
     add("check", help="report problems in files")
     add("opt", help="run acc passes on a file, keeping its comments and layout")
-    explain = add("explain", help="describe a rule, or list them all")
-    explain.add_argument("code", nargs="?", metavar="CODE", help="a rule's code, or a severity")
+    explain = add(
+        "explain",
+        help="describe a rule, or list them all",
+        description="Describe a rule, with a bad and a good example, or list the rules.",
+    )
+    explain.add_argument(
+        "code",
+        nargs="?",
+        metavar="CODE",
+        help="a rule's code, or a severity to list (default: all)",
+    )
     return parser
 
 
 def _check(arguments: list[str]) -> int:
-    options = _check_parser().parse_intermixed_args(arguments)
+    # argparse forgets `--` when options and paths may be mixed.
+    stop = arguments.index("--") if "--" in arguments else len(arguments)
+    options = _check_parser().parse_intermixed_args(arguments[:stop])
+    options.paths += arguments[stop + 1 :]
     gc.disable()
     from acc_lsp.cli.check import check
 
@@ -99,7 +118,7 @@ def _dispatch(arguments: list[str], serve: Callable[[], int]) -> int:
         from acc_lsp.cli.opt import main
 
         return main(arguments[1:])
-    options = _parser().parse_args(arguments)
+    options = _parser().parse_args(["--help"] if arguments == ["help"] else arguments)
     if options.command == "serve":
         return serve()
     from acc_lsp.cli.explain import explain

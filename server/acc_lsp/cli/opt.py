@@ -14,7 +14,7 @@ from acc_lsp.cli.diff import unified_diff
 from acc_lsp.cli.status import FAILURE
 from acc_lsp.cli.terminal import complain, printable
 from acc_lsp.dialect.releases import ALL, AUTO
-from acc_lsp.passes.base import PassError
+from acc_lsp.passes.base import DEVICE_TYPE, PassError
 from acc_lsp.passes.pipeline import Step, read_pipeline, read_step
 from acc_lsp.passes.registry import PASSES, edits_for_file
 from acc_lsp.project.lookup import SettingsError, SettingsLookup
@@ -39,8 +39,10 @@ def _pass_help() -> str:
     for pass_ in PASSES.values():
         lines.append(f"  --{pass_.name:28}{pass_.title}")
         for option in pass_.options:
-            values = f" ({', '.join(option.choices)})" if option.choices else ""
-            lines.append(f"      {option.name:26}{option.help}{values}")
+            lines.append(f"      {option.name:26}{option.help}")
+            if option.choices:
+                default = "the setting" if option is DEVICE_TYPE else option.default
+                lines.append(f"{'':32}{'|'.join(option.choices)} (default: {default})")
     status = "Exit status: 0 done, 1 the file makes a pass unsafe, 2 could not do the job."
     return "\n".join([*lines, "", status])
 
@@ -55,7 +57,13 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("file", metavar="FILE", nargs="?", default="-", help="default: - for standard input")
+    add(
+        "file",
+        metavar="FILE",
+        nargs="?",
+        default="-",
+        help="a file, or - for standard input (the default)",
+    )
     add("--llvm", choices=(AUTO, *ALL), help="whose passes to follow (default: auto, by spelling)")
     add(
         "--pass-pipeline",

@@ -8,6 +8,7 @@ from typing import Final, NamedTuple
 from acc_lsp.syntax.limits import MAX_CHARACTERS
 
 _BYTECODE_MAGIC: Final = b"ML\xefR"
+_FORTRAN_SUFFIXES: Final = (".f", ".for", ".f90", ".f95", ".f03", ".f08", ".cuf")
 
 
 class SourceError(Exception):
@@ -37,6 +38,10 @@ def decode(data: bytes) -> Source:
 
 
 def read_source(path: Path) -> Source:
+    if path.suffix.lower() in _FORTRAN_SUFFIXES:
+        raise SourceError(
+            "it is Fortran; `flang -fc1 -fopenacc -emit-hlfir FILE -o -` prints it as MLIR"
+        )
     try:
         if path.stat().st_size > MAX_CHARACTERS:
             raise SourceError(f"it is over {MAX_CHARACTERS >> 20} MB, which is acc-lsp's limit")
