@@ -6,13 +6,16 @@ import pytest
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.dialect import types
-from acc_lsp.dialect.other_ops import XDSL_VERIFIED
+from acc_lsp.dialect.other_ops import CASTS
 from acc_lsp.syntax.shape import NOT_OPS
+from tests.oracle.batches import disagreements
 from tests.support.corpus import FORTRAN, name_of
 from tests.support.fixtures import errors
 from tests.support.llvm import opt
 
-CAST_TYPES = "i1 i8 i64 ui8 index f32 vector<2xi8> vector<2xi64> vector<2xindex> vector<3xi64>"
+SCALARS = ["i1", "i8", "i32", "ui8", "index", "f16", "bf16", "tf32", "f32", "complex<f32>"]
+VECTORS = ["vector<2xi8>", "vector<2xf32>", "vector<2xindex>", "vector<3xi32>"]
+MEMREFS = ["memref<2xi32>", "memref<2xindex>", "memref<?xf32>"]
 
 
 def ops_by_place(text):
@@ -47,16 +50,13 @@ def test_result_types_are_those_of_the_generic_form(flang, program):
 
 
 @pytest.mark.needs("mlir-opt-22")
-@pytest.mark.parametrize("name", sorted(XDSL_VERIFIED))
-def test_xdsl_rejects_only_what_llvm_rejects(name):
+@pytest.mark.parametrize("name", CASTS)
+def test_casts(name):
     texts = [
         f"func.func @f(%a: {source}) {{\n  %b = {name} %a : {source} to {target}\n  return\n}}\n"
-        for source, target in product(CAST_TYPES.split(), repeat=2)
+        for source, target in [*product(SCALARS + VECTORS, repeat=2), *product(MEMREFS, repeat=2)]
     ]
-    rejected = [text for text in texts if errors(text)]
-    verdict = opt("// -----\n".join(rejected), "--split-input-file")
-    assert len(rejected) > 10
-    assert "func.func" not in verdict.output
+    assert disagreements(texts, "mlir-opt-22") == []
 
 
 @pytest.mark.needs("mlir-opt-22")
@@ -70,7 +70,7 @@ def test_a_block_that_ends_with_an_op_outside_our_table(last):
 
 @pytest.mark.needs("mlir-opt-22")
 @pytest.mark.parametrize("form", ["module {{{}}}", '"builtin.module"() ({{{}}}) : () -> ()'])
-@pytest.mark.parametrize("body", ["", "^a:", "^a: ^b:", "acc.init", "acc.init\n^b:"])
+@pytest.mark.parametrize("body", ["", "^a:", "^a: ^b:", "acc.init", "acc.init\n^b:", "^a(%n: i1):"])
 def test_the_blocks_of_a_module(form, body):
     text = form.format(f"\n{body}\n")
     assert [found.message for found in errors(text)] == opt(text).errors

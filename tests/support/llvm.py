@@ -13,6 +13,7 @@ FORMS = {
     "generic": ["-emit-hlfir", "-mmlir", "--mlir-print-op-generic"],
     "debug": ["-emit-fir", "-mmlir", "--mlir-print-debuginfo"],
 }
+_ERROR = re.compile(r"(?:<stdin>:(?:(\d+) offset :)?(\d+):\d+: )?error: (.*)")
 
 
 class Verdict(NamedTuple):
@@ -20,6 +21,8 @@ class Verdict(NamedTuple):
     output: str
     errors: list[str]
     """Empty after a crash."""
+    lines: list[int]
+    """The line of each error, from 0."""
 
 
 def opt(text, *flags, tool="mlir-opt-22"):
@@ -28,8 +31,9 @@ def opt(text, *flags, tool="mlir-opt-22"):
     done = subprocess.run(
         command, input=text.encode(), capture_output=True, timeout=120, env=environment, check=False
     )
-    errors = re.findall(r"error: (.*)", done.stderr.decode(errors="replace"))
-    return Verdict(done.returncode == 0, done.stdout.decode(), errors)
+    found = re.findall(_ERROR, done.stderr.decode(errors="replace"))
+    lines = [int(chunk or 1) + int(line or 1) - 2 for chunk, line, _ in found]
+    return Verdict(done.returncode == 0, done.stdout.decode(), [one[2] for one in found], lines)
 
 
 @cache

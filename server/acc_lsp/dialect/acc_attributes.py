@@ -6,6 +6,8 @@ from typing import Final, NamedTuple
 from acc_lsp.dialect import types
 from acc_lsp.dialect.releases import ALL, ONLY_MAIN, SINCE_23
 
+_PROCESSOR: Final = "::mlir::gpu::Processor"
+
 
 class Body(Enum):
     CASE = auto()
@@ -31,6 +33,14 @@ class AttributeSpec(NamedTuple):
     combines: bool = False
     """Several cases may be given, separated by commas."""
     releases: tuple[str, ...] = ALL
+
+    @property
+    def unknown_case(self) -> str:
+        """As the oldest release that has the attribute words it."""
+        if self.cpp_name == _PROCESSOR:
+            return f"expected one of {_PROCESSOR} enum names: {', '.join(self.cases)}"
+        listed = ", ".join(case for case in self.cases if case not in CASES_SINCE_23)
+        return f"expected ::mlir::acc::{self.cpp_name} to be one of: {listed}"
 
 
 def _enum(
@@ -95,9 +105,9 @@ ATTRIBUTES: Final = {
     "var_name": AttributeSpec(Body.STRING),
     "routine_info": AttributeSpec(Body.ROUTINES),
     "specialized_routine": AttributeSpec(Body.SPECIALIZATION),
-    "par_dim": _enum(_DIMENSIONS, "GPUParallelDim", releases=SINCE_23),
-    "par_dims": _enum(_DIMENSIONS, "GPUParallelDim", Body.CASE_LIST, SINCE_23),
-    "active_par_dims": _enum(_DIMENSIONS, "GPUParallelDim", Body.CASE_LIST, SINCE_23),
+    "par_dim": _enum(_DIMENSIONS, _PROCESSOR, releases=SINCE_23),
+    "par_dims": _enum(_DIMENSIONS, _PROCESSOR, Body.CASE_LIST, SINCE_23),
+    "active_par_dims": _enum(_DIMENSIONS, _PROCESSOR, Body.CASE_LIST, SINCE_23),
     "gpu_block_redundant": AttributeSpec(Body.UNCHECKED, releases=SINCE_23),
     "chunk_size": AttributeSpec(Body.UNCHECKED, releases=SINCE_23),
     "loop_loc": AttributeSpec(Body.UNCHECKED, releases=ONLY_MAIN),

@@ -10,7 +10,7 @@ from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.releases import ALL, BEFORE_MAIN, ONLY_MAIN, WRONG_SPELLING
 from acc_lsp.dialect.schema import Clause, Form, OpSpec
 from acc_lsp.syntax.cursor import ReadError
-from acc_lsp.syntax.shape import Attribute, Problem, Span
+from acc_lsp.syntax.shape import Attribute, Kind, OpShape, Problem, Span
 from acc_lsp.syntax.tokens import is_word
 
 # How an optional element with no keyword shows that it is there.
@@ -45,10 +45,18 @@ def read_acc_op(cursor: AttributeReader) -> None:
     specs = ACC_OPS[shape.name]
     known_in = tuple(release for spec in specs for release in spec.releases)
     cursor.only_in(known_in, shape.name_span, unknown)
+    if shape.generic and _layout_is_behind_alias(shape):
+        return
     if len(specs) == 1:
         _read(cursor, specs[0])
     else:
         _read_any(cursor, specs)
+
+
+def _layout_is_behind_alias(shape: OpShape) -> bool:
+    """Then the op's own text does not say which operand is which, and it gets no model."""
+    places = (shape.properties, *map(shape.attributes.get, _SEGMENT_SIZES))
+    return shape.signature is None or any(one and one.kind is Kind.ALIAS for one in places)
 
 
 def _read_any(cursor: AttributeReader, specs: list[OpSpec]) -> None:

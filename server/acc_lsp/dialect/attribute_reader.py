@@ -6,7 +6,7 @@ as items; `specialized_routine` has the routine, the level and the name; fields 
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NoReturn
 
 from acc_lsp.dialect import types
@@ -129,14 +129,14 @@ class AttributeReader(StatementReader):
             attribute.items = [self.string()]
         elif spec.body is Body.ROUTINES:
             self.expect("[")
-            attribute.items = [self.symbol() for _ in self.commas()]
+            attribute.items = [self._or_alias(self.symbol) for _ in self.commas()]
             self.expect("]")
         elif spec.body is Body.SPECIALIZATION:
-            routine = self.symbol()
+            routine = self._or_alias(self.symbol)
             self.expect(",")
             level = self.stripped("par_level")
             self.expect(",")
-            attribute.items = [routine, level, self.string()]
+            attribute.items = [routine, level, self._or_alias(self.string)]
         else:
             attribute = self.cases(name)
         self.expect(">")
@@ -153,14 +153,20 @@ class AttributeReader(StatementReader):
             self.expect("=")
             if name == "dataClause":
                 value = self.stripped("data_clause")
-            else:
-                value = self.attribute() if name == "implicit" else self.symbol()
-                if value.kind not in (Kind.BOOL, Kind.INTEGER, Kind.SYMBOL):
+            elif name == "implicit":
+                value = self.attribute()
+                if value.kind not in (Kind.BOOL, Kind.INTEGER):
                     self.fail("expected integer value", value.span)
+            else:
+                value = self._or_alias(self.symbol)
             value.key = key
             attribute.entries[name] = value
         if "dataClause" in spec.cases and "dataClause" not in attribute.entries:
             self.fail("struct is missing required parameter: dataClause")
+
+    def _or_alias(self, read: Callable[[], Attribute]) -> Attribute:
+        is_alias = self.token.startswith("#") and not {".", "<"} & set(self.token)
+        return self.attribute() if is_alias else read()
 
     def string(self) -> Attribute:
         if not is_string(self.token):
@@ -181,7 +187,10 @@ class AttributeReader(StatementReader):
 
     def cases(self, name: str) -> Attribute:
         first = self.index
-        items = [self.case(name) for _ in (self.commas() if ATTRIBUTES[name].combines else [None])]
+        if ATTRIBUTES[name].combines:
+            items = [case for _ in self.commas() for case in self._joined_cases(name)]
+        else:
+            items = [self.case(name)]
         return self._enum(name, items, self.since(first))
 
     def _enum(self, name: str, items: list[Attribute], span: Span) -> Attribute:
@@ -189,19 +198,28 @@ class AttributeReader(StatementReader):
         attribute.items = items
         return attribute
 
+    def _joined_cases(self, name: str) -> list[Attribute]:
+        """One string may hold several."""
+        span = self.here
+        return [self._case(name, case.strip(), span) for case in self._case_text().split(",")]
+
     def case(self, name: str) -> Attribute:
-        spec, span = ATTRIBUTES[name], self.here
+        span = self.here
+        return self._case(name, self._case_text(), span)
+
+    def _case_text(self) -> str:
         if not is_word(self.token) and not is_string(self.token):
             self.fail("expected valid keyword or string")
-        case = self.take().strip('"')
+        return self.take().strip('"')
+
+    def _case(self, name: str, case: str, span: Span) -> Attribute:
+        spec = ATTRIBUTES[name]
         is_newer = name == "reduction_operator" and case in CASES_SINCE_23
-        # A quoted case may have been taken out as a name, which leaves nothing to judge.
+        # A quoted case may have been taken out as a name. A rule judges that one.
         if (case and case not in spec.cases) or is_newer:
-            listed = ", ".join(known for known in spec.cases if known not in CASES_SINCE_23)
-            message = f"expected ::mlir::acc::{spec.cpp_name} to be one of: {listed}"
             if not is_newer:
-                self.misspelt(message, span, spec.cases)
-            self.only_in(SINCE_23, span, message)
+                self.misspelt(spec.unknown_case, span, spec.cases)
+            self.only_in(SINCE_23, span, spec.unknown_case)
         return Attribute(Kind.DIALECT if case else Kind.ALIAS, span, case, f"acc.{name}")
 
 

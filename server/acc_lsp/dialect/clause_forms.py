@@ -60,10 +60,9 @@ class FormReader:
         cursor.expect("]")
 
     def _checked(self, attribute: Attribute, rule: c.AttributeRule) -> Attribute:
-        if attribute.kind is not Kind.ALIAS and (
-            attribute.kind is not rule.kind
-            or (rule.kind is Kind.DIALECT and not rule.accepts(attribute))
-        ):
+        # Within the right builtin kind, the details are for the verifier.
+        is_near = attribute.kind is rule.kind is not Kind.DIALECT
+        if not (is_near or attribute.kind is Kind.ALIAS or rule.accepts(attribute)):
             self.cursor.fail(
                 f"invalid kind of attribute specified: expected {rule.summary}", attribute.span
             )
@@ -168,8 +167,10 @@ class FormReader:
         """LLVM reads rounds of `num`, `dim`, `static`, and wants commas only between rounds."""
         cursor = self.cursor
         group: list[Use] = []
-        # In any group but the first, LLVM 22 also takes a comma before the first value.
+        # In any group but the first, LLVM 22 also takes no value, or a comma before one.
         if self.uses:
+            if cursor.token == "}":
+                return group
             cursor.accept(",")
         while True:
             before = len(group)

@@ -54,7 +54,12 @@ class AttributeRule(NamedTuple):
 
     def accepts(self, attribute: Attribute) -> bool:
         if attribute.kind is not self.kind or (self.type and attribute.type != self.type):
-            return False
+            # `true` is `1 : i1`, and a type's alias may stand for either.
+            return (
+                attribute.kind is Kind.INTEGER
+                and self.kind in (Kind.BOOL, Kind.INTEGER)
+                and not types.differ(attribute.type, self.type or "i1")
+            )
         return self.item is None or all(map(self.item.accepts, attribute.items))
 
 

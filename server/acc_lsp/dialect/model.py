@@ -40,8 +40,9 @@ class AccOp:
         rules = self.spec.attributes
         self.is_sound = all(name in self.attributes for name in self.spec.required) and all(
             rules[name].accepts(value) and not has_alias(value)
-            for name, value in self.attributes.items()
             if name in rules
+            else not _may_be_any_flag(name, value)
+            for name, value in self.attributes.items()
         )
 
     def uses(self, group: str) -> list[Use]:
@@ -57,7 +58,7 @@ class AccOp:
 
     def flag(self, attribute: str, *, default: bool = False) -> bool:
         found = self.attributes.get(attribute)
-        return found.value != "false" if found else default
+        return _is_true(found) if found else default
 
     def written(self, keyword: str) -> Span | None:
         """Where a clause is written in custom form."""
@@ -119,7 +120,7 @@ class AccOp:
             return [Entry(NO_DEVICE, place or uses[0].span, tuple(uses))]
         sizes = [item.integer or 0 for item in self.items(clause.segments)]
         kinds = [item.value for item in self.items("gangOperandsArgType")]
-        devnums = [item.value == "true" for item in self.items("hasWaitDevnum")]
+        devnums = [_is_true(item) for item in self.items("hasWaitDevnum")]
         entries: list[Entry] = []
         first = 0
         pairs = zip(self.items(clause.devices), sizes or [1] * len(uses), strict=False)
@@ -133,6 +134,15 @@ class AccOp:
             )
             first = stop
         return entries
+
+
+def _is_true(attribute: Attribute) -> bool:
+    return attribute.value != "false" and attribute.integer != 0
+
+
+def _may_be_any_flag(name: str, value: Attribute) -> bool:
+    """A quoted key without a value was taken out as a name, and its place stands in for it."""
+    return value.kind is Kind.UNIT and name == str(value.key)
 
 
 def has_alias(attribute: Attribute) -> bool:

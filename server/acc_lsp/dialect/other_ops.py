@@ -46,6 +46,8 @@ class Typing(NamedTuple):
     rest: str | None = None
     rule: TypeRule | None = None
     """What its first written type must be."""
+    predicates: tuple[str, ...] = ()
+    """The words of which one comes first in a comparison."""
 
 
 def _like(summary: str, accepts: Callable[[str], bool]) -> TypeRule:
@@ -60,6 +62,37 @@ def _like(summary: str, accepts: Callable[[str], bool]) -> TypeRule:
 
 _INTEGERS: Final = _like("signless-integer-like", lambda type_: type_[0] == "i")
 _FLOATS: Final = _like("floating-point-like", types.is_float)
+_FIXED_WIDTH: Final = _like(
+    "signless-fixed-width-integer-like", lambda type_: type_[0] == "i" and type_ != "index"
+)
+
+
+def _or_memref(rule: TypeRule, summary: str) -> TypeRule:
+    def accepts(type_: str) -> bool:
+        scalar = types.element(type_) if types.head(type_) == "memref" else type_
+        return scalar is None or rule.accepts(scalar)
+
+    return TypeRule(summary, accepts)
+
+
+_INDEX_CAST: Final = _or_memref(_INTEGERS, "signless-integer-like or memref of signless-integer")
+_BITS: Final = _or_memref(
+    _like("", lambda type_: _FIXED_WIDTH.accepts(type_) or types.is_float(type_)),
+    "signless-integer-or-float-like or memref of signless-integer or float",
+)
+CASTS: Final = {
+    f"arith.{name}": rules
+    for names, rules in {
+        "extsi extui trunci": (_FIXED_WIDTH, _FIXED_WIDTH),
+        "extf truncf": (_FLOATS, _FLOATS),
+        "sitofp uitofp": (_FIXED_WIDTH, _FLOATS),
+        "fptosi fptoui": (_FLOATS, _FIXED_WIDTH),
+        "index_cast index_castui": (_INDEX_CAST, _INDEX_CAST),
+        "bitcast": (_BITS, _BITS),
+    }.items()
+    for name in names.split()
+}
+"""What each cast takes and gives."""
 
 
 def _first(written: Types) -> Types:
@@ -74,7 +107,7 @@ def _same(count: int, rule: TypeRule | None = None) -> Typing:
     return Typing(lambda written: written * count, _first, arity=count, rule=rule)
 
 
-def _compare(rule: TypeRule | None) -> Typing:
+def _compare(rule: TypeRule | None, predicates: str = "") -> Typing:
     def result(written: Types) -> MaybeTypes:
         return (
             None
@@ -82,7 +115,8 @@ def _compare(rule: TypeRule | None) -> Typing:
             else "i1",
         )
 
-    return Typing(lambda written: written * 2, result, arity=2, rule=rule)
+    words = tuple(predicates.split())
+    return Typing(lambda written: written * 2, result, arity=2, rule=rule, predicates=words)
 
 
 def _pointee(written: Types) -> MaybeTypes:
@@ -116,17 +150,17 @@ TYPINGS: Final = {
         "arith", "addf subf mulf divf remf maximumf minimumf maxnumf minnumf", _same(2, _FLOATS)
     ),
     "arith.negf": _same(1, _FLOATS),
-    "arith.cmpi": _compare(_INTEGERS),
-    "arith.cmpf": _compare(_FLOATS),
+    "arith.cmpi": _compare(_INTEGERS, "eq ne slt sle sgt sge ult ule ugt uge"),
+    "arith.cmpf": _compare(
+        _FLOATS, "false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true"
+    ),
     "arith.select": Typing(
-        lambda w: (None, w[-1], w[-1]), lambda w: w[-1:], written=Written.ONE_OR_TWO, arity=3
+        lambda w: (w[0] if w[1:] else "i1", w[-1], w[-1]),
+        lambda w: w[-1:],
+        written=Written.ONE_OR_TWO,
+        arity=3,
     ),
-    **_each(
-        "arith",
-        "extsi extui extf trunci truncf sitofp uitofp fptosi fptoui index_cast index_castui "
-        "bitcast",
-        _CAST,
-    ),
+    **dict.fromkeys(CASTS, _CAST),
     **_each(
         "math",
         "absf sqrt rsqrt exp exp2 log log2 log10 sin cos tan asin acos atan sinh cosh tanh erf "
@@ -192,10 +226,6 @@ TYPINGS: Final = {
 
 XDSL_TYPED: Final = ("arith.", "math.", "memref.", "complex.")
 """Dialects whose other ops xDSL types."""
-XDSL_VERIFIED: Final = frozenset(
-    f"arith.{name}" for name in ("extsi", "extui", "trunci", "index_cast")
-)
-"""The ops whose errors xDSL reports: those on which a test shows that it agrees with LLVM."""
 
 
 def _traits(bits: int, names: str) -> dict[str, int]:
@@ -232,6 +262,7 @@ _SYMBOL_ENDINGS: Final = frozenset({"func", "global", "module", "type_info"})
 
 PARENTS: Final = {
     "func.return": ("func.func",),
+    "scf.yield": ("scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.while"),
     "acc.yield": (
         "acc.firstprivate.recipe",
         "acc.loop",

@@ -8,14 +8,13 @@ from acc_lsp.dialect.attribute_reader import AttributeReader
 from acc_lsp.dialect.other_ops import (
     TYPINGS,
     XDSL_TYPED,
-    XDSL_VERIFIED,
     Typing,
     Written,
     defines_symbol,
 )
 from acc_lsp.syntax.cursor import ReadError
-from acc_lsp.syntax.shape import Attribute, Kind, Problem, Signature, Span
-from acc_lsp.syntax.tokens import is_type
+from acc_lsp.syntax.shape import Attribute, Kind, Signature
+from acc_lsp.syntax.tokens import is_string, is_type
 
 _VISIBILITIES: Final = ("public", "private", "nested")
 _TYPE_SEPARATORS: Final = (",", "to", "->")
@@ -100,16 +99,51 @@ class _Scanner:
         end = cursor.index
         self._name_symbol(first, end)
         self._sort_values(end)
-        if shape.traits & t.CALL and cursor.texts[first].startswith("@"):
+        if shape.name == "func.call" and cursor.texts[first][:1] in ("@", "#"):
+            self._direct_call(first)
+        elif shape.traits & t.CALL and cursor.texts[first].startswith("@"):
             cursor.seek(first)
             shape.attributes["callee"] = cursor.symbol()
         if self._typing:
             self._apply(self._typing, first, end)
         elif shape.name.startswith("cf."):
             self._type_branch_operands(first, end)
-        if shape.name in XDSL_VERIFIED or (not self._typing and shape.name.startswith(XDSL_TYPED)):
+        elif shape.name.startswith(XDSL_TYPED):
             self._ask_xdsl(cursor.starts[end])
         cursor.seek(end)
+
+    def _direct_call(self, first: int) -> None:
+        """`@f(%a, %b)`, whose values have been collected already."""
+        cursor = self._cursor
+        cursor.seek(first)
+        self._shape.attributes["callee"] = cursor.attribute()
+        cursor.expect("(")
+        self._skip_operands()
+        cursor.expect(")")
+        if cursor.token not in ("{", "<"):
+            cursor.expect(":")
+
+    def _skip_operands(self) -> None:
+        cursor = self._cursor
+        for _ in cursor.commas() if cursor.token.startswith("%") else ():
+            if not cursor.token.startswith("%"):
+                cursor.fail("expected SSA operand")
+            cursor.take()
+
+    def _arithmetic_operands(self, typing: Typing, first: int) -> None:
+        """`slt, %a, %b`."""
+        cursor, words = self._cursor, typing.predicates
+        cursor.seek(first)
+        if words:
+            if cursor.token not in words and not is_string(cursor.token):
+                wanted = "string or keyword containing one of the following enum values"
+                message = f"expected {wanted} for attribute 'predicate' [{', '.join(words)}]"
+                cursor.misspelt(message, cursor.here, words)
+            cursor.take()
+            cursor.expect(",")
+        self._skip_operands()
+        if cursor.token.startswith("%"):
+            cursor.fail("expected ','")
 
     def _scan(self) -> None:
         cursor, shape = self._cursor, self._shape
@@ -242,6 +276,8 @@ class _Scanner:
             cursor.fail(
                 message, uses[typing.arity].span if len(uses) > typing.arity else shape.name_span
             )
+        if typing.rule:
+            self._arithmetic_operands(typing, first)
         if typing.written is Written.AFTER_NAME:
             cursor.seek(first)
             written: tuple[str, ...] = (cursor.type(),)
@@ -315,14 +351,5 @@ class _Scanner:
             return
         names = [f"v{hole}x" for hole in range(len(template.holes))]
         facts = xdsl_bridge.read_op(template.fill(names, shape.name_span.start, end))
-        if facts is None:
-            return
-        if not self._typing:
-            if sum(result.count for result in shape.results) == len(facts.results):
-                shape.result_types = facts.results
-        elif facts.error:
-            types = f"operand type '{shape.uses[0].type}' and result type '{facts.results[0]}'"
-            message = f"'{shape.name}' op {types} are cast incompatible: {facts.error}"
-            shape.problems.append(
-                Problem(Span(self._cursor.starts[self._colon + 1], end), message, "type-constraint")
-            )
+        if facts and sum(result.count for result in shape.results) == len(facts.results):
+            shape.result_types = facts.results

@@ -13,8 +13,6 @@ _MAX_LENGTH: Final = 20_000
 
 
 class OpFacts(NamedTuple):
-    operands: dict[str, str]
-    """Types by value name."""
     results: tuple[str, ...]
     error: str | None
 
@@ -73,5 +71,4 @@ def read_op(text: str) -> OpFacts | None:
         error = str(failure).strip().splitlines()[0]
     except Exception:
         error = None
-    operands = {value.name_hint or "": str(value.type) for value in op.operands}
-    return OpFacts(operands, tuple([str(result.type) for result in op.results]), error)
+    return OpFacts(tuple([str(result.type) for result in op.results]), error)

@@ -4,6 +4,7 @@ from acc_lsp.checks.rules import (  # noqa: F401
     aliases,
     atomics,
     blocks,
+    casts,
     clauses,
     constraints,
     data_ops,
@@ -18,4 +19,5 @@ from acc_lsp.checks.rules import (  # noqa: F401
     symbols,
     terminators,
     values,
+    yields,
 )

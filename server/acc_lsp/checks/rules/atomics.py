@@ -35,6 +35,11 @@ def _location(op: Op) -> Value | None:
     return resolve(op, model.uses("x")[0]) if model else None
 
 
+def _kind(op: Op) -> str:
+    """OpenMP's atomic ops have the same interfaces, so LLVM takes them too."""
+    return op.name.removeprefix("acc.atomic.").removeprefix("omp.atomic.")
+
+
 def _pointee(model: AccOp) -> str | None:
     return types.element(model.uses("x")[0].type or "")
 
@@ -95,7 +100,7 @@ def capture_is_a_pair(op: Op, model: AccOp, _: Index) -> Findings:
         return
     first, second = steps
     related = Related(second, second.shape.name_span, "the second operation")
-    kinds = first.name.removeprefix("acc.atomic."), second.name.removeprefix("acc.atomic.")
+    kinds = _kind(first), _kind(second)
     if kinds not in _CAPTURES:
         message = "invalid sequence of operations in the capture region"
         yield ATOMIC.at(first, first.shape.name_span, message, related)

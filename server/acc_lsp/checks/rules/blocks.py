@@ -1,5 +1,6 @@
 """MLIR's rules for block labels."""
 
+from collections.abc import Iterator
 from typing import Final
 
 from acc_lsp.analysis.index import Index
@@ -26,12 +27,20 @@ REDEFINED: Final = Rule(
     bad="func.func @f() {\n  cf.br ^done\n^done:\n  return\n^done:\n  return\n}\n",
     good=_GOOD,
 )
+ARGUMENTS: Final = Rule(
+    "branch-mismatch",
+    Severity.ERROR,
+    "A `cf.br` or `cf.cond_br` does not pass the values that its target takes.",
+    "It must give one value of the right type for each of the block's arguments.",
+    bad="func.func @f() {\n  cf.br ^done\n^done(%n: i32):\n  return\n}\n",
+    good=_GOOD,
+)
 
 
 @check(when=lambda shape: shape.successors and not shape.broken)
 def successors_exist(op: Op, index: Index) -> Findings:
     blocks = index.blocks(op.region)
-    for span in op.shape.successors:
+    for number, span in enumerate(op.shape.successors):
         name = op.text(span)
         label = blocks.by_name.get(name)
         if label is None:
@@ -40,6 +49,25 @@ def successors_exist(op: Op, index: Index) -> Findings:
         elif label is op.region.ops[0] and op.parent and not op.parent.shape.arguments:
             related = Related(label, label.shape.name_span, "the entry block")
             yield UNDEFINED.at(op, span, "entry block of region may not have predecessors", related)
+        elif (label.shape.arguments or op.shape.uses) and op.name in ("cf.br", "cf.cond_br"):
+            for problem in _argument_problems(op, number, label, index):
+                related = Related(label, label.shape.name_span, "the target")
+                yield ARGUMENTS.at(op, span, problem, related)
+
+
+def _argument_problems(op: Op, number: int, label: Op, index: Index) -> Iterator[str]:
+    shape, wanted = op.shape, label.shape.arguments
+    if label.shape.broken or (shape.generic and op.name != "cf.br"):
+        return
+    start, end = [*shape.successors, shape.span][number : number + 2]
+    given = [use for use in shape.uses if shape.generic or start.end <= use.span.start < end.end]
+    if len(given) != len(wanted):
+        target = f"target block has {len(wanted)}"
+        yield f"branch has {len(given)} operands for successor #{number}, but {target}"
+        return
+    for place, (use, argument) in enumerate(zip(given, wanted, strict=True)):
+        if index.aliases.differ(use.type, argument.types[0]):
+            yield f"type mismatch for bb argument #{place} of successor #{number}"
 
 
 @check(LABEL, when=lambda shape: not shape.broken, reads=Reads.ANCESTORS)

@@ -84,7 +84,9 @@ def loses_bare(model: AccOp, keyword: str, index: Index) -> bool:
         clause.keyword == keyword
         and clause.form is Form.DEVICE_VALUES_OR_BARE
         and bool(model.uses(clause.operands))
-        for clause, _ in model.clauses
+        and clause.attribute in model.attributes
+        and model.attributes[clause.attribute].span.end <= span.end  # not from the dictionary
+        for clause, span in model.clauses
     )
 
 

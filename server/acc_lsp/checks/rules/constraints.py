@@ -5,6 +5,7 @@ from typing import Final
 from acc_lsp.analysis.index import Index
 from acc_lsp.checks.rule import Findings, Reads, Rule, Severity, check, op_error
 from acc_lsp.dialect import types
+from acc_lsp.dialect.constraints import POINTER, TypeRule
 from acc_lsp.dialect.model import has_alias
 from acc_lsp.dialect.other_ops import TYPINGS
 from acc_lsp.syntax.shape import OpShape
@@ -58,22 +59,32 @@ def acc_types_fit(op: Op, index: Index) -> Findings:
     if model is None:
         return
     number = 0
+    blamed = set()
     for name, uses in model.operands.items():
         group = model.spec.operands[name]
         wanted = ("variadic of " if group.arity == "*" else "") + group.rule.summary
         for use in uses:
             if use.type and not types.is_alias(use.type) and not group.rule.accepts(use.type):
                 message = op_error(op, f"operand #{number} must be {wanted}, but got '{use.type}'")
-                if group.rule.summary == "pointer-like type" and not op.shape.generic:
-                    message += " (invalid kind of type specified)"
+                blamed.add(use.type)
+                message += _parser_words(op, group.rule, use.type)
                 yield TYPE.at(op, use.span, message, cause=(op, use.type))
             number += 1
     rule = model.spec.result
     for written in op.shape.result_types or () if rule else ():
         type_ = index.aliases.expand_type(written)
-        if rule and not types.is_alias(type_) and not rule.accepts(type_):
+        if rule and not (types.is_alias(type_) or rule.accepts(type_) or type_ in blamed):
             message = op_error(op, f"result #0 must be {rule.summary}, but got '{type_}'")
-            yield TYPE.at(op, model.name_span, message, cause=(op, type_))
+            yield TYPE.at(op, model.name_span, message + _parser_words(op, rule, type_))
+
+
+def _parser_words(op: Op, rule: TypeRule, found: str) -> str:
+    """In custom form, LLVM's parser objects to some types before the verifier can."""
+    if op.shape.generic or not (rule.implied or rule is POINTER):
+        return ""
+    name = (rule.implied or "").removeprefix("!")
+    detail = f": expected {name if '.' in name else f'builtin.{name}'}, but found '{found}'"
+    return f" (invalid kind of type specified{detail if name else ''})"
 
 
 @check(*(name for name, typing in TYPINGS.items() if typing.rule), reads=Reads.SHAPE)
@@ -83,6 +94,18 @@ def arithmetic_types_fit(op: Op, index: Index) -> Findings:
         if rule and use.type and not rule.accepts(index.aliases.expand_type(use.type)):
             message = f"operand #0 must be {rule.summary}, but got '{use.type}'"
             yield TYPE.at(op, use.span, op_error(op, message))
+
+
+@check("memref.alloc", "memref.alloca", reads=Reads.SHAPE)
+def one_size_a_dynamic_dimension(op: Op, index: Index) -> Findings:
+    shape = op.shape
+    type_ = index.aliases.expand_type((shape.result_types or ("",))[0])
+    # A layout may take operands of its own.
+    sizes = None if "," in type_ else types.dimensions(type_)
+    if sizes is not None and sizes.count(None) != len(shape.uses):
+        counts = f"has {len(shape.uses)}, expected {sizes.count(None)}"
+        message = op_error(op, f"incorrect number of dynamic sizes, {counts}")
+        yield TYPE.at(op, shape.name_span, message)
 
 
 @check("memref.load", "memref.store", reads=Reads.SHAPE)

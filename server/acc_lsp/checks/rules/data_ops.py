@@ -10,6 +10,7 @@ from acc_lsp.checks.rules.constraints import TYPE
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
 from acc_lsp.dialect.acc_ops import DATA_ROLES
+from acc_lsp.dialect.constraints import VARIABLE
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.releases import V22
 from acc_lsp.rewrite.layout import insert_at, replace
@@ -66,6 +67,7 @@ _MAY_CHANGE_TYPE: Final = (
     "acc.firstprivate_map",
     "acc.reduction",
 )
+_ALWAYS: Final = {"alwaysin", "alwaysout"}
 _MODIFIER_ORDER: Final = ("always", "zero", "readonly", "alwaysin", "alwaysout", "capture")
 
 
@@ -84,6 +86,8 @@ def clause_fits_op(op: Op, model: AccOp, _: Index) -> Findings:
 def modifiers_fit_op(op: Op, model: AccOp, _: Index) -> Findings:
     allowed = DATA_ROLES[op.name].modifiers
     wrong = {item.value for item in model.items("modifiers")} - {"none", *allowed}
+    if "always" in wrong or wrong >= _ALWAYS:
+        wrong = wrong - _ALWAYS | {"always"}
     if wrong:
         listed = ",".join(name for name in _MODIFIER_ORDER if name in wrong)
         message = (
@@ -143,5 +147,7 @@ def both_sides_have_one_type(op: Op, model: AccOp, index: Index) -> Findings:
     else:
         device_type = model.uses("accVar")[0].type
     if var and index.aliases.differ(var.type, device_type):
+        if not all(VARIABLE.accepts(type_ or "") for type_ in (var.type, device_type)):
+            return  # That is the mistake, and it is reported as such.
         message = f"input and output types must match: '{var.type}' vs '{device_type}'"
         yield TYPE.at(op, var.span, message)

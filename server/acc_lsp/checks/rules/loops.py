@@ -5,7 +5,6 @@ from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import LEVEL_CLAUSES, MODE_CLAUSES
-from acc_lsp.analysis.regions import entry_types
 from acc_lsp.checks.rule import (
     Finding,
     Findings,
@@ -207,20 +206,23 @@ def seq_excludes_levels(op: Op, model: AccOp, index: Index) -> Findings:
 
 @acc_check("loop")
 def body_fits_loop(op: Op, model: AccOp, _: Index) -> Findings:
-    variables = entry_types(op, 0)
-    if not op.regions[0].ops and not variables:
+    # LLVM goes by the bounds, whatever arguments the block has.
+    has_variables = any(map(model.uses, ("lowerbound", "upperbound", "step")))
+    if not op.regions[0].ops and not op.shape.arguments:
         yield LOOP_BODY.at(op, model.name_span, "expected non-empty body.")
     elif "unstructured" in model.attributes:
-        if variables:
+        if has_variables:
             message = "unstructured acc.loop must not have induction variables"
             yield LOOP_BODY.at(op, model.place_of("unstructured"), message)
-    elif variables == []:
+    elif not has_variables:
         yield from _contained_loops(op, model)
 
 
 def _contained_loops(op: Op, model: AccOp) -> Iterator[Finding]:
     counts = {
-        entry.device: entry.value.integer or 0 for entry in model.entries("collapse") if entry.value
+        entry.device: (entry.value.integer or 0) % 2**64  # LLVM reads it as unsigned
+        for entry in model.entries("collapse")
+        if entry.value
     }
     wanted = max([counts.get(NO_DEVICE, 1), *counts.values()])
     outer = op

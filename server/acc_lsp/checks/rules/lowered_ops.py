@@ -78,8 +78,10 @@ def _predicate_region(op: Op, model: AccOp, _: Index) -> _Problems:
 
 @_verifies("reduction_init")
 def _reduction_init(op: Op, model: AccOp, index: Index) -> _Problems:
-    yielded = _yielded(op)
-    if yielded is not None and len(yielded) != 1:
+    yielded, result = _yielded(op), (op.shape.result_types or (None,))[0]
+    if index.aliases.differ(model.uses("var")[0].type, result):
+        yield model.uses("var")[0].span, "failed to verify that all of {var, result} have same type"
+    elif yielded is not None and len(yielded) != 1:
         yield model.name_span, "region must yield exactly one value (private storage)"
     elif yielded and index.aliases.differ(yielded[0].type, model.uses("var")[0].type):
         yield model.name_span, "yielded value type must match var type"
@@ -89,6 +91,13 @@ def _reduction_init(op: Op, model: AccOp, index: Index) -> _Problems:
 def _reduction_combine_region(op: Op, model: AccOp, _: Index) -> _Problems:
     if _yielded(op):
         yield model.name_span, "region must be terminated by acc.yield with no operands"
+
+
+@_verifies("reduction_combine", "reduction_combine_region", reads=Reads.SHAPE)
+def _same_type_operands(op: Op, _: AccOp, index: Index) -> _Problems:
+    first, second = op.shape.uses
+    if index.aliases.differ(first.type, second.type):
+        yield second.span, "requires all operands to have the same type"
 
 
 @_verifies("reduction_accumulate", "reduction_accumulate_array", reads=Reads.SHAPE)

@@ -1,16 +1,19 @@
 """Mistakes found while reading, and text that the chosen release cannot read."""
 
+from collections.abc import Iterable, Iterator
 from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.checks.rule import RULES, Finding, Findings, Fix, Reads, Rule, Severity, check
 from acc_lsp.dialect import traits as t
+from acc_lsp.dialect.acc_attributes import ATTRIBUTES
 from acc_lsp.dialect.releases import AUTO, NOT_IN_RELEASE, WRONG_SPELLING
+from acc_lsp.dialect.spelling import closest, did_you_mean
 from acc_lsp.passes.respell import is_rejected_for_spelling, respell_op
 from acc_lsp.rewrite.layout import replace
 from acc_lsp.syntax.builder import UNCLOSED_REGION
 from acc_lsp.syntax.limits import MAX_CHARACTERS, MAX_NESTING, MAX_TYPE_NESTING
-from acc_lsp.syntax.shape import ALIAS, NOT_OPS, RESOURCES, OpShape, Problem
+from acc_lsp.syntax.shape import ALIAS, NOT_OPS, RESOURCES, Attribute, Kind, OpShape, Problem
 from acc_lsp.syntax.tree import Op
 
 SYNTAX: Final = Rule(
@@ -29,6 +32,7 @@ UNKNOWN_NAME: Final = Rule(
     "Where one that exists is close to it, the message names that, and a quick fix writes it.",
     bad="acc.paralel {\n}\n",
     good="acc.parallel {\n}\n",
+    supersedes=("misplaced-terminator",),
 )
 LIMIT: Final = Rule(
     "limit",
@@ -108,6 +112,30 @@ def release_rejections(op: Op, index: Index) -> Findings:
         fix = Fix(title, lambda buffer: respell_op(op, index, buffer, release), is_only_answer=True)
         finding = finding._replace(fixes=(fix,))
     yield finding
+
+
+def _quoted_cases(attributes: Iterable[Attribute]) -> Iterator[Attribute]:
+    """The enum cases that were taken out of the text as names, so that reading never saw them."""
+    for attribute in attributes:
+        if attribute.kind is Kind.ALIAS and attribute.type:
+            yield attribute
+        yield from _quoted_cases([*attribute.items, *attribute.entries.values()])
+
+
+def _has_quoted_case(shape: OpShape) -> bool:
+    text = shape.template.text
+    may_have = '""' in text and (shape.traits & t.ACC or "#acc" in text) and not shape.broken
+    return bool(may_have) and any(_quoted_cases(shape.attributes.values()))
+
+
+@check(when=_has_quoted_case)
+def quoted_cases_exist(op: Op, _: Index) -> Findings:
+    for case in _quoted_cases(op.shape.attributes.values()):
+        spec, written = ATTRIBUTES[case.type.removeprefix("acc.")], op.string(case.span)
+        if written not in spec.cases:
+            meant = closest(written, spec.cases, 0.75)
+            problem = Problem(case.span, "", UNKNOWN_NAME.code, meant)
+            yield _finding(op, problem, spec.unknown_case + did_you_mean(meant))
 
 
 def _written_name(shape: OpShape) -> str:

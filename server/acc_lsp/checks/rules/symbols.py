@@ -27,6 +27,15 @@ MISPLACED: Final = Rule(
     bad="func.func @f() {\n  func.func private @g()\n  return\n}\n",
     good=_TWO,
 )
+_GET: Final = "%g = memref.get_global @g : memref<f32>\n"
+UNDEFINED_GLOBAL: Final = Rule(
+    "undefined-global",
+    Severity.ERROR,
+    "A `memref.get_global` does not name a `memref.global` of its module.",
+    "LLVM does not ask the same of `fir.address_of`.",
+    bad=_GET,
+    good="memref.global @g : memref<f32>\n" + _GET,
+)
 
 
 def _surely_defines_symbol(shape: OpShape) -> bool:
@@ -46,6 +55,16 @@ def symbol_is_unique(op: Op, index: Index) -> Findings:
         yield MISPLACED.at(
             op, span, op_error(op, "symbol's parent must have the SymbolTable trait")
         )
+
+
+@check("memref.get_global", when=lambda shape: len(shape.references) == 1 and not shape.broken)
+def global_exists(op: Op, index: Index) -> Findings:
+    span = op.shape.references[0]
+    found = index.symbols.resolve(op, span)
+    if found is None or not (found.name == "memref.global" or found.shape.broken):
+        name = op.string(span)
+        message = op_error(op, f"'{name}' does not reference a valid global memref")
+        yield UNDEFINED_GLOBAL.at(op, span, message, cause=(UNDEFINED_GLOBAL, name))
 
 
 @check(when=lambda shape: (shape.symbol or shape.references) and shape.traits & t.KNOWN)

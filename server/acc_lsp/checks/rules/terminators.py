@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.regions import entry_types
 from acc_lsp.checks.rule import (
     Finding,
     Findings,
@@ -148,6 +149,8 @@ def single_block_region(op: Op, model: AccOp, index: Index) -> Findings:
             message = "region #0 ('region') failed to verify constraint: region with 1 blocks"
             yield OP_STRUCTURE.at(op, brace, op_error(op, message))
     elif wanted and (last := region.ops[-1]).name != wanted and not last.shape.broken:
+        if op.name not in PARENTS.get(last.name, (op.name,)):
+            return  # It is reported on the terminator.
         # The custom form supplies the terminator, unless the block ends with another.
         if last.shape.traits & t.TERMINATOR or op.shape.generic:
             message = op_error(op, f"expects regions to end with '{wanted}', found '{last.name}'")
@@ -167,3 +170,5 @@ def module_has_one_block(op: Op, index: Index) -> Findings:
     elif op.shape.generic and not region.ops:
         message = "region #0 ('bodyRegion') failed to verify constraint: region with 1 blocks"
         yield OP_STRUCTURE.at(op, span, op_error(op, message))
+    elif entry_types(op, 0):
+        yield OP_STRUCTURE.at(op, span, op_error(op, "region should have no arguments"))

@@ -1,0 +1,36 @@
+"""Compares many small inputs with LLVM in one run of it. None of them may crash it."""
+
+import re
+from bisect import bisect_right
+from itertools import accumulate
+
+from tests.support.fixtures import errors
+from tests.support.llvm import opt
+
+SEPARATOR = "// -----\n"
+# What LLVM's parser adds to its messages, and we leave out.
+_ADDED = re.compile(r"^custom op '[\w.]+' (?!is unknown)| \(tried .*")
+
+
+def disagreements(texts, tool):
+    """Where LLVM has an error we must have just one, on its line or op, and with its words."""
+    whole = SEPARATOR.join(texts)
+    starts = list(accumulate((text.count("\n") + 1 for text in texts), initial=0))
+    verdict = opt(whole, "--split-input-file", tool=tool)
+    assert verdict.output.count(SEPARATOR) == len(texts) - 1, "LLVM crashed"
+    theirs, ours = {}, {}
+    for line, message in zip(verdict.lines, verdict.errors, strict=True):
+        theirs.setdefault(bisect_right(starts, line) - 1, (line, _ADDED.sub("", message)))
+    for found in errors(whole, "22"):
+        ours.setdefault(bisect_right(starts, found.range.start.line) - 1, []).append(found)
+    return [
+        (texts[number], theirs.get(number), [found.message for found in ours.get(number, [])])
+        for number in sorted({*theirs, *ours})
+        if not (number in theirs and _agree(*theirs[number], ours.get(number, [])))
+    ]
+
+
+def _agree(line, message, found):
+    return len(found) == 1 and all(
+        message in one.message and line in (one.range.start.line, one.op.line) for one in found
+    )
