@@ -1,4 +1,4 @@
-"""The quick fix for a misspelt name."""
+"""The quick fix for a misspelt name or type."""
 
 import pytest
 from lsprotocol import types
@@ -12,7 +12,8 @@ func.func private @helper()
 func.func @other(%hidden: f32) {
   return
 }
-func.func @f(%value: f32, %1000: f32) {
+func.func @f(%value: f32, %1000: f32, %wide: i64, %narrow: i32) {
+  acc.wait(%wide, %narrow, %wide : i64, i32, i64) async(%narrow : i32)
   %pair:2 = some.op
   some.op %pair#1, %value, %1000
   func.call @helper() : () -> ()
@@ -39,6 +40,8 @@ async def corrections(session, text):
         ("call @helper", "call @helpe"),
         ("br ^finish", "br ^finnish"),
         ("<!scalar", "<!scaler"),
+        ("i64, i32, i64", "i64, i64, i64"),
+        ("async(%narrow : i32)", "async(%narrow : index)"),
     ],
 )
 async def test_a_slip_is_mended(session, right, wrong):

@@ -95,7 +95,8 @@ def _as_written(op: Op, use: Use, index: Index) -> tuple[str, str]:
     model = index.model(entry) if entry else None
     if not entry or not model:
         return "", op.text(use.span)
-    return WRITTEN_CLAUSES[model.data_clause][0], _variable_name(entry, model) or op.text(use.span)
+    variable = _variable_name(entry, model) or op.text(use.span)
+    return WRITTEN_CLAUSES[model.data_clause][0], variable + " (implicit)" * model.flag("implicit")
 
 
 def _entry_of(op: Op, use: Use) -> Op | None:

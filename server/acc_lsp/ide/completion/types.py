@@ -26,7 +26,7 @@ def is_at_type(context: Context) -> bool:
 
 
 def type_items(context: Context) -> list[Item]:
-    due = [_type_of(context, name) for name in _values_due(context.inner)]
+    due = [_type_of(context, name) for name in values_due(context.inner)]
     statement = context.brackets[0]
     operands = _values([one for part in (statement, *statement.pairs) for one in part.before])
     own = (_type_of(context, name) for name in operands[:LIMIT])
@@ -45,9 +45,9 @@ def _values(lexemes: list[str]) -> list[str]:
     return [lexeme for lexeme in lexemes if lexeme[0] == "%"]
 
 
-def _values_due(inner: Brackets) -> list[str]:
+def values_due(inner: Brackets) -> list[str]:
     """Those whose types the brackets still lack: `%b` in `(%a, %b : T,`."""
-    if not inner.opener or ":" not in inner.before:
+    if inner.opener not in ("(", "{") or inner.last not in (":", ",") or ":" not in inner.before:
         return []
     colon = len(inner.before) - 1 - inner.before[::-1].index(":")
     return list(_list_before(inner.before, colon))[::-1][inner.before[colon:].count(",") :]
