@@ -18,7 +18,8 @@ def assert_same_for(target, text):
 
 
 def valid_files(folder):
-    return [path for path in corpus_files(folder) if path.stem != "invalid"]
+    """Without the corpus, a stand-in lets the test be skipped for that reason."""
+    return [path for path in corpus_files(folder) if path.stem != "invalid"] or [CORPUS]
 
 
 @pytest.mark.needs("corpus", "mlir-opt-22")

@@ -44,11 +44,22 @@ def test_it_is_not_offered_for_an_op_that_the_release_lacks():
 
 
 def test_an_op_that_the_release_cannot_write_says_why_and_stops_no_other():
-    stuck = "acc.serial {\n} defaultAttr( // why\n none)\n"
-    (fix,) = fixes(stuck, "22")
-    with pytest.raises(PassError, match="comment"):
+    stuck = "acc.serial async {\n} attributes {asyncOnly = [#acc.device_type<nvidia>]}\n"
+    (fix,) = fixes(stuck, "main")
+    with pytest.raises(PassError, match="both"):
         fix.edits(Buffer(stuck))
-    assert fix_all(stuck + MAIN, "22", Selection()).text == stuck + OLDER
+    assert fix_all(stuck + OLDER, "main", Selection()).text == stuck + MAIN
+
+
+def test_a_comment_inside_a_clause_stays():
+    result = fixed("acc.serial {\n} defaultAttr( // why\n none)\n", "22")
+    assert result == f"{OLDER.rstrip()} // why\n"
+
+
+def test_a_keyword_does_not_run_into_the_next_op():
+    assert fixed("acc.serial {} attributes {selfAttr}acc.init", "main").endswith(
+        "selfAttr acc.init"
+    )
 
 
 @pytest.mark.needs("corpus")

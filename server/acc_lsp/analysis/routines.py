@@ -4,7 +4,7 @@ from typing import Final, NamedTuple
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.symbols import path_of, table_of
-from acc_lsp.syntax.shape import Attribute, Span
+from acc_lsp.syntax.shape import Attribute, Kind, Span
 from acc_lsp.syntax.tree import Op
 
 ROUTINE: Final = "acc.routine"
@@ -26,6 +26,20 @@ def own_attribute(op: Op, name: str) -> Attribute | None:
     return attribute if attribute and attribute.type == name else None
 
 
+def aliased_link(op: Op, name: str, index: Index) -> Op | None:
+    """The alias in whose text the value of an attribute such as `acc.routine_info` is."""
+    alias, value = None, op.shape.attributes.get(name)
+    if value is None or value.kind is not Kind.ALIAS:
+        return None
+    # Expanding watches each alias on the way, and rules out a cycle.
+    if index.aliases.expand_attribute(op, value).type != name:
+        return None
+    while value and value.kind is Kind.ALIAS:
+        alias = index.aliases.named((alias or op).text(value.span))
+        value = alias.shape.attributes.get("value") if alias else None
+    return alias
+
+
 def specialization_of(function: Op) -> Specialization | None:
     attribute = own_attribute(function, SPECIALIZED)
     return Specialization(*attribute.items) if attribute else None
@@ -34,17 +48,31 @@ def specialization_of(function: Op) -> Specialization | None:
 def linked(origin: Op, reference: Span, index: Index) -> Op | None:
     """What a link names. A function that was moved into a `gpu.module` still links outwards."""
     found = index.symbols.resolve(origin, reference)
-    module = None if found else table_of(origin).owner
-    if module and module.name == "gpu.module":
-        first, *inner = path_of(origin, reference)
-        return None if inner else index.symbols.named(module, first)
-    return found
+    return found or _outside_gpu_module(origin, path_of(origin, reference), index)
+
+
+def linked_by_alias(origin: Op, alias: Op, index: Index) -> dict[str, Op | None]:
+    """What each plain symbol in an alias means at an op that uses it."""
+    paths = (path_of(alias, reference) for reference in alias.shape.references)
+    return {
+        path[0]: index.symbols.named(origin, path[0]) or _outside_gpu_module(origin, path, index)
+        for path in paths
+        if len(path) == 1
+    }
+
+
+def _outside_gpu_module(origin: Op, path: list[str], index: Index) -> Op | None:
+    module = table_of(origin).owner
+    is_inside = module and module.name == "gpu.module" and len(path) == 1
+    return index.symbols.named(module, path[0]) if module and is_inside else None
 
 
 def listed_routines(function: Op, index: Index) -> list[Op]:
     """The routines that a function's `acc.routine_info` names."""
     info = own_attribute(function, ROUTINE_INFO)
-    found = (linked(function, item.span, index) for item in (info.items if info else ()))
+    found = [linked(function, item.span, index) for item in (info.items if info else ())]
+    if alias := aliased_link(function, ROUTINE_INFO, index):
+        found += linked_by_alias(function, alias, index).values()
     return [op for op in found if op and op.name == ROUTINE]
 
 

@@ -25,9 +25,12 @@ class Reach(NamedTuple):
 def unmarked_callee(call: Op, index: Index) -> Op | None:
     """The function that a direct call names, if it is not valid on the device."""
     callee = index.symbols.resolve_attribute(call, "callee")
-    if callee is None or not callee.shape.traits & t.FUNCTION or callee.shape.broken:
-        return None
-    return None if is_valid_on_device(callee, index) else callee
+    return callee if callee and _is_unmarked(callee, index) else None
+
+
+def _is_unmarked(op: Op, index: Index) -> bool:
+    is_function = op.shape.traits & t.FUNCTION and not op.shape.broken
+    return bool(is_function) and not is_valid_on_device(op, index)
 
 
 def reaches(index: Index, device: str) -> Iterator[Reach]:
@@ -61,6 +64,7 @@ def reaches(index: Index, device: str) -> Iterator[Reach]:
 def is_reached(call: Op, index: Index, device: str) -> bool:
     """Whether `reaches` has this call. It searches backwards, and so reads only the callers."""
     calls, seen = [call] if unmarked_callee(call, index) else [], set[Op]()
+    symbols = index.symbols
     for one in calls:
         if one in index.device_calls:
             return True
@@ -68,13 +72,14 @@ def is_reached(call: Op, index: Index, device: str) -> bool:
         if function is None or function in seen:
             continue
         seen.add(function)
-        routines = index.symbols.routines_naming(function)
-        if any(not is_bound(routine, index, device) for routine in routines):
-            return True
-        if not routines:
-            referrers = index.symbols.referring(function)
-            callers = (op for op in referrers if op.shape.traits & t.CALL)
-            calls += (op for op in callers if unmarked_callee(op, index) is function)
+        referrers = symbols.referring(function)
+        callers = [op for op in referrers if op.shape.traits & t.CALL]
+        # If only calls name it, there is no routine to look for.
+        if len(callers) < len(referrers) and (routines := symbols.routines_naming(function)):
+            if any(not is_bound(routine, index, device) for routine in routines):
+                return True
+        elif _is_unmarked(function, index):
+            calls += [op for op in callers if symbols.resolve_attribute(op, "callee") is function]
     return False
 
 

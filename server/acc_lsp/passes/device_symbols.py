@@ -41,7 +41,10 @@ def attribute_text(op: Op, name: str) -> str:
 
 
 def in_gpu_module(op: Op) -> bool:
-    return any(owner.name == "gpu.module" for owner in op.ancestors())
+    owner = op.region.owner
+    while owner is not None and owner.shape.name != "gpu.module":
+        owner = owner.region.owner
+    return owner is not None
 
 
 def comes_with_compiler(function: Op) -> bool:
@@ -64,12 +67,13 @@ def is_valid_on_device(symbol: Op, index: Index) -> bool:
 
 
 def _is_intrinsic(function: Op) -> bool:
+    if has_body(function):
+        return False
     prefix, _, rest = (function.symbol or "").partition(".")
     return (
         prefix == "llvm"
         and rest.partition(".")[0] in _INTRINSIC_FAMILIES
         and "private" in attribute_text(function, "sym_visibility")
-        and not has_body(function)
     )
 
 

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import count
 from typing import Final
 
+from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import routine_level
 from acc_lsp.analysis.routines import ROUTINE, ROUTINE_INFO, SPECIALIZED, copies_of
 from acc_lsp.dialect import traits as t
@@ -24,6 +26,7 @@ _LIT_DIRECTIVE: Final = re.compile(r"//+\s*[A-Z][\w-]*+(?:\{LITERAL\})?:")
 def _wanting(unit: Unit, routines: Iterable[Op]) -> Iterator[tuple[Op, Op]]:
     """The routines that want a copy, each with its function."""
     index = unit.index
+    aliased = cache(lambda: _copied_under_alias(index))
     for routine in routines:
         function = index.symbols.resolve_attribute(routine, "func_name")
         # From another module, the copy could not name its routine.
@@ -32,7 +35,20 @@ def _wanting(unit: Unit, routines: Iterable[Op]) -> Iterator[tuple[Op, Op]]:
         if function.shape.traits & t.FUNCTION and SPECIALIZED not in function.shape.attributes:
             is_elsewhere = is_bound(routine, index, unit.options[DEVICE_TYPE.name])
             if not is_elsewhere and not copies_of(routine, index):
-                yield routine, function
+                if routine.symbol not in aliased():
+                    yield routine, function
+
+
+def _copied_under_alias(index: Index) -> set[str]:
+    """The routines that an alias of a copy's link names. The symbol tables do not list those."""
+    definitions = index.aliases.definitions
+    aliases = (op for _, ops in definitions.items() for op in ops if op.shape.references)
+    values = ((alias, alias.shape.attributes.get("value")) for alias in aliases)
+    return {
+        alias.string(value.items[0].span)
+        for alias, value in values
+        if value and value.type == SPECIALIZED
+    }
 
 
 def _routines(unit: Unit, scope: Op | None) -> Iterable[Op]:

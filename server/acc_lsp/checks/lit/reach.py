@@ -76,16 +76,19 @@ def reported_together(errors: list[Diagnostic]) -> list[Diagnostic]:
         fatal = next((error for error in errors if error.rule.code in _WHILE_PARSING), None)
         parsers = [error for error in errors if _is_the_parsers(error)]
         return [error for error in parsers if not fatal or error.op in (fatal.op, None)]
-    failing: dict[Op | None, Op] = {}
-    return [e for e in errors if e.op and failing.setdefault(_own_run(e.op), e.op) is e.op]
+    runs = [(error, _runs(error.op)) for error in errors if error.op]
+    first = {own: error.op for error, (own, *_) in reversed(runs)}
+    return [
+        error
+        for error, (own, *outer) in runs
+        if first[own] is error.op and first.keys().isdisjoint(outer)
+    ]
 
 
-def _own_run(op: Op) -> Op | None:
-    """The innermost op that may be verified on its own. One that we do not know may be isolated."""
-    for one in (op, *op.ancestors()):
-        if one.shape.traits & t.ISOLATED or (one.regions and not one.shape.traits & t.KNOWN):
-            return one
-    return None
+def _runs(op: Op) -> list[Op | None]:
+    """As `_scopes`, but an op that we do not know counts too, since it may be isolated."""
+    traits = ((one, one.shape.traits) for one in (op, *op.ancestors()) if one.regions)
+    return [*(one for one, has in traits if has & t.ISOLATED or not has & t.KNOWN), None]
 
 
 class Stops:

@@ -171,6 +171,8 @@ def _declared_variables(op: Op, index: Index) -> set[Value | str | None]:
 
 
 def _copying(op: Op, model: AccOp, host: str, type_: str, index: Index) -> list[Fix]:
+    type_ = index.aliases.expand_type(type_)
+
     def edits(buffer: Buffer) -> list[TextEdit]:
         device, around = map_around(buffer, op, index, COPY, host, type_)
         return [*around, *add_operand(op, model, DATA_OPERANDS, device, type_)]

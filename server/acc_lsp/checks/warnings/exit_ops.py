@@ -181,7 +181,9 @@ def _construct_after(user: Op, constructs: list[Op], index: Index) -> Op | None:
     return None
 
 
-def _early_exit(user: Op, later: Op, constructs: list[Op], index: Index, *, is_alone: bool) -> Finding:
+def _early_exit(
+    user: Op, later: Op, constructs: list[Op], index: Index, *, is_alone: bool
+) -> Finding:
     is_inside = user.parent is later
     anchor = later if is_inside else beside(later, user) or later
 

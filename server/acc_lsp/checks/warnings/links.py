@@ -9,7 +9,9 @@ from acc_lsp.analysis.routines import (
     ROUTINE,
     ROUTINE_INFO,
     SPECIALIZED,
+    aliased_link,
     linked,
+    linked_by_alias,
     listed_routines,
     own_attribute,
     routine_of_copy,
@@ -61,6 +63,7 @@ NO_LINK_BACK: Final = Rule(
 DECLARE_ACTION: Final = "acc.declare_action"
 LINK_ATTRIBUTES: Final = (ROUTINE_INFO, SPECIALIZED, DECLARE_ACTION, "acc.declare")
 _FUNCTION: Final = "a function"
+_TARGETS: Final = {ROUTINE_INFO: ROUTINE, SPECIALIZED: ROUTINE, DECLARE_ACTION: _FUNCTION}
 # flang names these hooks whether it defines them here, with another module, or nowhere.
 _FLANG_HOOK: Final = re.compile(r"_acc_declare_(?:update_desc_)?(?:pre|post)_(?:de)?alloc$")
 _FLANG_DIALECTS: Final = ("fir.", "hlfir.", "cuf.")
@@ -75,7 +78,13 @@ def _is_surely_not(target: Op, wanted: str) -> bool:
 def _faults(
     op: Op, link: str, span: Span, wanted: str, index: Index, fixes: Iterable[Fix] = ()
 ) -> Iterator[Finding]:
-    target, names = linked(op, span, index), f"`{link}` names `{op.text(span)}`"
+    names = f"`{link}` names `{op.text(span)}`"
+    return _target_faults(op, span, names, linked(op, span, index), wanted, fixes)
+
+
+def _target_faults(
+    op: Op, span: Span, names: str, target: Op | None, wanted: str, fixes: Iterable[Fix] = ()
+) -> Iterator[Finding]:
     if target is None:
         yield DANGLING.at(op, span, f"{names}, which is not defined", fixes=fixes)
     elif _is_surely_not(target, wanted):
@@ -97,12 +106,13 @@ def routine_names_functions(op: Op, model: AccOp, index: Index) -> Findings:
 
 def _has_moved_to_gpu(routine: Op, span: Span, index: Index) -> bool:
     """`acc-routine-to-gpu-func` moves the function into a `gpu.module`, and leaves `func` as is."""
-    return any(
-        other.region is not routine.region
-        and other.symbol == routine.string(span)
-        and routine_of_copy(other, index) is routine
-        for other in index.symbols.referring(routine)
-    )
+    for other in index.symbols.definitions[routine.string(span)]:
+        alias = aliased_link(other, SPECIALIZED, index)
+        aliased = linked_by_alias(other, alias, index).values() if alias else ()
+        is_copy = routine in aliased or routine_of_copy(other, index) is routine
+        if is_copy and other.region is not routine.region:
+            return True
+    return False
 
 
 def _fixes_of_func(op: Op, span: Span, index: Index) -> Iterator[Fix]:
@@ -146,6 +156,22 @@ def attributes_are_of_their_kind(op: Op, index: Index) -> Findings:
         yield WRONG_KIND.at(op, written.entry_span, message, fixes=_fixes_of_kind(op, name))
 
 
+@check(when=lambda shape: shape.aliases and _has_links(shape))
+def aliases_name_their_kind(op: Op, index: Index) -> Findings:
+    """Other ops may share the alias, so there is no fix."""
+    for link, wanted in _TARGETS.items():
+        alias = aliased_link(op, link, index)
+        for name, target in linked_by_alias(op, alias, index).items() if alias else ():
+            if target or not _is_flangs_hook(op, name):
+                span = op.shape.attributes[link].span
+                names = f"`{op.text(span)}` names `{reference(name)}`"
+                yield from _target_faults(op, span, names, target, wanted)
+
+
+def _is_flangs_hook(op: Op, name: str) -> bool:
+    return op.name.startswith(_FLANG_DIALECTS) and bool(_FLANG_HOOK.search(name))
+
+
 def _fixes_of_kind(op: Op, name: str) -> Iterator[Fix]:
     value = op.shape.attributes[name]
     items = value.items if value.kind is Kind.ARRAY else [value]
@@ -174,11 +200,13 @@ def function_and_routines_name_each_other(op: Op, index: Index) -> Findings:
         yield from _faults(op, SPECIALIZED, link.routine.span, ROUTINE, index)
     # The routine of a specialized copy may name the copy, which lists nothing.
     attributes = op.shape.attributes
-    is_exempt = SPECIALIZED in attributes or (ROUTINE_INFO in attributes and not info)
+    alias = aliased_link(op, ROUTINE_INFO, index)
+    is_exempt = SPECIALIZED in attributes or (ROUTINE_INFO in attributes and not (info or alias))
     unlisted = [] if is_exempt else index.symbols.routines_naming(op)
-    if info:
+    if unlisted:
         listed = set(listed_routines(op, index))
         unlisted = [other for other in unlisted if other not in listed]
+    if info:
         dangling = [item for item in info.items if not linked(op, item.span, index)]
         # One name too many and one too few are one typo.
         is_typo = len(dangling) == len(unlisted) == 1 and unlisted[0].region is op.region
@@ -188,7 +216,7 @@ def function_and_routines_name_each_other(op: Op, index: Index) -> Findings:
             yield from _faults(op, ROUTINE_INFO, item.span, ROUTINE, index, fixes)
     # A routine cannot be named from a module inside its own.
     unlisted = [one for one in unlisted if one.region is op.region and not one.shape.broken]
-    fixes_of_all = [_linking(op, info, unlisted)] if unlisted else []
+    fixes_of_all = [_linking(op, info, unlisted)] if unlisted and not alias else []
     for other in unlisted:
         message = f"`{reference_to(op)}` does not list this routine in its `{ROUTINE_INFO}`"
         span = other.shape.attributes["func_name"].span
@@ -221,9 +249,7 @@ def _linking(function: Op, info: Attribute | None, routines: list[Op]) -> Fix:
 def actions_name_functions(op: Op, index: Index) -> Findings:
     actions = own_attribute(op, DECLARE_ACTION)
     for name, action in actions.entries.items() if actions else ():
-        is_flangs = op.name.startswith(_FLANG_DIALECTS) and _FLANG_HOOK.search(
-            op.string(action.span)
-        )
+        is_flangs = _is_flangs_hook(op, op.string(action.span))
         found = _faults(op, name, action.span, _FUNCTION, index)
         yield from (finding for finding in found if not (is_flangs and finding.rule is DANGLING))
 

@@ -10,15 +10,15 @@ from acc_lsp.checks.rule import CHECKS_BY_NAME, Findings, Fix, Reads, Rule, Seve
 from acc_lsp.checks.rules.loops import INDEPENDENT, loop_example
 from acc_lsp.checks.warnings.links import LINK_ATTRIBUTES
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.model import has_alias, model_of
+from acc_lsp.dialect.model import model_of
 from acc_lsp.dialect.releases import MAIN
 from acc_lsp.dialect.schema import Form
 from acc_lsp.dialect.spelling import closest, is_only_match
 from acc_lsp.rewrite.attributes import remove_attribute
 from acc_lsp.rewrite.clauses import add_clause
 from acc_lsp.rewrite.layout import replace
-from acc_lsp.syntax.shape import Attribute, OpShape
-from acc_lsp.syntax.tree import Op
+from acc_lsp.syntax.shape import ALIAS, Attribute, OpShape
+from acc_lsp.syntax.tree import Op, order
 from acc_lsp.text.buffer import Buffer, apply_edits
 from acc_lsp.text.positions import TextEdit
 
@@ -85,9 +85,9 @@ def _fixes(op: Op, name: str, meant: str, index: Index) -> list[Fix]:
     def rename(buffer: Buffer, target: Op = op) -> list[TextEdit]:
         return _renaming(buffer, target, name, meant, index.release)
 
-    if meant in op.shape.attributes or has_alias(op.shape.attributes[name]):
+    if meant in op.shape.attributes:
         return []
-    if _adds_an_error(op, rename, index.release):
+    if _adds_an_error(op, rename, index):
         return []
     return [Fix(f"Change to `{meant}`", rename, is_only_answer=_is_slip(name, meant))]
 
@@ -104,14 +104,27 @@ def _renaming(buffer: Buffer, op: Op, name: str, meant: str, release: str) -> li
     return [add_clause(op, model, clause, text), remove_attribute(buffer, op, name)]
 
 
-def _adds_an_error(op: Op, edits: Callable[[Buffer, Op], list[TextEdit]], release: str) -> bool:
+def _adds_an_error(op: Op, edits: Callable[[Buffer, Op], list[TextEdit]], index: Index) -> bool:
     """Tries the edits on the op's own text, since the attribute has not been verified so far."""
-    before = Document(op.text(op.shape.span), release)
-    ops = before.sections[0].root.ops
+    release = index.release
+    texts = (one.text(one.shape.span) for one in (*_aliases_of(op, index), op))
+    before = Document("\n".join(texts), release)
+    ops = [one for one in before.sections[0].root.ops if one.name != ALIAS]
     if len(ops) != 1 or ops[0].shape.attributes.keys() != op.shape.attributes.keys():
         return True
     after = Document(apply_edits(before.buffer, edits(before.buffer, ops[0])), release)
     return bool(_errors(after) - _errors(before))
+
+
+def _aliases_of(op: Op, index: Index) -> list[Op]:
+    """The definitions that an op needs, directly or not, in the order of the text."""
+    users, found = [op], set[Op]()
+    for user in users:
+        named = {index.aliases.named(user.text(span)) for span in user.shape.aliases}
+        new = {alias for alias in named if alias} - found
+        users += new
+        found |= new
+    return sorted(found, key=order)
 
 
 def _errors(document: Document) -> Counter[str]:
