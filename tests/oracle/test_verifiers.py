@@ -74,6 +74,35 @@ def test_a_quoted_case_is_judged_for_each_op():
 
 
 @pytest.mark.parametrize(
+    ("clause", "advice"),
+    [
+        ("dataOperands(%m)", "written `dataOperands(%a, %b : T, U)`"),
+        ("num_workers(%n)", "written `num_workers(%v : T [device], ...)`"),
+        ("copyin(%m : memref<i32>)", "whose result goes in `dataOperands`"),
+    ],
+)
+def test_a_clause_written_as_in_a_directive(clause, advice):
+    (found,) = errors(expanded(f"acc.parallel {clause} {{YIELD}}"))
+    assert advice in found.message
+
+
+def test_an_alias_in_a_link_is_not_taken_for_a_name():
+    assert_marked(
+        """
+        #link = @r
+        acc.routine @r func(@f) seq
+        func.func private @f() attributes {acc.routine_info = #acc.routine_info<[#link]>}
+        """
+    )
+
+
+def test_a_loop_with_aliases_is_offered_a_mode():
+    loop = "acc.loop control(%i : !t) = (%n : !t) to (%n : !t) step (%n : !t) {YIELD}"
+    (found,) = errors(expanded(f"!t = i32 THEN {loop}"))
+    assert "Make the loop `seq`" in [fix.title for fix in found.fixes]
+
+
+@pytest.mark.parametrize(
     ("op", "message"),
     [
         (

@@ -3,7 +3,7 @@
 from typing import Final
 
 from acc_lsp.dialect import constraints as c
-from acc_lsp.dialect.acc_ops import ACC_OPS
+from acc_lsp.dialect.acc_ops import ACC_OPS, DATA_ROLES
 from acc_lsp.dialect.attribute_reader import AttributeReader
 from acc_lsp.dialect.clause_forms import FormReader
 from acc_lsp.dialect.model import AccOp
@@ -26,6 +26,9 @@ _FIRST_TOKEN: Final = {
     Form.DICTIONARY: "{",
     Form.KEYWORD_DICTIONARY: "attributes",
 }
+_DATA_CLAUSES: Final = {
+    clause.removeprefix("acc_") for role in DATA_ROLES.values() for clause in role.clauses
+} - {"private", "firstprivate", "reduction", "cache"}
 _SEGMENT_SIZES: Final = ("operandSegmentSizes", "operand_segment_sizes")
 
 
@@ -167,7 +170,13 @@ class _CustomReader:
             cursor.fail(f"`{clause.keyword}` {once}")
         if clause.keyword:
             cursor.take()
-        FormReader(cursor, model, clause, keyword).read()
+        try:
+            FormReader(cursor, model, clause, keyword).read()
+        except ReadError as error:
+            if error.problem.message != "expected ':'" or not is_word(clause.keyword):
+                raise
+            form = f"{clause.keyword}{clause.form.value}"
+            cursor.fail(f"expected ':': the clause is written `{form}`", error.problem.span)
         span = cursor.since(first)
         model.clauses.append((clause, span))
         self._passed = []
@@ -202,6 +211,8 @@ class _CustomReader:
         if self._model.clauses and self._model.clauses[-1][0].form is Form.VARIABLE:
             words.append("varType")
         message = f"{expected}: '{spec.name}' has no `{word}` clause here"
+        if word in _DATA_CLAUSES and spec.clause("dataOperands"):
+            cursor.fail(f"{message}: a data clause is an op, whose result goes in `dataOperands`")
         cursor.misspelt(message, cursor.here, words)
 
 

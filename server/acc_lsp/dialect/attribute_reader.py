@@ -141,6 +141,9 @@ class AttributeReader(StatementReader):
             attribute = self.cases(name)
         self.expect(">")
         attribute.span = self.since(first)
+        parts = [*attribute.items, *attribute.entries.values()]
+        if any(part.kind is Kind.ALIAS and not part.type for part in parts):
+            return Attribute(Kind.ALIAS, attribute.span)  # What it names cannot be told from here.
         return attribute
 
     def _fields(self, attribute: Attribute, spec: AttributeSpec) -> None:

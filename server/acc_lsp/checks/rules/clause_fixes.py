@@ -1,6 +1,6 @@
 """Fixes for clauses of loops and routines that repeat or contradict each other."""
 
-from acc_lsp.analysis.index import Index, uses_aliases
+from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import LEVEL_CLAUSES, MODE_CLAUSES
 from acc_lsp.checks.rule import Fix
 from acc_lsp.dialect.model import NO_DEVICE, AccOp, Entry
@@ -61,7 +61,7 @@ def add_mode(op: Op, model: AccOp, index: Index) -> list[Fix]:
 
     is_parallel = any(_numbers(model, level, NO_DEVICE) for level in LEVEL_CLAUSES)
     modes = ("independent", "auto_") if is_parallel else ("independent", "seq", "auto_")
-    return [] if uses_aliases(op.shape) else [fix(mode) for mode in modes]
+    return [fix(mode) for mode in modes]
 
 
 def drop_seq(op: Op, model: AccOp, device: str, index: Index) -> list[Fix]:

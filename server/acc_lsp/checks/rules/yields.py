@@ -43,14 +43,14 @@ def structured_loop_has_no_results(op: Op, model: AccOp, index: Index) -> Findin
         yield YIELD.at(op, model.name_span, f"{message}: only an `unstructured` loop has results")
 
 
-@acc_check("parallel", "serial", "loop", when=lambda shape: shape.result_types is not None)
+@acc_check("parallel", "serial", "loop")
 def yields_fit_results(op: Op, model: AccOp, index: Index) -> Findings:
     results, repeats = op.shape.result_types or (), _repeats(op, model)
     if results and repeats:
         return
     region = op.regions[0]
-    ends = [label.sibling(-1) for label in index.blocks(region).starts] + region.ops[-1:]
-    for end in ends:
+    labels = index.blocks(region).starts if index.labels[region] else []
+    for end in [label.sibling(-1) for label in labels] + region.ops[-1:]:
         if end and end.name in ("acc.yield", "acc.terminator") and end.shape.model:
             for span, problem in _mismatches(end.shape.uses, results, index):
                 source, target = f"Operation {end.name}", "Region #0" if repeats else "parent"
