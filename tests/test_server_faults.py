@@ -170,6 +170,13 @@ def test_a_fault_costs_only_its_rule_or_request():
     assert "ZeroDivisionError" in log
 
 
+def test_a_refusal_is_not_logged_as_a_fault(wire):
+    wire.open("%a = arith.constant true\n%b = arith.constant true\n")
+    assert wire.ask("rename", position=TOP, newName="b")["error"]["code"] == -32803
+    wire.process.stdin.close()
+    assert wire.ending() == (1, "")
+
+
 def close_input(wire):
     wire.process.stdin.write(b"Content-Length: 100\r\n\r\n{")
     wire.process.stdin.close()

@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.dialect.model import AccOp
+from acc_lsp.rewrite.comments import keeping_comments
 from acc_lsp.syntax.shape import OpShape, Span
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
@@ -29,10 +30,13 @@ class Related(NamedTuple):
 
 class Fix(NamedTuple):
     title: str
-    edits: Callable[[Buffer], list[TextEdit]]
+    build: Callable[[Buffer], list[TextEdit]]
     """Built only on demand, from the ops' positions at that time."""
     is_only_answer: bool = False
     """Nothing else can have been meant, so `check --fix` applies it."""
+
+    def edits(self, buffer: Buffer) -> list[TextEdit]:
+        return keeping_comments(buffer, self.build(buffer))
 
 
 class Finding(NamedTuple):

@@ -1,5 +1,6 @@
 """Where we depart from pygls's protocol: its document store, and answers that come later."""
 
+from concurrent.futures import Future
 from typing import Any
 
 from lsprotocol import types
@@ -39,6 +40,15 @@ class Protocol(LanguageServerProtocol):
     def refuse(self, msg_id: MsgId, error: JsonRpcException) -> None:
         self.jobs.pop(msg_id, None)
         self._send_response(msg_id, error=error.to_response_error())
+
+    def _send_handler_result(self, future: Future[Any], *, msg_id: MsgId) -> None:
+        error = None if future.cancelled() else future.exception()
+        if isinstance(error, JsonRpcException):
+            # A refusal is an answer, and pygls would log it as a fault.
+            self._request_futures.pop(msg_id, None)
+            self.refuse(msg_id, error)
+        else:
+            super()._send_handler_result(future, msg_id=msg_id)
 
     def _send_response(
         self, msg_id: MsgId, result: Any = None, error: types.ResponseError | None = None
