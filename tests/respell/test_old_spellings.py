@@ -1,5 +1,7 @@
 import pytest
 
+from acc_lsp.checks.fixing import fix_all
+from acc_lsp.checks.selection import Selection
 from acc_lsp.text.buffer import Buffer, apply_edits
 from tests.support.fixtures import assert_marked, errors, summary
 from tests.support.llvm import opt
@@ -146,3 +148,12 @@ def test_other_mistakes_are_not_blamed_on_age(body):
 )
 def test_no_fix_where_22_needs_more_than_the_text_says(body):
     assert [(one.rule.code, one.fixes) for one in errors(function(body))] == [("old-spelling", ())]
+
+
+def test_an_upgrade_goes_ahead_when_it_uncovers_more_that_is_old():
+    text = (
+        "%n = arith.constant 8 : i32\n"
+        "acc.loop gang(num=%n : i32) control(%i : i32) = (%n : i32) to (%n : i32) step (%n : i32) {"
+        "\n  acc.yield\n} attributes {collapse = 1, auto}\n"
+    )
+    assert not errors(fix_all(text, "auto", Selection()).text)

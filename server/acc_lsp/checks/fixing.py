@@ -8,8 +8,10 @@ from acc_lsp.analysis.document import Document
 from acc_lsp.checks.lit.expectations import STALE, UNREACHED
 from acc_lsp.checks.review import Review
 from acc_lsp.checks.rule import Severity
+from acc_lsp.checks.rules.old_spellings import OLD_SPELLING
 from acc_lsp.checks.selection import Selection
 from acc_lsp.passes.base import PassError
+from acc_lsp.rewrite.comments import keeping_comments
 from acc_lsp.text.positions import Position, Range, TextEdit
 
 logger: Final = logging.getLogger(__name__)
@@ -32,11 +34,11 @@ class _Candidate(NamedTuple):
 def fix_all(text: str, release: str, selection: Selection) -> Fixed:
     """The result has fewer findings, and of no rule more errors, shown or not."""
     review = Review(Document(text, release), selection)
-    best, best_score = Fixed(text, 0), _score(review)
+    best, best_score, allowed = Fixed(text, 0), _score(review), _failures(review)
     applied = idle_rounds = 0
     while idle_rounds < _ROUNDS_WITHOUT_GAIN and (count := _round(review)):
         applied, idle_rounds = applied + count, idle_rounds + 1
-        if (score := _score(review)) < best_score:
+        if (score := _score(review)) < best_score and _failures(review) <= allowed:
             best, best_score = Fixed(review.document.buffer.text, applied), score
             idle_rounds = 0
     return best
@@ -71,10 +73,11 @@ def _round(review: Review) -> int:
 
 def _candidates(review: Review) -> list[_Candidate]:
     candidates: list[_Candidate] = []
+    buffer = review.document.buffer
     for found in review.diagnostics():
         fix = next((fix for fix in found.fixes if fix.is_only_answer), None)
         try:
-            edits = fix.edits(review.document.buffer) if fix else []
+            edits = keeping_comments(buffer, fix.edits(buffer)) if fix else []
         except PassError:
             continue
         except Exception:
@@ -107,7 +110,8 @@ def _attempt(review: Review, batch: list[_Candidate], before: Counter[str], *, k
     saved, lines_after = "".join(lines[first : last + 1]), len(lines) - last - 1
     for edit in reversed(edits):
         review.edit(*edit)
-    is_harmless = _failures(review) <= before
+    # An op that an upgrade makes readable may show more that is old, for the next rounds.
+    is_harmless = (_failures(review) - before).keys() <= {OLD_SPELLING.code}
     if not (is_harmless and keep):
         review.edit(Range(Position(first, 0), Position(len(lines) - lines_after, 0)), saved)
     return is_harmless
