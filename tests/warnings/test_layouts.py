@@ -13,6 +13,8 @@ from acc_lsp.text.positions import Position, Range, TextEdit
 from tests.support.fixtures import assert_marked, diagnostics
 from tests.warnings.samples import SAMPLES
 
+_NOTE = re.compile(r" ?// note \d+;")
+
 
 def with_comments(text):
     """After each comma and opening parenthesis."""
@@ -45,6 +47,20 @@ def codes(text):
 
 def notes(text):
     return set(re.findall(r"note \d+;", text))
+
+
+def tokens(text):
+    return re.findall(r"\w+|\S", _NOTE.sub("", text))
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_fix_keeps_the_comments_and_line_ends_of_a_wrapped_op(name):
+    plain = SAMPLES[name][0]
+    text = with_comments(plain)
+    for expected, result in zip(fix_results(plain), fix_results(text), strict=True):
+        assert tokens(result) == tokens(expected)
+        assert notes(result) == notes(text)
+        assert result.count("\n") == result.count("\r\n")
 
 
 @pytest.mark.parametrize("name", SAMPLES)

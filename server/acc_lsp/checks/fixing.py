@@ -11,7 +11,6 @@ from acc_lsp.checks.rule import Severity
 from acc_lsp.checks.rules.old_spellings import OLD_SPELLING
 from acc_lsp.checks.selection import Selection
 from acc_lsp.passes.base import PassError
-from acc_lsp.rewrite.comments import keeping_comments
 from acc_lsp.text.positions import Position, Range, TextEdit
 
 logger: Final = logging.getLogger(__name__)
@@ -73,11 +72,10 @@ def _round(review: Review) -> int:
 
 def _candidates(review: Review) -> list[_Candidate]:
     candidates: list[_Candidate] = []
-    buffer = review.document.buffer
     for found in review.diagnostics():
         fix = next((fix for fix in found.fixes if fix.is_only_answer), None)
         try:
-            edits = keeping_comments(buffer, fix.edits(buffer)) if fix else []
+            edits = fix.edits(review.document.buffer) if fix else []
         except PassError:
             continue
         except Exception:
