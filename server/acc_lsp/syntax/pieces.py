@@ -65,7 +65,7 @@ class Splitter:
             return name > 0 and self._names_op(name)
         if first == "^":
             return self._after_label(0) > 0
-        if is_word(first) and not texts[1]:
+        if is_word(first) and texts[1] in ("", "}"):
             return first.rpartition(".")[2] in _LONE_OPS and ("." in first or first == "return")
         return first == "}" or self._header_end(0) > 0
 
@@ -269,13 +269,15 @@ class Splitter:
         if braces or before in _BEFORE_DICTIONARY or first == "}":
             return False
         if not first:
-            return before != "(" or self._name[:1] == '"'
+            return before != "(" or self._name[:1] == '"' or texts[index - 2] == ">"
         second = texts[index + 2]
         if first == "^":
             return True
-        if second == "}" and is_word(first):
-            if before in ("}", ")") and self._name == "}":
-                return False
+        if first == "%" and second == ":" and is_type(texts[index + 3]):
+            return False
+        if is_word(first) and (second == "}" or not (second or self._begins_line(index + 1))):
+            if self._name == "}" and second and texts[index + 3] == ":":
+                return False  # a generic op's dictionary, before its type
             in_region_list = before in ("(", ",") and self._name[:1] in ('"', "}")
             is_op = self._is_op(index + 1)
             return is_op and (in_region_list or self._is_lone_op(index + 1))

@@ -32,7 +32,7 @@ def aliases_are_defined(op: Op, index: Index) -> Findings:
     text = op.shape.template.text
     for span in op.shape.aliases:
         name = op.text(span)
-        is_location = text.endswith("loc(", 0, span.start) and op.name != ALIAS
+        is_location = _follows_loc(text, span) and op.name != ALIAS
         if is_location and name in index.aliases.definitions:
             continue
         alias = index.aliases.named(name)
@@ -43,6 +43,16 @@ def aliases_are_defined(op: Op, index: Index) -> Findings:
             message = f"operation location alias was never defined: '{name}'"
         related = [Related(alias, alias.shape.name_span, "defined only here")] if alias else []
         yield UNDEFINED.at(op, span, message, *related, cause=name)
+
+
+def _follows_loc(text: str, span: Span) -> bool:
+    if text.endswith("loc(", 0, span.start):
+        return True
+    if "loc" not in text:
+        return False
+    texts, starts = tokenize(text)
+    token = bisect_right(starts, span.start) - 1
+    return texts[token - 2 : token] == ["loc", "("]
 
 
 def _is_inside_dialect_body(text: str, span: Span) -> bool:

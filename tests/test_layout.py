@@ -1,0 +1,68 @@
+"""The layout of valid text makes no difference."""
+
+import os
+import random
+import re
+
+import pytest
+
+from acc_lsp.analysis.document import Document
+from tests.support.corpus import EVERY_OP, FORTRAN, ROOT, corpus_files, sections
+from tests.support.fixtures import errors
+from tests.support.llvm import opt
+
+ROUNDS = int(os.environ.get("ACC_LSP_ROUNDS", "1"))
+GAPS = ["\n", "\n      ", ' // a "note" {\n  ', "\n\n", " "]
+_TOKEN = re.compile(r'(\s*)(//.*|[@]?"(?:[^"\\\n]|\\.)*"|->|::|<\{|\}>|[^\s"(){}\[\],:=<>]+|\S)')
+
+
+def laid_out(text, chooser):
+    """With gaps changed at random, except within `<...>`, which a dialect may read as it likes."""
+    share, pieces, depth = chooser.choice([0.02, 0.1, 0.5, 1]), [], 0
+    for gap, token in _TOKEN.findall(text):
+        if not token.startswith("//"):
+            # Alone on a line between braces, `a.b` is taken for an op, not for a unit attribute.
+            ends_lone_name = token == "}" and pieces[-3] == "{"
+            is_free = not (depth or token == "<" or ends_lone_name) and chooser.random() < share
+            pieces += chooser.choice(GAPS) if is_free else gap, token
+            depth += (token == "<") - (token == ">" or (token == "}>" and depth > 0))
+            depth += token == "<{" and not (gap or pieces[-3] == ")")
+    return "".join(pieces)
+
+
+def structure(text):
+    ops = Document(text).sections[0].root.walk()
+    return [(op.name, len(list(op.ancestors())), len(op.shape.uses)) for op in ops]
+
+
+def assert_layouts_agree(texts, count):
+    for seed in range(count * ROUNDS):
+        chooser = random.Random(seed)
+        text = chooser.choice(texts)
+        other = laid_out(text, chooser)
+        assert [found.message for found in errors(other)] == [], f"seed {seed}"
+        assert structure(other) == structure(text), f"seed {seed}"
+
+
+def test_own_samples():
+    samples = [*sections(EVERY_OP.read_text()), (ROOT / "examples" / "saxpy.mlir").read_text()]
+    assert_layouts_agree(samples, 100)
+
+
+@pytest.mark.needs("mlir-opt-22")
+def test_generic_form():
+    printed = opt(EVERY_OP.read_text(), "--split-input-file", "--mlir-print-op-generic")
+    assert_layouts_agree(sections(printed.output), 100)
+
+
+@pytest.mark.needs("corpus")
+@pytest.mark.parametrize("folder", ["llvm-22", "llvm-main"])
+def test_corpus(folder):
+    texts = [text for path in corpus_files(folder) for text in sections(path.read_text())]
+    assert_layouts_agree([text for text in texts if "expected-error" not in text], 200)
+
+
+@pytest.mark.needs("flang-22")
+def test_flang_output(flang):
+    texts = [flang(program, form) for program in FORTRAN[:6] for form in ("hlfir", "debug")]
+    assert_layouts_agree(texts, 12)
