@@ -1,10 +1,13 @@
 """Each quick fix of an error removes it, adds none, and gives text that LLVM accepts."""
 
+from collections import Counter
+
 import pytest
 
 from acc_lsp.checks.rules.loops import INDEPENDENT, loop_example
 from acc_lsp.checks.rules.routines import routine_example
 from acc_lsp.text.buffer import Buffer, apply_edits
+from tests.support.corpus import CORPUS, sections
 from tests.support.fixtures import errors, summary
 from tests.support.llvm import opt
 
@@ -152,3 +155,16 @@ def test_fixes(text, expected):
 def test_llvm_accepts_the_results():
     fixed = [one for text, _ in CASES if "selfAttr" not in text for one in results(text).values()]
     assert opt("\n// -----\n".join(fixed), "--split-input-file").errors == []
+
+
+@pytest.mark.needs("corpus")
+def test_no_fix_of_upstreams_mistakes_adds_an_error():
+    outcomes = []
+    for text in sections((CORPUS / "llvm-22" / "invalid.mlir").read_text()):
+        found, buffer = errors(text), Buffer(text)
+        before = Counter(one.rule.code for one in found)
+        for fix in (fix for one in found for fix in one.fixes):
+            after = errors(apply_edits(buffer, fix.edits(buffer)))
+            outcomes.append((fix.title, Counter(one.rule.code for one in after) - before))
+    assert len(outcomes) > 20
+    assert [outcome for outcome in outcomes if outcome[1]] == []

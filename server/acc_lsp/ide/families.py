@@ -43,7 +43,7 @@ class Family(NamedTuple):
 
 def specialized_copies(index: Index) -> list[Op]:
     definitions = index.symbols.definitions
-    named = (op for name in definitions.keys() for op in definitions[name])  # noqa: SIM118
+    named = (op for name in definitions for op in definitions[name])
     return [op for op in named if SPECIALIZED in op.shape.attributes]
 
 

@@ -90,5 +90,5 @@ def symbols_matching(document: Document, query: str) -> Iterator[Op | None]:
     matches = re.compile("".join(f"[^{one}]*+{one}" for one in wanted)).match
     for section in document.sections:
         definitions = section.index.symbols.definitions
-        for name in definitions.keys():  # noqa: SIM118
+        for name in definitions:
             yield from definitions[name] if matches(name.lower()) else [None]

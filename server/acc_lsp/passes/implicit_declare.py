@@ -148,7 +148,7 @@ def _changes(unit: Unit) -> Iterator[bool]:
     """Goes by the index, and reads function bodies only if a derived type could matter."""
     index, symbols = unit.index, unit.index.symbols
     has_descriptors = False
-    for name in symbols.definitions.keys():  # noqa: SIM118 - not a dict
+    for name in symbols.definitions:
         yield False
         for variable in symbols.definitions[name]:
             if variable.shape.name in _GLOBALS and DECLARE not in variable.shape.attributes:

@@ -29,6 +29,9 @@ def can_remove(op: Op, model: AccOp, keyword: str, numbers: Collection[int]) -> 
         return False
     if has_aliased_list(op, clause):  # It can go, but not lose a part.
         return len(numbers) == len(entries) == len(model.items(clause.attribute))
+    tables = filter(None, (op.shape.dictionary, op.shape.properties))
+    if model.written(keyword) and any(clause.devices in table.entries for table in tables):
+        return False  # The dictionary overrides the clause's device types.
     if keyword == "collapse" or model.written(keyword):
         return keyword != "bind"
     return not any(entries[number].uses or entries[number].value for number in numbers)

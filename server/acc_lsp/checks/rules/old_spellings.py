@@ -40,8 +40,8 @@ _ANY_DEVICE: Final = device_list([NO_DEVICE])
 
 @check(when=older_syntax)
 def old_syntax(op: Op, index: Index) -> Findings:
-    # LLVM stops at the first, so only that one has a message of LLVM's.
-    prefix = f"{op.shape.problems[0].message}: "
+    # LLVM stops at the first, so only that one has its message. Our own hint is left out.
+    prefix = op.shape.problems[0].message.partition(": ")[0] + ": "
     for older in older_syntax(op.shape):
         fixes = [_upgrade(op, older, index)] if can_move_recipes(op, older, index) else []
         yield OLD_SPELLING.at(op, older.span, prefix + older.cause, fixes=fixes)

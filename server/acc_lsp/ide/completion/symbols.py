@@ -99,7 +99,7 @@ def alias_items(context: Context) -> list[Item]:
     """flang defines thousands of locations, which fit only in a `loc(...)`."""
     definitions, sigil = context.index.aliases.definitions, context.word[0]
     in_location = any(brackets.head == "loc" for brackets in context.brackets)
-    names: Iterator[str] = (name for name in definitions.keys() if name[0] == sigil)  # noqa: SIM118
+    names: Iterator[str] = (name for name in definitions if name[0] == sigil)
     names = (name for name in names if in_location or not name.startswith("#loc"))
     ops = chain.from_iterable(definitions[name] for name in names if context.word[1:] in name)
     return _named(context, sorted(islice(ops, LIMIT), key=order), ItemKind.ALIAS)
