@@ -28,8 +28,10 @@ class Diagnostic(NamedTuple):
 
 
 class Checker:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, *, errors_only: bool = False) -> None:
+        """`errors_only` saves the time of most warnings and hints, and does not promise none."""
         self.document = document
+        self._errors_only = errors_only
         self._findings: dict[Section, SectionFindings] = {}
         self._placed: dict[int, tuple[Finding, object, Diagnostic]] = {}
 
@@ -46,7 +48,7 @@ class Checker:
                 findings = known.get(section)
                 changes, section.changes = section.changes, []
                 if findings is None or findings.index is not section.index:
-                    findings = SectionFindings(section.index)
+                    findings = SectionFindings(section.index, errors_only=self._errors_only)
                 elif changes:
                     findings.update(changes)
                 self._findings[section] = findings

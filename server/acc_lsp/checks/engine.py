@@ -35,8 +35,9 @@ class _Plan(NamedTuple):
 
 
 class SectionFindings:
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, *, errors_only: bool) -> None:
         self.index = index
+        self._errors_only = errors_only
         self._by_op: dict[Op, list[Finding]] = {}
         self._across: list[Finding] = []
         self._check(index.root.walk())
@@ -76,7 +77,7 @@ class SectionFindings:
         ]
 
     def _plan_key(self) -> str:
-        return f"{self.index.requested_release} {self.index.release}"
+        return f"{self.index.requested_release} {self.index.release} {self._errors_only}"
 
     def _reading_ancestors(self, owner: Op) -> list[Op]:
         key = self._plan_key()
@@ -109,7 +110,8 @@ class SectionFindings:
         checks = [
             check
             for check in CHECKS_BY_NAME[""] + CHECKS_BY_NAME.get(shape.name or "?", [])
-            if check.applies(shape)
+            if not (self._errors_only and check.only_warns)
+            and check.applies(shape)
             and not (check.reads is Reads.SHAPE and self._is_always_silent(check.run, op))
         ]
         reads_ancestors = any(check.reads is Reads.ANCESTORS for check in checks)

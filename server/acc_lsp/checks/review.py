@@ -23,10 +23,17 @@ class _Current(NamedTuple):
 class Review:
     """Edit the document through `edit`, so that the comments keep in step."""
 
-    def __init__(self, document: Document, selection: Selection, *, verify: bool = False) -> None:
+    def __init__(
+        self,
+        document: Document,
+        selection: Selection,
+        *,
+        verify: bool = False,
+        errors_only: bool = False,
+    ) -> None:
         self.document = document
         self.selection = selection
-        self._checker = Checker(document)
+        self._checker = Checker(document, errors_only=errors_only)
         self._comments = Comments(document.buffer.lines)
         self._matcher = Matcher(document, self._comments, verify=verify)
         self._current: _Current | None = None

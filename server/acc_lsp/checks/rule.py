@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from enum import Enum, IntEnum
+from functools import wraps
 from textwrap import dedent
 from typing import Final, NamedTuple
 
@@ -117,6 +118,10 @@ class Check(NamedTuple):
     applies: Callable[[OpShape], object]
     reads: Reads
 
+    @property
+    def only_warns(self) -> bool:
+        return self.run.__module__.startswith("acc_lsp.checks.warnings.")
+
 
 CHECKS_BY_NAME: Final[dict[str, list[Check]]] = {}
 """Under "" are the checks that are not for particular ops."""
@@ -142,6 +147,7 @@ def acc_check(
     """As `check`, for acc ops with a sound model. `names` leave out the `acc.`."""
 
     def register(run: AccCheck) -> AccCheck:
+        @wraps(run)
         def with_model(op: Op, index: Index) -> Findings:
             model = index.model(op)
             return run(op, model, index) if model else ()

@@ -102,7 +102,7 @@ def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[Step]]:
 
 def run_pipeline(text: str, steps: list[Step], settings: Settings) -> str:
     document = Document(text, settings.llvm)
-    safety = Safety(Review(document, settings.selection))
+    safety = Safety(Review(document, settings.selection, errors_only=True))
     for pass_, _ in steps:
         if refusal := safety.refusal(pass_):
             raise PassError(f"{pass_.name}: {refusal}")
