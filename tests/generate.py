@@ -5,10 +5,10 @@ import sys
 
 from acc_lsp.checks.rule import RULES
 from acc_lsp.checks.selection import GROUPS
-from acc_lsp.cli.explain import manual
 from acc_lsp.cli.formats import json_report
 from acc_lsp.lsp import commands
 from acc_lsp.project.settings import OPTIONS
+from tests.cli.rules_page import rules_page
 from tests.ide.dialect_page import dialect_page
 from tests.support.corpus import ROOT
 
@@ -47,7 +47,7 @@ def _commands_schema():
 
 GENERATED = {
     "docs/dialect.md": dialect_page,
-    "docs/rules.md": manual,
+    "docs/rules.md": rules_page,
     "schemas/settings.json": lambda: _schema_file(_settings_schema()),
     "schemas/report.json": lambda: _schema_file(json_report.schema()),
     "schemas/commands.json": lambda: _schema_file(_commands_schema()),

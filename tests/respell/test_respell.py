@@ -1,6 +1,6 @@
 import pytest
 
-from acc_lsp.passes.respell import RespellError
+from acc_lsp.passes.base import PassError
 from tests.respell.support import meaning, respelled
 from tests.support.llvm import opt
 
@@ -140,9 +140,8 @@ def test_an_op_that_cannot_be_read_stays_and_the_ops_in_it_change():
     ],
 )
 def test_refuses_what_the_target_cannot_say(text, target, reason):
-    with pytest.raises(RespellError, match=reason) as refusal:
-        respelled(f"acc.init\n{text}", target)
-    assert refusal.value.op.line == 1
+    with pytest.raises(PassError, match=reason):
+        respelled(text, target)
 
 
 @pytest.mark.needs("mlir-opt-22")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from acc_lsp.passes.respell import RespellError
+from acc_lsp.passes.base import PassError
 from tests.respell.support import meaning, respelled
 from tests.support.corpus import CORPUS, FORTRAN, corpus_files, name_of, sections
 from tests.support.fixtures import errors, summary
@@ -44,7 +44,7 @@ def test_tests_of_main_go_to_23_and_back_unless_23_lacks_an_op(path):
     for text in sections(path.read_text()):
         assert respelled(text, "main") == text
         if "acc.map_info" in text or "sourceExtent" in text:
-            with pytest.raises(RespellError, match=r"map_info|sourceExtent"):
+            with pytest.raises(PassError, match=r"map_info|sourceExtent"):
                 respelled(text, "23")
         else:
             assert_same_for("main", assert_same_for("23", text))

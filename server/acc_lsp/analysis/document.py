@@ -12,7 +12,7 @@ from acc_lsp.dialect.releases import AUTO
 from acc_lsp.syntax.chunk import Chunk, TreeChange
 from acc_lsp.syntax.limits import MAX_CHARACTERS, TooDeepError
 from acc_lsp.syntax.tree import Op, Region
-from acc_lsp.text.buffer import Buffer
+from acc_lsp.text.buffer import LEADING_SPACE, Buffer
 from acc_lsp.text.positions import LineChange, Position, Range
 
 SEPARATOR: Final = "// -----"
@@ -109,6 +109,10 @@ class Document:
         """A separator counts to the section above it."""
         return self.sections[_number_at(self.sections, line)]
 
+    def sections_between(self, first: int, last: int) -> list[Section]:
+        """Those that have a line from `first` to `last`."""
+        return [one for one in self.sections if first < one.stop and one.first <= last]
+
     def op_at(self, position: Position) -> Op | None:
         return self.section_at(position.line).root.op_at(position)
 
@@ -138,7 +142,7 @@ class Document:
             number
             for number, line in numbered
             # One character is found many times faster than a word.
-            if "/" in line and line.lstrip(" \t\f\ufeff").startswith(SEPARATOR)
+            if "/" in line and line.lstrip(LEADING_SPACE).startswith(SEPARATOR)
         ]
 
     def _read(self, first: int, stop: int) -> list[Section]:

@@ -14,6 +14,8 @@ ANY_DEVICE: Final = "star"
 LEVELS: Final = ("gang_dim3", "gang_dim2", "gang_dim1", "worker", "vector", "seq")
 """From coarse to fine."""
 LEVEL_CLAUSES: Final = ("gang", "worker", "vector")
+LEVELS_OR_SEQ: Final = (*LEVEL_CLAUSES, "seq")
+"""The clauses that replace each other between device types."""
 MODE_CLAUSES: Final = ("auto_", "independent", "seq")
 
 
@@ -58,7 +60,7 @@ def in_force(model: AccOp, keywords: tuple[str, ...], device: str) -> dict[str, 
 
 def routine_level(model: AccOp, device: str) -> str | None:
     """None where the routine gives no level, or a gang dimension that does not exist."""
-    given = in_force(model, (*LEVEL_CLAUSES, "seq"), device)
+    given = in_force(model, LEVELS_OR_SEQ, device)
     if "gang" not in given:
         return next(iter(given), None)
     dimension = next((entry.value.integer for entry in given["gang"] if entry.value), 1)
@@ -76,7 +78,7 @@ def loop_levels(loop: Op, model: AccOp, device: str) -> list[str]:
 
     As in LLVM's lowering, a device's own levels, or its own `seq`, replace all the default ones.
     """
-    given = in_force(model, (*LEVEL_CLAUSES, "seq"), device)
+    given = in_force(model, LEVELS_OR_SEQ, device)
     levels: list[str] = [level for level in LEVEL_CLAUSES if level in given]
     if "gang" in given:
         dimension: int | None = 1
@@ -96,3 +98,9 @@ def is_coarser(level: str, other: str, *, or_same: bool = False) -> bool:
 
 def clause_of(level: str) -> str:
     return level.partition("_")[0]
+
+
+def level_name(level: str) -> str:
+    """As a directive would say it."""
+    clause, _, dimension = level.partition("_dim")
+    return clause if dimension in ("", "1") else f"{clause}(dim: {dimension})"

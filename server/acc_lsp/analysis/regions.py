@@ -27,3 +27,19 @@ def enclosing(op: Op, traits: int) -> Op | None:
     while owner is not None and not owner.shape.traits & traits:
         owner = owner.region.owner
     return owner
+
+
+def is_within(op: Op, name: str) -> bool:
+    """Whether an op of that name is around this one, at any depth."""
+    owner = op.region.owner
+    while owner is not None and owner.shape.name != name:
+        owner = owner.region.owner
+    return owner is not None
+
+
+def has_body(op: Op) -> bool:
+    return bool(op.regions and op.regions[0].ops)
+
+
+def entry_label(op: Op) -> Op | None:
+    return next((first for first in op.regions[0].ops[:1] if first.name == LABEL), None)

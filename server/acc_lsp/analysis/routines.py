@@ -3,9 +3,9 @@
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.index import Index
-from acc_lsp.analysis.symbols import path_of, table_of
+from acc_lsp.analysis.symbols import path_of
 from acc_lsp.syntax.shape import Attribute, Kind, Span
-from acc_lsp.syntax.tree import Op
+from acc_lsp.syntax.tree import Op, in_text_order
 
 ROUTINE: Final = "acc.routine"
 ROUTINE_INFO: Final = "acc.routine_info"
@@ -47,24 +47,20 @@ def specialization_of(function: Op) -> Specialization | None:
 
 def linked(origin: Op, reference: Span, index: Index) -> Op | None:
     """What a link names. A function that was moved into a `gpu.module` still links outwards."""
-    found = index.symbols.resolve(origin, reference)
-    return found or _outside_gpu_module(origin, path_of(origin, reference), index)
+    if found := index.symbols.resolve(origin, reference):
+        return found
+    path = path_of(origin, reference)
+    return index.symbols.outside_gpu_module(origin, path[0]) if len(path) == 1 else None
 
 
 def linked_by_alias(origin: Op, alias: Op, index: Index) -> dict[str, Op | None]:
     """What each plain symbol in an alias means at an op that uses it."""
     paths = (path_of(alias, reference) for reference in alias.shape.references)
+    names, symbols = (path[0] for path in paths if len(path) == 1), index.symbols
     return {
-        path[0]: index.symbols.named(origin, path[0]) or _outside_gpu_module(origin, path, index)
-        for path in paths
-        if len(path) == 1
+        name: symbols.named(origin, name) or symbols.outside_gpu_module(origin, name)
+        for name in names
     }
-
-
-def _outside_gpu_module(origin: Op, path: list[str], index: Index) -> Op | None:
-    module = table_of(origin).owner
-    is_inside = module and module.name == "gpu.module" and len(path) == 1
-    return index.symbols.named(module, path[0]) if module and is_inside else None
 
 
 def listed_routines(function: Op, index: Index) -> list[Op]:
@@ -92,4 +88,4 @@ def copies_of(routine: Op, index: Index) -> list[Op]:
     """In the order of the text. Not watched, so not for the check of one op."""
     referrers = index.symbols.referring(routine)
     copies = [op for op in referrers if routine_of_copy(op, index) is routine]
-    return sorted(copies, key=lambda op: op.start)
+    return in_text_order(copies)

@@ -8,10 +8,11 @@ from acc_lsp.analysis.watch import OpsByKey, Watched, Watchers
 from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.attributes import unquote
 from acc_lsp.syntax.shape import Span
-from acc_lsp.syntax.tree import Op, Region, order
+from acc_lsp.syntax.tokens import STRING
+from acc_lsp.syntax.tree import Op, Region, in_text_order, order
 
 _FEW: Final = 8
-_PART: Final = re.compile(r'@(?:"(?:[^"\\]|\\.)*+")?')
+_PART: Final = re.compile(f"@(?:{STRING})?")
 
 
 def path_spans(op: Op, reference: Span) -> list[Span]:
@@ -35,13 +36,17 @@ def table_of(op: Op) -> Region:
     return region
 
 
+def _gpu_module_of(op: Op) -> Op | None:
+    module = table_of(op).owner
+    return module if module and module.name == "gpu.module" else None
+
+
 def _tables_in_reach(op: Op) -> list[Region | None]:
     """Where the symbols that an op names may be. None stands for anywhere."""
     if any(len(path_spans(op, reference)) > 1 for reference in op.shape.references):
         return [None]
-    table = table_of(op)
-    module = table.owner
-    return [table, table_of(module)] if module and module.name == "gpu.module" else [table]
+    module = _gpu_module_of(op)
+    return [table_of(op), table_of(module)] if module else [table_of(op)]
 
 
 def _routines_key(function: Op) -> Watched:
@@ -123,6 +128,11 @@ class Symbols:
                 return self.in_table(region, name)
             region = owner.region if owner else region
 
+    def outside_gpu_module(self, origin: Op, name: str) -> Op | None:
+        """A function that was moved into a `gpu.module` still names what it left behind."""
+        module = _gpu_module_of(origin)
+        return self.named(module, name) if module else None
+
     def follow(self, origin: Op, reference: Span) -> Iterator[Op | None]:
         """What each part of a reference names."""
         found: Op | None = origin
@@ -144,6 +154,11 @@ class Symbols:
         attribute = op.shape.attributes.get(name)
         return self.resolve(op, attribute.span) if attribute else None
 
+    def calls_to(self, function: Op) -> list[Op]:
+        """The direct ones, in no order."""
+        calls = (op for op in self.referring(function) if op.shape.traits & t.CALL)
+        return [call for call in calls if self.resolve_attribute(call, "callee") is function]
+
     def routines_naming(self, function: Op) -> list[Op]:
         """The `acc.routine` ops whose `func(...)` is this function, in the order of the text."""
         name = function.symbol or ""
@@ -152,4 +167,4 @@ class Symbols:
         if len(routines) > _FEW:
             routines = [op for op in self.referring(function) if op in routines]
         naming = [op for op in routines if self.resolve_attribute(op, "func_name") is function]
-        return sorted(naming, key=lambda op: op.start)
+        return in_text_order(naming)

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from typing import Final, Generic, NamedTuple, TypeVar
 
+from acc_lsp.syntax.tokens import STRING
 from acc_lsp.text.positions import LineChange, Position, Range
 
 Mark = TypeVar("Mark")
@@ -13,7 +14,7 @@ _EXPECTED: Final = re.compile(
     r"expected-(error|note|remark|warning)(-re)? *+"
     r"(?:@([+-][0-9]{1,9}|above|below|unknown))? *+\{\{"
 )
-_BEFORE_COMMENT: Final = re.compile(r'(?:[^"/]++|"(?:[^"\\]++|\\.)*+"|/(?!/))*+(?=//)')
+_BEFORE_COMMENT: Final = re.compile(rf'(?:[^"/]++|{STRING}|/(?!/))*+(?=//)')
 _SUPPRESSION: Final = re.compile(r"acc-lsp: *+(?:ignore(-file)?(?: *+\[([^\]]*+)\]|\s*+(?://|$)))?")
 
 

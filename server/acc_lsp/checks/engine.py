@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 from acc_lsp.analysis.index import Index, uses_aliases
 from acc_lsp.analysis.routines import ROUTINE
 from acc_lsp.checks import rules, warnings  # noqa: F401 - registers the checks
-from acc_lsp.checks.rule import CHECKS_BY_NAME, SECTION_CHECKS, Finding, OpCheck, Reads
+from acc_lsp.checks.rule import SECTION_CHECKS, Finding, OpCheck, Reads, checks_for
 from acc_lsp.checks.rules.values import value_findings
 from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.chunk import TreeChange
@@ -109,7 +109,7 @@ class SectionFindings:
         shape = op.shape
         checks = [
             check
-            for check in CHECKS_BY_NAME[""] + CHECKS_BY_NAME.get(shape.name or "?", [])
+            for check in checks_for(shape.name)
             if not (self._errors_only and check.only_warns)
             and check.applies(shape)
             and not (check.reads is Reads.SHAPE and self._is_always_silent(check.run, op))

@@ -22,6 +22,10 @@ class Severity(IntEnum):
     WARNING = 2
     HINT = 4
 
+    @property
+    def word(self) -> str:
+        return self.name.lower()
+
 
 class Related(NamedTuple):
     op: Op
@@ -123,9 +127,13 @@ class Check(NamedTuple):
         return self.run.__module__.startswith("acc_lsp.checks.warnings.")
 
 
-CHECKS_BY_NAME: Final[dict[str, list[Check]]] = {}
+_CHECKS_BY_NAME: Final[dict[str, list[Check]]] = {}
 """Under "" are the checks that are not for particular ops."""
 SECTION_CHECKS: Final[list[SectionCheck]] = []
+
+
+def checks_for(name: str) -> list[Check]:
+    return _CHECKS_BY_NAME[""] + _CHECKS_BY_NAME.get(name or "?", [])
 
 
 def check(
@@ -135,7 +143,7 @@ def check(
 
     def register(run: OpCheck) -> OpCheck:
         for name in names or ("",):
-            CHECKS_BY_NAME.setdefault(name, []).append(Check(run, when, reads))
+            _CHECKS_BY_NAME.setdefault(name, []).append(Check(run, when, reads))
         return run
 
     return register

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 from acc_lsp.checks.rule import RULES, Rule, Severity
 from acc_lsp.dialect.spelling import closest, did_you_mean
 
-GROUPS: Final = tuple([severity.name.lower() for severity in Severity])
+GROUPS: Final = tuple([severity.word for severity in Severity])
 
 
 class Selection(NamedTuple):
@@ -17,7 +17,7 @@ class Selection(NamedTuple):
     ignore: frozenset[str] = frozenset()
 
     def allows(self, rule: Rule) -> bool:
-        for name in (rule.code, rule.severity.name.lower()):
+        for name in (rule.code, rule.severity.word):
             if name in self.ignore or name in self.select:
                 return name not in self.ignore
         return not self.select

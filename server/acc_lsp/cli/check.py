@@ -16,7 +16,8 @@ from acc_lsp.cli.tasks import Outcome, Task
 from acc_lsp.cli.terminal import ProgressBar, complain, counted, wants_colour
 from acc_lsp.cli.workers import WorkerError, outcomes
 from acc_lsp.project.discovery import mlir_files
-from acc_lsp.project.lookup import SettingsError, SettingsLookup, absolute
+from acc_lsp.project.lookup import SettingsError, SettingsLookup
+from acc_lsp.project.paths import absolute
 from acc_lsp.project.settings import Settings, read_layer
 from acc_lsp.project.source import SourceError, replace_source
 

@@ -11,7 +11,7 @@ from acc_lsp.analysis.document import Document
 from acc_lsp.checks.pass_safety import Safety
 from acc_lsp.checks.review import Review
 from acc_lsp.cli.diff import unified_diff
-from acc_lsp.cli.status import FAILURE
+from acc_lsp.cli.status import FAILURE, REFUSED, SUCCESS
 from acc_lsp.cli.terminal import complain, printable
 from acc_lsp.dialect.releases import ALL, AUTO
 from acc_lsp.passes.base import DEVICE_TYPE, PassError
@@ -20,17 +20,16 @@ from acc_lsp.passes.registry import PASSES, edits_for_file
 from acc_lsp.project.lookup import SettingsError, SettingsLookup
 from acc_lsp.project.settings import Settings
 from acc_lsp.project.source import (
+    STDIN,
     Source,
     SourceError,
-    decode,
     read_source,
+    read_standard_input,
     replace_source,
     write_atomically,
 )
-from acc_lsp.syntax.limits import MAX_CHARACTERS
 from acc_lsp.text.buffer import apply_edits
 
-_REFUSED: Final = 1
 _STANDARD_STREAM: Final = "-"
 
 
@@ -151,25 +150,19 @@ def _write_output(path: Path, data: bytes) -> None:
         raise
 
 
-def _standard_input() -> Source:
-    if sys.stdin is None:
-        raise SourceError("it is closed")
-    return decode(sys.stdin.buffer.read(MAX_CHARACTERS + 1))
-
-
 def main(arguments: list[str]) -> int:
     options, steps = _parse(arguments)
     is_piped = options.file == _STANDARD_STREAM
-    name, path = "<stdin>" if is_piped else options.file, Path(options.file)
+    name, path = STDIN if is_piped else options.file, Path(options.file)
     gc.disable()
     try:
         settings = SettingsLookup().for_path(path)
         settings = settings._replace(llvm=options.llvm or settings.llvm)
-        source = _standard_input() if is_piped else read_source(path)
+        source = read_standard_input() if is_piped else read_source(path)
         _write(options, source, run_pipeline(source.text, steps, settings))
     except (PassError, SourceError) as error:
         complain(f"{name}: {error}")
-        return _REFUSED if isinstance(error, PassError) else FAILURE
+        return REFUSED if isinstance(error, PassError) else FAILURE
     except SettingsError as error:
         complain(str(error))
         return FAILURE
@@ -178,4 +171,4 @@ def main(arguments: list[str]) -> int:
             raise
         complain(f"{name if options.in_place else options.output}: {error.strerror}")
         return FAILURE
-    return 0
+    return SUCCESS

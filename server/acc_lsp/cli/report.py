@@ -56,7 +56,7 @@ def _place(buffer: Buffer, extent: Range) -> Place:
 def item_of(buffer: Buffer, found: Diagnostic) -> Item:
     return Item(
         _place(buffer, found.range),
-        found.rule.severity.name.lower(),
+        found.rule.severity.word,
         found.rule.code,
         found.message,
         [(_place(buffer, note.range), note.message) for note in found.related],

@@ -1,17 +1,13 @@
 """Checks one file. This is what a worker process does, so it writes nothing."""
 
-import sys
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.checks.review import Review
 from acc_lsp.cli.report import Item, Report, item_of
 from acc_lsp.project.settings import Settings
-from acc_lsp.project.source import Source, SourceError, decode, read_source
-from acc_lsp.syntax.limits import MAX_CHARACTERS
-
-STDIN: Final = "<stdin>"
+from acc_lsp.project.source import STDIN, Source, SourceError, read_source, read_standard_input
 
 
 class Task(NamedTuple):
@@ -42,7 +38,7 @@ class Outcome(NamedTuple):
 
 def perform(task: Task) -> Outcome:
     try:
-        source = read_source(task.path) if task.path else _standard_input()
+        source = read_source(task.path) if task.path else read_standard_input()
         return _checked(task, source)
     except SourceError as error:
         failure = str(error)
@@ -51,12 +47,6 @@ def perform(task: Task) -> Outcome:
     except Exception as error:
         failure = f"a fault in acc-lsp stopped its check: {error!r}"
     return Outcome(Report(task.name, [], failure))
-
-
-def _standard_input() -> Source:
-    if sys.stdin is None:
-        raise SourceError("it is closed")
-    return decode(sys.stdin.buffer.read(MAX_CHARACTERS + 1))
 
 
 def _checked(task: Task, source: Source) -> Outcome:

@@ -1,10 +1,11 @@
 """The table of the acc dialect's attributes and types."""
 
+from collections.abc import Iterable
 from enum import Enum, auto
 from typing import Final, NamedTuple
 
 from acc_lsp.dialect import types
-from acc_lsp.dialect.releases import ALL, ONLY_MAIN, SINCE_23
+from acc_lsp.dialect.releases import ALL, MAIN, ONLY_MAIN, SINCE_23
 
 _PROCESSOR: Final = "::mlir::gpu::Processor"
 
@@ -120,3 +121,17 @@ ATTRIBUTES: Final = {
 DEVICE_TYPES: Final = ATTRIBUTES["device_type"].cases
 
 TYPES: Final = {types.BOUNDS: ALL, types.DECLARE_TOKEN: ALL, types.PRIVATE: SINCE_23}
+
+
+def spell_attribute(name: str, inside: str, release: str) -> str:
+    """An enum or a record around its cases or fields."""
+    body = ATTRIBUTES[name].body
+    if body is Body.CASE_LIST:
+        return f"#acc<{name}[{inside}]>"
+    if body is Body.SPACED_CASE and release != MAIN:
+        return f"#acc<{name} {inside}>"
+    return f"#acc.{name}<{inside}>"
+
+
+def device_list(devices: Iterable[str]) -> str:
+    return "[" + ", ".join(f"#acc.device_type<{device}>" for device in devices) + "]"

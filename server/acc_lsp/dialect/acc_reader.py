@@ -6,7 +6,7 @@ from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect.acc_ops import ACC_OPS, DATA_ROLES
 from acc_lsp.dialect.attribute_reader import AttributeReader
 from acc_lsp.dialect.clause_forms import FormReader
-from acc_lsp.dialect.model import AccOp
+from acc_lsp.dialect.model import SEGMENT_SIZES_KEYS, AccOp, segment_sizes
 from acc_lsp.dialect.releases import ALL, BEFORE_MAIN, ONLY_MAIN, WRONG_SPELLING
 from acc_lsp.dialect.schema import Clause, Form, OpSpec
 from acc_lsp.syntax.cursor import ReadError
@@ -29,7 +29,6 @@ _FIRST_TOKEN: Final = {
 _DATA_CLAUSES: Final = {
     clause.removeprefix("acc_") for role in DATA_ROLES.values() for clause in role.clauses
 } - {"private", "firstprivate", "reduction", "cache"}
-_SEGMENT_SIZES: Final = ("operandSegmentSizes", "operand_segment_sizes")
 
 
 def read_acc_op(cursor: AttributeReader) -> None:
@@ -58,7 +57,7 @@ def read_acc_op(cursor: AttributeReader) -> None:
 
 def _layout_is_behind_alias(shape: OpShape) -> bool:
     """Then the op's own text does not say which operand is which, and it gets no model."""
-    places = (shape.properties, *map(shape.attributes.get, _SEGMENT_SIZES))
+    places = (shape.properties, *map(shape.attributes.get, SEGMENT_SIZES_KEYS))
     return shape.signature is None or any(one and one.kind is Kind.ALIAS for one in places)
 
 
@@ -226,7 +225,7 @@ def _fail_count(cursor: AttributeReader, message: str, span: Span | None = None)
 def _group_operands(cursor: AttributeReader, model: AccOp) -> None:
     uses, groups = cursor.shape.uses, list(model.spec.operands.values())
     if model.spec.has_segments:
-        sizes = _segment_sizes(cursor, len(groups))
+        sizes = _group_sizes(cursor, len(groups))
     else:
         fixed = sum(group.arity == "1" for group in groups)
         if len(uses) < fixed or (len(uses) > fixed and fixed == len(groups)):
@@ -246,9 +245,9 @@ def _group_operands(cursor: AttributeReader, model: AccOp) -> None:
         first += size
 
 
-def _segment_sizes(cursor: AttributeReader, count: int) -> list[int]:
+def _group_sizes(cursor: AttributeReader, count: int) -> list[int]:
     shape = cursor.shape
-    given = next((shape.attributes[n] for n in _SEGMENT_SIZES if n in shape.attributes), None)
+    given = segment_sizes(shape)
     span = given.entry_span if given else None
     if given and not c.SEGMENTS.accepts(given):
         _fail_count(cursor, "expected DenseI32ArrayAttr for key `operandSegmentSizes`", span)

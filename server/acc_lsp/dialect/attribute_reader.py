@@ -7,7 +7,7 @@ as items; `specialized_routine` has the routine, the level and the name; fields 
 
 import re
 from collections.abc import Callable, Collection
-from typing import NoReturn
+from typing import Final, NoReturn
 
 from acc_lsp.dialect import types
 from acc_lsp.dialect.acc_attributes import ATTRIBUTES, CASES_SINCE_23, TYPES, AttributeSpec, Body
@@ -24,6 +24,8 @@ from acc_lsp.syntax.cursor import ReadError
 from acc_lsp.syntax.shape import Attribute, Kind, Problem, Span
 from acc_lsp.syntax.statement import StatementReader
 from acc_lsp.syntax.tokens import is_string, is_word, tokenize_range
+
+VISIBILITIES: Final = ("public", "private", "nested")
 
 
 class AttributeReader(StatementReader):
@@ -219,9 +221,9 @@ class AttributeReader(StatementReader):
         spec = ATTRIBUTES[name]
         is_newer = name == "reduction_operator" and case in CASES_SINCE_23
         # A quoted case may have been taken out as a name. A rule judges that one.
-        if (case and case not in spec.cases) or is_newer:
-            if not is_newer:
-                self.misspelt(spec.unknown_case, span, spec.cases)
+        if case and case not in spec.cases:
+            self.misspelt(spec.unknown_case, span, spec.cases)
+        if is_newer:
             self.only_in(SINCE_23, span, spec.unknown_case)
         return Attribute(Kind.DIALECT if case else Kind.ALIAS, span, case, f"acc.{name}")
 

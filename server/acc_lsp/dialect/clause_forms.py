@@ -4,15 +4,12 @@ from collections.abc import Callable
 from typing import Final
 
 from acc_lsp.dialect import constraints as c
-from acc_lsp.dialect.attribute_reader import AttributeReader
+from acc_lsp.dialect.attribute_reader import VISIBILITIES, AttributeReader
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
 from acc_lsp.dialect.releases import ONLY_MAIN, V22
-from acc_lsp.dialect.schema import Clause, Form
+from acc_lsp.dialect.schema import GANG_WORDS, Clause, Form
 from acc_lsp.syntax.shape import Attribute, Kind, Span, Use
 from acc_lsp.syntax.tokens import is_string
-
-_GANG_WORDS: Final = ("num", "dim", "static")
-_VISIBILITIES: Final = ("public", "private", "nested")
 
 
 class FormReader:
@@ -174,7 +171,7 @@ class FormReader:
             cursor.accept(",")
         while True:
             before = len(group)
-            for word in _GANG_WORDS:
+            for word in GANG_WORDS:
                 span = cursor.here
                 if cursor.accept(word):
                     cursor.expect("=")
@@ -184,7 +181,7 @@ class FormReader:
             if len(group) == before:
                 empty = "expect at least one of num, dim or static values"
                 message = "new value expected after comma" if group else empty
-                cursor.misspelt(message, cursor.here, _GANG_WORDS, 0.6)
+                cursor.misspelt(message, cursor.here, GANG_WORDS, 0.6)
             if not cursor.accept(","):
                 return group
 
@@ -332,7 +329,7 @@ class FormReader:
     def name(self) -> None:
         cursor = self.cursor
         expected = "expected valid '@'-identifier for symbol name"
-        if (cursor.token in _VISIBILITIES or is_string(cursor.token)) and cursor.peek()[:1] == "@":
+        if (cursor.token in VISIBILITIES or is_string(cursor.token)) and cursor.peek()[:1] == "@":
             cursor.only_in(ONLY_MAIN, cursor.here, expected)
             cursor.take()
         if not cursor.token.startswith("@"):

@@ -8,6 +8,9 @@ from acc_lsp.dialect.schema import Clause, Form, OpSpec
 from acc_lsp.syntax.shape import Attribute, Kind, OpShape, Span, Use
 
 NO_DEVICE: Final = "none"
+SEGMENT_SIZES: Final = "operandSegmentSizes"
+SEGMENT_SIZES_KEYS: Final = (SEGMENT_SIZES, "operand_segment_sizes")
+"""LLVM still reads the older one."""
 
 
 class Entry(NamedTuple):
@@ -152,3 +155,7 @@ def has_alias(attribute: Attribute) -> bool:
 def model_of(shape: OpShape) -> AccOp | None:
     """Also where it is not sound. Most callers want `Index.model`."""
     return shape.model if isinstance(shape.model, AccOp) else None
+
+
+def segment_sizes(shape: OpShape) -> Attribute | None:
+    return next(filter(None, map(shape.attributes.get, SEGMENT_SIZES_KEYS)), None)

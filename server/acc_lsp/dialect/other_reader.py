@@ -4,7 +4,7 @@ from typing import Final
 
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import xdsl_bridge
-from acc_lsp.dialect.attribute_reader import AttributeReader
+from acc_lsp.dialect.attribute_reader import VISIBILITIES, AttributeReader
 from acc_lsp.dialect.other_ops import (
     TYPINGS,
     XDSL_TYPED,
@@ -16,7 +16,6 @@ from acc_lsp.syntax.cursor import ReadError
 from acc_lsp.syntax.shape import Attribute, Kind, Signature
 from acc_lsp.syntax.tokens import is_string, is_type
 
-_VISIBILITIES: Final = ("public", "private", "nested")
 _TYPE_SEPARATORS: Final = (",", "to", "->")
 _COUNTED_LOOPS: Final = ("scf.for", "fir.do_loop")
 
@@ -43,7 +42,7 @@ def _module(cursor: AttributeReader) -> None:
 
 def _function(cursor: AttributeReader) -> None:
     shape = cursor.shape
-    if cursor.token in _VISIBILITIES:
+    if cursor.token in VISIBILITIES:
         shape.attributes["sym_visibility"] = Attribute(Kind.STRING, cursor.here)
         cursor.take()
     if not cursor.token.startswith("@"):

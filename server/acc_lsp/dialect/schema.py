@@ -1,11 +1,13 @@
 """The vocabulary of the acc table: how an op and its clauses are described."""
 
 from enum import Enum
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect.constraints import AttributeRule, TypeRule
 from acc_lsp.dialect.releases import ALL
+
+GANG_WORDS: Final = ("num", "dim", "static")
 
 
 class Form(Enum):
@@ -112,9 +114,9 @@ class OpSpec:
         self.releases = releases
         self.required = required
         """Attributes that it cannot do without."""
-        self.clauses = [
-            clause for step in syntax for clause in (step if isinstance(step, list) else [step])
-        ]
+        self.steps = [step if isinstance(step, list) else [step] for step in syntax]
+        """The clauses that may stand at each place."""
+        self.clauses = [clause for step in self.steps for clause in step]
         self.regions = [clause for clause in self.clauses if clause.form is Form.REGION]
         self.attributes = dict(attributes or {})
         """The inherent attributes."""
@@ -125,6 +127,11 @@ class OpSpec:
     def has_segments(self) -> bool:
         """Whether the generic form needs `operandSegmentSizes`."""
         return sum(group.arity != "1" for group in self.operands.values()) > 1
+
+    @property
+    def dictionary_clause(self) -> Clause:
+        forms = (Form.DICTIONARY, Form.KEYWORD_DICTIONARY)
+        return next(clause for clause in self.clauses if clause.form in forms)
 
     def clause(self, keyword: str) -> Clause | None:
         named = (c for c in self.clauses if keyword in (c.keyword, c.other_keyword))

@@ -73,8 +73,20 @@ def dimensions(type_: str) -> list[int | None] | None:
     shaped = _SHAPED.fullmatch(type_)
     if not shaped or "*" in shaped[1] or shaped[2].startswith("["):
         return None
-    sizes = [size.strip() for size in shaped[1].split("x")[:-1]]
+    return read_sizes(shaped[1])
+
+
+def read_sizes(text: str) -> list[int | None]:
+    """From a text such as `4x?x`."""
+    sizes = [size.strip() for size in text.split("x")[:-1]]
     return [None if size == "?" else int(size[:30]) for size in sizes]
+
+
+def sizes_differ(left: list[int | None], right: list[int | None]) -> bool:
+    """Whether that is certain."""
+    return len(left) != len(right) or any(
+        None not in pair and pair[0] != pair[1] for pair in zip(left, right, strict=True)
+    )
 
 
 def element(type_: str) -> str | None:

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
-from acc_lsp.analysis.regions import enclosing
+from acc_lsp.analysis.regions import enclosing, is_within
 from acc_lsp.analysis.routines import ROUTINE, routines_of, specialization_of
 from acc_lsp.dialect import traits as t
 from acc_lsp.ide.families import symbol_at
-from acc_lsp.ide.places import Place, in_text_order
+from acc_lsp.ide.places import Place
 from acc_lsp.passes.device_calls import reaches
-from acc_lsp.passes.device_symbols import in_gpu_module
-from acc_lsp.syntax.tree import Op
+from acc_lsp.syntax.tree import Op, in_text_order
 from acc_lsp.text.positions import Position
 
 
@@ -35,12 +34,8 @@ def function_at(document: Document, position: Position) -> Op | None:
 
 
 def calls_to(function: Op, index: Index, device: str) -> list[Calls]:
-    pairs = (
-        (call, _caller(call))
-        for call in in_text_order(list(index.symbols.referrers[function.symbol or ""]))
-        if call.shape.traits & t.CALL and _callee(call, index) is function
-    )
-    return _grouped(pairs, index, device)
+    calls = in_text_order(index.symbols.calls_to(function))
+    return _grouped(((call, _caller(call)) for call in calls), index, device)
 
 
 def calls_from(function: Op, index: Index, device: str) -> list[Calls]:
@@ -70,12 +65,12 @@ def _grouped(pairs: Iterable[tuple[Op, Op | None]], index: Index, device: str) -
 def _side(call: Op, index: Index, reached: set[Op]) -> str:
     if construct := enclosing(call, t.COMPUTE):
         return f"on the device, in {construct.name}"
-    if any(op.name == "acc.compute_region" for op in call.ancestors()):
+    if is_within(call, "acc.compute_region"):
         return "on the device, in acc.compute_region"
     caller = _caller(call)
     if caller is None:
         return ""
-    if specialization_of(caller) or in_gpu_module(caller):
+    if specialization_of(caller) or is_within(caller, "gpu.module"):
         return "on the device"
     if caller.name.endswith(".recipe"):
         return "on the device, in a recipe"

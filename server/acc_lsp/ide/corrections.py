@@ -16,10 +16,10 @@ from acc_lsp.ide.completion import symbols
 from acc_lsp.ide.completion.context import Context, context_at
 from acc_lsp.ide.completion.items import LIMIT
 from acc_lsp.ide.completion.types import values_due
-from acc_lsp.ide.completion.values import TYPE_LENGTH, in_scope, written_type
+from acc_lsp.ide.completion.values import TYPE_LENGTH, in_scope, whole_type
 from acc_lsp.ide.markdown import shortened
 from acc_lsp.ide.names import Mention, NameKind, mention_at
-from acc_lsp.rewrite.symbols import reference
+from acc_lsp.rewrite.symbols import reference_to
 from acc_lsp.syntax.shape import Span
 from acc_lsp.text.positions import Range, TextEdit
 
@@ -49,7 +49,7 @@ def _retyped(document: Document, mention: Mention) -> Iterator[Fix]:
     op, span = mention.place
     use = next((one for one in op.shape.uses if one.span.start == span.start), None)
     value = resolve(op, use) if use and op.shape.traits & t.ACC else None
-    if use and use.type and value and (type_ := written_type(value)):
+    if use and use.type and value and (type_ := whole_type(value)):
         pattern = re.compile(re.escape(use.type) + r"(?=\s*+[,)}\[])")
         for found in islice(pattern.finditer(op.shape.template.text, span.end), LIMIT):
             extent = op.range(Span(*found.span()))
@@ -68,4 +68,4 @@ def _names(kind: NameKind, context: Context) -> Iterator[str]:
         defined = context.index.aliases.definitions.keys()
         return (name for name in defined if name[0] == context.word[:1])
     found = symbols.visible_symbols(context, symbols.wanted_symbol(context))
-    return (reference(op.symbol or "") for op in found)
+    return (reference_to(op) for op in found)

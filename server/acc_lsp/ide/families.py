@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.levels import level_name
 from acc_lsp.analysis.routines import (
     ROUTINE,
     SPECIALIZED,
@@ -16,9 +17,9 @@ from acc_lsp.analysis.routines import (
     specialization_of,
 )
 from acc_lsp.ide.names import NameKind, mention_at, symbol_uses
-from acc_lsp.ide.places import defines_symbol, in_text_order, offset_at
+from acc_lsp.ide.places import defines_symbol, offset_at
 from acc_lsp.rewrite.symbols import reference
-from acc_lsp.syntax.tree import Op
+from acc_lsp.syntax.tree import Op, in_text_order
 from acc_lsp.text.positions import Position
 
 
@@ -124,11 +125,3 @@ def implementations(document: Document, position: Position) -> list[Op]:
         families_in(document.section_at(position.line).index).copies_of(symbol) if symbol else []
     )
     return [copy.function for copy in copies]
-
-
-def level_name(level: str) -> str:
-    """As a directive would say it."""
-    dimension = level.removeprefix("gang_dim")
-    return (
-        level if dimension == level else "gang" if dimension == "1" else f"gang(dim: {dimension})"
-    )

@@ -8,6 +8,7 @@ from acc_lsp.analysis.document import Document, Section
 from acc_lsp.ide.places import landmarks
 from acc_lsp.syntax.shape import ALIAS
 from acc_lsp.syntax.tree import Op, order
+from acc_lsp.text.buffer import LEADING_SPACE
 
 _LINES_PER_STEP: Final = 1000
 
@@ -60,7 +61,7 @@ def _comment_runs(lines: list[str], section: Section) -> Iterator[Fold | None]:
     for start in range(section.first, section.stop, _LINES_PER_STEP):
         numbered = enumerate(lines[start : min(start + _LINES_PER_STEP, section.stop)], start)
         for number, line in numbered:
-            if "//" in line and line.lstrip(" \t\f\ufeff").startswith("//"):
+            if "//" in line and line.lstrip(LEADING_SPACE).startswith("//"):
                 if number > last + 1:
                     yield Fold(first, last, is_comment=True)
                     first = number

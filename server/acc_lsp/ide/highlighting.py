@@ -59,9 +59,7 @@ _STYLES: Final = {
 def tokens(document: Document, first: int, last: int) -> Iterator[Token | None]:
     """Those on lines `first` to `last`, in order. None is no token, only a chance to pause."""
     marks_of = _all_marks if last - first <= ALL_TOKENS_LINES else _acc_marks
-    for section in document.sections:
-        if section.stop <= first or last < section.first:
-            continue
+    for section in document.sections_between(first, last):
         # An op's text goes on after its regions, so its tokens wait for those of the ops inside.
         waiting: list[Token] = []
         is_whole = first <= section.first and section.stop <= last + 1

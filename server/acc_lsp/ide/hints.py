@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.document import Document
-from acc_lsp.analysis.levels import MODE_CLAUSES, in_force, loop_levels, named_devices
+from acc_lsp.analysis.levels import MODE_CLAUSES, in_force, level_name, loop_levels, named_devices
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import AccOp
-from acc_lsp.ide.families import level_name
 from acc_lsp.ide.markdown import shortened
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import Position, Range
@@ -32,9 +31,7 @@ def loop_schedule(loop: Op, model: AccOp, device: str) -> tuple[list[str], list[
 def hints(document: Document, extent: Range, device: str) -> Iterator[Hint | None]:
     """None is no hint, only a chance to pause."""
     first, last = extent.start.line, extent.end.line
-    for section in document.sections:
-        if section.stop <= first or last < section.first:
-            continue
+    for section in document.sections_between(first, last):
         for op in section.root.ops_between(first, last):
             traits, hint = op.shape.traits, None
             model = section.index.model(op) if traits & (t.LOOP | t.DATA_ENTRY) else None

@@ -1,33 +1,32 @@
 """What to say about the word or name at a position."""
 
-from itertools import chain
 from typing import NamedTuple
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import Value
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES, TYPES, Body
-from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.model import model_of
-from acc_lsp.dialect.schema import OpSpec
+from acc_lsp.ide.descriptions import (
+    about_attribute,
+    about_clause,
+    about_inherent,
+    about_marker,
+    about_op,
+    about_type,
+)
 from acc_lsp.ide.glossary import lookup
-from acc_lsp.ide.glossary.attributes import MARKERS
-from acc_lsp.ide.locations import SourceLine, location_spans, source_of, source_under
-from acc_lsp.ide.markdown import block, bullets, code, excerpt, paragraphs
+from acc_lsp.ide.locations import SourceLine, own_text, source_of, source_under
+from acc_lsp.ide.markdown import code, excerpt, paragraphs
 from acc_lsp.ide.names import Mention, NameKind, mention_under
 from acc_lsp.ide.notation import (
-    attribute_syntax,
-    clause_syntax,
-    inherent_syntax,
-    op_syntax,
     spec_for,
 )
 from acc_lsp.ide.places import Caret, Place, carets_at
 from acc_lsp.ide.summaries import summary
 from acc_lsp.ide.words import Role, Word, spec_of, words_of
 from acc_lsp.syntax.cursor import function_type_text
-from acc_lsp.syntax.shape import LABEL, Signature, Span
+from acc_lsp.syntax.shape import LABEL, Signature
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import Position, Range
 
@@ -58,13 +57,6 @@ def _hover_under(caret: Caret) -> Hover | None:
         text = paragraphs(_other_op(op), _particulars(op, index))
         return Hover(op.range(op.shape.name_span), text) if text else None
     return None
-
-
-def own_text(op: Op) -> str:
-    """Without its regions' ops and its locations."""
-    ends = [0, *chain.from_iterable(location_spans(op.shape)), op.shape.span.end]
-    text = "".join(op.text(Span(*kept)) for kept in zip(ends[::2], ends[1::2], strict=True))
-    return text.replace("{}", "{…}") if op.regions else text
 
 
 def _about_source(source: SourceLine | None) -> str:
@@ -145,43 +137,3 @@ def _about_word(word: Word, op: Op, index: Index) -> str:
     if word.role is Role.CLAUSE:
         return about_clause(spec, name, release)
     return about_inherent(spec, name, release)
-
-
-def about_op(spec: OpSpec, release: str, particulars: str = "") -> str:
-    releases = tuple(release for one in ACC_OPS[spec.name] for release in one.releases)
-    meaning = f"**{spec.name}**: {lookup.op_text(spec.name)} {lookup.availability(releases)}"
-    return paragraphs(meaning.strip(), particulars, block(op_syntax(spec, release)))
-
-
-def about_clause(spec: OpSpec, keyword: str, release: str) -> str:
-    clause = spec.clause(keyword)
-    syntax = block(clause_syntax(clause, release, keyword)) if clause else ""
-    return paragraphs(syntax, lookup.clause_text(spec, keyword))
-
-
-def about_inherent(spec: OpSpec, name: str, release: str) -> str:
-    rule = spec.attributes.get(name)
-    syntax = block(inherent_syntax(name, rule, release) if rule else name)
-    groups = "" if rule else "In order: " + ", ".join(map(code, spec.operands)) + "."
-    return paragraphs(syntax, lookup.inherent_text(spec, name), groups)
-
-
-def about_marker(key: str, release: str) -> str:
-    held = MARKERS[key].attribute
-    syntax = f"{key} = {attribute_syntax(held, release)}" if held else key
-    return paragraphs(block(syntax), lookup.marker_text(key))
-
-
-def about_attribute(name: str, release: str) -> str:
-    spec = ATTRIBUTES[name]
-    meaning = f"{lookup.attribute_text(name)} {lookup.availability(spec.releases)}".strip()
-    if spec.body is Body.FIELDS:
-        cases = bullets(f"`{case}`: {lookup.case_text(name, case)}" for case in spec.cases)
-    else:
-        cases = "Cases: " + ", ".join(map(code, spec.cases)) + "." if spec.cases else ""
-    return paragraphs(block(attribute_syntax(name, release)), meaning, cases)
-
-
-def about_type(name: str) -> str:
-    meaning = f"{lookup.type_text(name)} {lookup.availability(TYPES[name])}"
-    return paragraphs(block(name), meaning.strip())

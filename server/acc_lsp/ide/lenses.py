@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
-from acc_lsp.analysis.levels import routine_level
+from acc_lsp.analysis.levels import level_name, routine_level
 from acc_lsp.analysis.routines import ROUTINE, routines_of
 from acc_lsp.dialect import traits as t
-from acc_lsp.ide.families import Families, as_copy, level_name, specialized_copies
-from acc_lsp.ide.places import in_text_order, landmarks
-from acc_lsp.syntax.tree import Op
+from acc_lsp.ide.families import Families, as_copy, specialized_copies
+from acc_lsp.ide.places import landmarks
+from acc_lsp.syntax.tree import Op, in_text_order
 
 
 class Lens(NamedTuple):

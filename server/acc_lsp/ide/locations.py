@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from posixpath import normpath
 from typing import Final, NamedTuple
 
@@ -69,7 +70,7 @@ def _pointers(shape: OpShape) -> list[_Pointer]:
 
 
 @by_shape
-def location_spans(shape: OpShape) -> list[Span]:
+def _location_spans(shape: OpShape) -> list[Span]:
     """Of the op and of its arguments, each with the space before it."""
     if "loc" not in shape.template.text:
         return []
@@ -145,3 +146,10 @@ def source_links(document: Document) -> Iterator[tuple[Place, SourceLine] | None
                 source = resolver.source(Place(op, pointer.span), pointer.first_token)
                 yield (Place(op, pointer.clickable), source) if source else None
             yield None
+
+
+def own_text(op: Op) -> str:
+    """Without its regions' ops and its locations."""
+    ends = [0, *chain.from_iterable(_location_spans(op.shape)), op.shape.span.end]
+    text = "".join(op.text(Span(*kept)) for kept in zip(ends[::2], ends[1::2], strict=True))
+    return text.replace("{}", "{…}") if op.regions else text

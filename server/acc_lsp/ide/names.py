@@ -13,7 +13,7 @@ from acc_lsp.analysis.routines import (
     own_attribute,
     specialization_of,
 )
-from acc_lsp.analysis.symbols import path_spans, table_of
+from acc_lsp.analysis.symbols import path_spans
 from acc_lsp.analysis.values import implied_definition, resolve
 from acc_lsp.dialect.model import model_of
 from acc_lsp.ide.places import Caret, Place, carets_at
@@ -111,7 +111,7 @@ def symbol_uses(op: Op, index: Index) -> Iterator[tuple[Span, Op | None]]:
         name = op.string(span)
         found = index.symbols.named(op, name)
         if found in (None, op):
-            found = _outside_gpu_module(op, name, index) or found
+            found = index.symbols.outside_gpu_module(op, name) or found
         yield span, found
 
 
@@ -125,9 +125,3 @@ def strings_naming_symbols(op: Op) -> list[Span]:
 def _names_a_routine(op: Op, reference: Span) -> bool:
     links = (own_attribute(op, name) for name in (ROUTINE_INFO, SPECIALIZED))
     return any(item.span == reference for link in links if link for item in link.items)
-
-
-def _outside_gpu_module(op: Op, name: str, index: Index) -> Op | None:
-    """A copy that is moved into a `gpu.module` takes the name of its original outside."""
-    module = table_of(op).owner
-    return index.symbols.named(module, name) if module and module.name == "gpu.module" else None

@@ -2,10 +2,9 @@
 
 from typing import Final
 
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES, Body
+from acc_lsp.dialect.acc_attributes import ATTRIBUTES, Body, spell_attribute
 from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.constraints import AttributeRule
-from acc_lsp.dialect.releases import MAIN
 from acc_lsp.dialect.schema import Clause, Form, OpSpec
 from acc_lsp.syntax.shape import Kind
 from acc_lsp.syntax.tokens import is_word
@@ -41,16 +40,6 @@ def enum_of(rule: AttributeRule) -> str:
     """The name of the enum that a rule asks for, alone or in an array."""
     rule = rule.item or rule
     return rule.type.removeprefix("acc.") if rule.kind is Kind.DIALECT else ""
-
-
-def spell_attribute(name: str, inside: str, release: str) -> str:
-    """An enum or a record around its cases or fields."""
-    body = ATTRIBUTES[name].body
-    if body is Body.CASE_LIST:
-        return f"#acc<{name}[{inside}]>"
-    if body is Body.SPACED_CASE and release != MAIN:
-        return f"#acc<{name} {inside}>"
-    return f"#acc.{name}<{inside}>"
 
 
 def attribute_syntax(name: str, release: str) -> str:

@@ -7,8 +7,8 @@ from acc_lsp.analysis.routines import ROUTINE
 from acc_lsp.analysis.values import argument_region
 from acc_lsp.ide.families import specialized_copies
 from acc_lsp.ide.names import Mention, NameKind, mentions_in, strings_naming_symbols
-from acc_lsp.ide.places import Place, in_text_order
-from acc_lsp.syntax.tree import Op, Region
+from acc_lsp.ide.places import Place
+from acc_lsp.syntax.tree import Op, Region, in_text_order
 
 
 def occurrences(wanted: Mention, index: Index) -> Iterator[Mention | None]:

@@ -7,10 +7,10 @@ from typing import Final, NamedTuple
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
-from acc_lsp.analysis.levels import routine_level
+from acc_lsp.analysis.levels import level_name, routine_level
 from acc_lsp.analysis.routines import ROUTINE
 from acc_lsp.dialect import traits as t
-from acc_lsp.ide.families import as_copy, level_name
+from acc_lsp.ide.families import as_copy
 from acc_lsp.ide.hints import loop_schedule
 from acc_lsp.ide.markdown import shortened
 from acc_lsp.ide.places import defines_symbol, landmarks

@@ -59,12 +59,7 @@ def offset_at(op: Op, position: Position) -> int | None:
 
 
 def head(op: Op) -> Place:
-    """What stands for an op in a list: the name that it defines, or else its own."""
-    return Place(op, op.shape.symbol or op.shape.name_span)
-
-
-def in_text_order(ops: list[Op]) -> list[Op]:
-    return sorted(dict.fromkeys(ops), key=lambda op: op.start)
+    return Place(op, op.shape.title_span)
 
 
 def defines_symbol(op: Op) -> bool:

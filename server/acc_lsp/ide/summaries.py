@@ -6,8 +6,10 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import (
     ANY_DEVICE,
     LEVEL_CLAUSES,
+    LEVELS_OR_SEQ,
     MODE_CLAUSES,
     in_force,
+    level_name,
     named_devices,
     per_device_keywords,
     routine_level,
@@ -16,7 +18,7 @@ from acc_lsp.analysis.routines import ROUTINE
 from acc_lsp.analysis.values import resolve
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import NO_DEVICE, AccOp, Entry
-from acc_lsp.ide.families import Copy, families_in, level_name
+from acc_lsp.ide.families import Copy, families_in
 from acc_lsp.ide.glossary.attributes import WRITTEN_CLAUSES
 from acc_lsp.ide.markdown import bullets, code, paragraphs, table
 from acc_lsp.rewrite.symbols import reference
@@ -57,7 +59,7 @@ def _clauses_in_force(model: AccOp, device: str) -> dict[str, list[Entry]]:
     found: dict[str, list[Entry]] = {}
     for keyword in per_device_keywords(model):
         rivals: tuple[str, ...] = MODE_CLAUSES if keyword in MODE_CLAUSES else (keyword,)
-        rivals = (*LEVEL_CLAUSES, "seq") if keyword in LEVEL_CLAUSES else rivals
+        rivals = LEVELS_OR_SEQ if keyword in LEVEL_CLAUSES else rivals
         if entries := in_force(model, rivals, device).get(keyword):
             found[keyword] = entries
     return found

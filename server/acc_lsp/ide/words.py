@@ -9,18 +9,17 @@ from typing import Final, NamedTuple
 from acc_lsp.dialect import types
 from acc_lsp.dialect.acc_attributes import ATTRIBUTES, TYPES, Body
 from acc_lsp.dialect.acc_ops import ACC_OPS
-from acc_lsp.dialect.model import model_of
-from acc_lsp.dialect.schema import Clause, Form, OpSpec
+from acc_lsp.dialect.model import SEGMENT_SIZES, model_of
+from acc_lsp.dialect.schema import GANG_WORDS, Clause, Form, OpSpec
 from acc_lsp.ide.glossary.attributes import MARKERS
 from acc_lsp.ide.notation import enum_of
 from acc_lsp.ide.places import by_shape
 from acc_lsp.syntax.shape import OpShape, Span
-from acc_lsp.syntax.tokens import is_word, tokenize
+from acc_lsp.syntax.tokens import STRING, is_word, tokenize
 
-SEGMENT_SIZES: Final = "operandSegmentSizes"
 INNER_WORDS: Final = {
     Form.VARIABLE: ("varType",),
-    Form.GANG: ("num", "dim", "static"),
+    Form.GANG: GANG_WORDS,
     Form.ROUTINE_GANG: ("dim",),
     Form.WAIT: ("devnum",),
     Form.CONTROL: ("to", "step"),
@@ -28,7 +27,7 @@ INNER_WORDS: Final = {
 NESTED_ENUMS: Final = {"specialized_routine": "par_level", "declare": "data_clause"}
 
 _ATTRIBUTE_NAME: Final = re.compile(r"#acc[.<]\s*+(\w+)")
-_BODY_WORD: Final = re.compile(r'"(?:[^"\\]|\\.)*+"|#acc[.<]\w+|(\w+)')
+_BODY_WORD: Final = re.compile(rf"{STRING}|#acc[.<]\w+|(\w+)")
 
 
 class Role(Enum):

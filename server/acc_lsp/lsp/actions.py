@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from itertools import chain, islice
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 
 from acc_lsp.analysis.document import collector_paused
 from acc_lsp.checks.diagnostics import Diagnostic
@@ -16,10 +15,9 @@ from acc_lsp.checks.fixing import fix_all
 from acc_lsp.checks.pass_safety import Safety
 from acc_lsp.checks.rules.needs_routine import NEEDS_ROUTINE
 from acc_lsp.ide.corrections import corrections
-from acc_lsp.lsp import commands
 from acc_lsp.lsp.diagnostics import json_diagnostic
 from acc_lsp.lsp.documents import Json, OpenDocument
-from acc_lsp.lsp.server import Server, request_failed
+from acc_lsp.lsp.server import Server, content_modified, request_failed
 from acc_lsp.passes.base import Options, Pass, PassError, Unit
 from acc_lsp.passes.implicit_routine import IMPLICIT_ROUTINE
 from acc_lsp.passes.registry import PASSES, edits_for_file
@@ -186,14 +184,12 @@ def _json_action(opened: OpenDocument, action: _Action) -> Json:
 
 
 def register(server: Server) -> None:
-    commands.register(server)
-
-    def supports(capability: str) -> object:
+    def supports(capability: str) -> Any:
         return server.supports(f"text_document.code_action.{capability}")
 
     def listed(opened: OpenDocument, action: _Action, data: Json) -> Json | None:
         converted, refusal = _json_action(opened, action), action.refusal
-        resolved = server.supports("text_document.code_action.resolve_support.properties")
+        resolved = supports("resolve_support.properties")
         if not refusal and supports("data_support") and "edit" in (resolved or ()):
             return converted | {"data": data}
         try:
@@ -223,8 +219,7 @@ def register(server: Server) -> None:
             return given
         opened = server.documents.get(data["uri"])
         if opened is None or opened.version != data["version"]:
-            code = types.LSPErrorCodes.ContentModified
-            raise JsonRpcException("the document has changed", code)
+            raise content_modified()
         extent = Range(*(opened.document.buffer.clamp(Position(*at)) for at in data["range"]))
         for action, number in filter(None, _Menu(opened, extent, data["kinds"]).actions()):
             if (action.title, number) == (given.title, data["number"]):

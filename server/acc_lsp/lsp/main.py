@@ -8,14 +8,14 @@ from typing import NoReturn
 from lsprotocol import types
 
 from acc_lsp.dialect import xdsl_bridge
-from acc_lsp.lsp import actions, configuration, diagnostics, features, sync
+from acc_lsp.lsp import actions, commands, configuration, diagnostics, features, sync
 from acc_lsp.lsp.server import Server
 from acc_lsp.lsp.transport import run_on_stdio
 
 
 def create_server() -> Server:
     server = Server()
-    for adapter in (sync, actions, features):
+    for adapter in (sync, commands, actions, features):
         adapter.register(server)
 
     @server.feature(types.INITIALIZE)

@@ -27,6 +27,10 @@ def request_failed(reason: str) -> JsonRpcException:
     return JsonRpcException(reason, types.LSPErrorCodes.RequestFailed)
 
 
+def content_modified() -> JsonRpcException:
+    return JsonRpcException("the document has changed", types.LSPErrorCodes.ContentModified)
+
+
 class Server(LanguageServer):
     protocol: Protocol
 
@@ -90,8 +94,7 @@ class Server(LanguageServer):
     def abandon_jobs(self, uri: str) -> None:
         for msg_id, job in list(self.protocol.jobs.items()):
             if job.uri in (uri, None) and not job.survives_edits:
-                code = types.LSPErrorCodes.ContentModified
-                self.protocol.refuse(msg_id, JsonRpcException("the document has changed", code))
+                self.protocol.refuse(msg_id, content_modified())
 
     @property
     def has_work(self) -> bool:

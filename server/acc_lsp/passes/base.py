@@ -9,7 +9,7 @@ from acc_lsp.analysis.regions import enclosing
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
-from acc_lsp.syntax.tree import Op
+from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
 
@@ -94,6 +94,12 @@ def function_around(op: Op) -> Op | None:
     return op if op.shape.traits & t.FUNCTION else enclosing(op, t.FUNCTION)
 
 
+def body_around(op: Op, index: Index) -> Region:
+    """Where a new value's name must be unique: its function, or else the whole section."""
+    function = function_around(op)
+    return function.regions[0] if function else index.root
+
+
 def readable_model(op: Op, index: Index) -> AccOp:
     """The model of an op whose operands a pass is about to change."""
     model = index.model(op)
@@ -101,7 +107,3 @@ def readable_model(op: Op, index: Index) -> AccOp:
         why = "its type is an alias" if model else "its attributes cannot be read"
         raise PassError(f"cannot rewrite the {op.name} on line {op.line + 1}: {why}")
     return model
-
-
-def in_order(ops: Iterable[Op]) -> list[Op]:
-    return sorted(ops, key=lambda op: op.start)

@@ -9,7 +9,7 @@ from acc_lsp.analysis.regions import enclosing
 from acc_lsp.analysis.routines import ROUTINE
 from acc_lsp.dialect import traits as t
 from acc_lsp.passes.device_symbols import is_bound, is_valid_on_device
-from acc_lsp.syntax.tree import Op
+from acc_lsp.syntax.tree import Op, in_text_order
 
 
 class Reach(NamedTuple):
@@ -46,7 +46,7 @@ def reaches(index: Index, device: str) -> Iterator[Reach]:
         if not index.symbols.routines_naming(callee)
     ]
     seen, walked = set(first), set[Op]()
-    for routine in sorted(index.ops_named[ROUTINE], key=lambda op: op.start):
+    for routine in in_text_order(index.ops_named[ROUTINE]):
         function = index.symbols.resolve_attribute(routine, "func_name")
         if function and function not in walked and (calls := _unmarked_calls(function, index)):
             if not is_bound(routine, index, device):

@@ -4,6 +4,7 @@ from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import ANY_DEVICE, named_devices
+from acc_lsp.analysis.regions import has_body, is_within
 from acc_lsp.analysis.routines import ROUTINE_INFO, SPECIALIZED
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import NO_DEVICE
@@ -30,21 +31,10 @@ _INTRINSIC_FAMILIES: Final = frozenset(
 )
 
 
-def has_body(op: Op) -> bool:
-    return bool(op.regions and op.regions[0].ops)
-
-
 def attribute_text(op: Op, name: str) -> str:
     """As written, or "" if the op has no such attribute."""
     attribute = op.shape.attributes.get(name)
     return op.text(attribute.span) if attribute else ""
-
-
-def in_gpu_module(op: Op) -> bool:
-    owner = op.region.owner
-    while owner is not None and owner.shape.name != "gpu.module":
-        owner = owner.region.owner
-    return owner is not None
 
 
 def comes_with_compiler(function: Op) -> bool:
@@ -58,7 +48,7 @@ def is_valid_on_device(symbol: Op, index: Index) -> bool:
     attributes = symbol.shape.attributes
     if ROUTINE_INFO in attributes or SPECIALIZED in attributes or DECLARE in attributes:
         return True
-    if in_gpu_module(symbol):
+    if is_within(symbol, "gpu.module"):
         return True
     if symbol.shape.traits & t.FUNCTION:
         return _is_intrinsic(symbol) or (index.release == MAIN and comes_with_compiler(symbol))

@@ -2,15 +2,15 @@
 
 from typing import Final
 
+from acc_lsp.analysis.regions import entry_label
 from acc_lsp.dialect.model import AccOp
-from acc_lsp.passes.base import PassError, Unit, function_around, in_order, readable_model
-from acc_lsp.passes.lowering.regions import entry_label
+from acc_lsp.passes.base import PassError, Unit, body_around, readable_model
 from acc_lsp.rewrite import parts
 from acc_lsp.rewrite.draft import Draft
 from acc_lsp.rewrite.generic import Operand, add_operands
 from acc_lsp.rewrite.layout import edited_slice, insert_above, insert_at
 from acc_lsp.rewrite.names import Moves, Names
-from acc_lsp.syntax.tree import Op, Region
+from acc_lsp.syntax.tree import Op, Region, in_text_order
 from acc_lsp.text.positions import TextEdit, insertion
 
 COMPUTE_REGION: Final = "acc.compute_region"
@@ -19,9 +19,8 @@ COMPUTE_REGION: Final = "acc.compute_region"
 def hoist(unit: Unit, targets: dict[Op, Op], draft: Draft) -> None:
     """`targets` has, for each op, the construct before which it is to stand."""
     by_body: dict[Region, Moves] = {}
-    for address in in_order(targets):
-        function = function_around(address)
-        moves = by_body.setdefault(function.regions[0] if function else unit.index.root, Moves())
+    for address in in_text_order(targets):
+        moves = by_body.setdefault(body_around(address, unit.index), Moves())
         moves.hoisted.setdefault(targets[address], []).append(address)
     for body, moves in by_body.items():
         names = Names(body, moves)

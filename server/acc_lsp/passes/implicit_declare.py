@@ -6,15 +6,16 @@ from itertools import chain
 from typing import Final
 
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.regions import has_body
 from acc_lsp.analysis.routines import ROUTINE_INFO, SPECIALIZED
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.releases import V22
 from acc_lsp.passes.base import Offer, Pass, Unit
-from acc_lsp.passes.device_symbols import DECLARE, has_body, is_valid_on_device
+from acc_lsp.passes.device_symbols import DECLARE, is_valid_on_device
 from acc_lsp.passes.hoisting import COMPUTE_REGION, hoist
 from acc_lsp.rewrite.attributes import add_attribute
 from acc_lsp.rewrite.draft import Draft
-from acc_lsp.rewrite.symbols import reference
+from acc_lsp.rewrite.symbols import reference_to
 from acc_lsp.syntax.tokens import tokenize
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import TextEdit
@@ -173,7 +174,7 @@ def _offer(unit: Unit, op: Op) -> Offer | None:
     found = next(_device_uses(index, op), None)
     if found is None:
         return None
-    name = reference(found[1].symbol or "")
+    name = reference_to(found[1])
     if found[0] is not op:
         title = f"Declare or hoist the globals that this {op.name} uses"
     elif target := _hoisting_target(op, found[1], index):

@@ -5,7 +5,7 @@ from itertools import chain, count
 from typing import Final
 
 from acc_lsp.analysis.index import Index
-from acc_lsp.analysis.routines import ROUTINE, ROUTINE_INFO
+from acc_lsp.analysis.routines import ROUTINE
 from acc_lsp.dialect import traits as t
 from acc_lsp.passes.base import DEVICE_TYPE, Offer, Pass, Unit
 from acc_lsp.passes.device_calls import (
@@ -19,7 +19,7 @@ from acc_lsp.passes.device_calls import (
 from acc_lsp.passes.device_symbols import is_bound
 from acc_lsp.rewrite.attributes import add_attribute
 from acc_lsp.rewrite.layout import insert_above
-from acc_lsp.rewrite.symbols import is_taken, quoted, reference
+from acc_lsp.rewrite.symbols import is_taken, quoted, reference, reference_to, routine_info_entry
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
@@ -35,13 +35,12 @@ def mark(functions: Iterable[Op], index: Index, buffer: Buffer) -> list[TextEdit
         if not names:
             names = [next(free_names)]
             edits.append(insert_above(buffer, function, [_routine(names[0], function)]))
-        listed = ", ".join(map(reference, names))
-        edits.append(add_attribute(function, f"{ROUTINE_INFO} = #{ROUTINE_INFO}<[{listed}]>"))
+        edits.append(add_attribute(function, routine_info_entry(map(reference, names))))
     return edits
 
 
 def title_for(callee: Op, index: Index) -> str:
-    name = reference(callee.symbol or "")
+    name = reference_to(callee)
     if index.symbols.routines_naming(callee):
         return f"Link {name} to its acc.routine"
     return f"Add an implicit acc.routine for {name}"
@@ -54,7 +53,7 @@ def _free_names(index: Index) -> Iterator[str]:
 
 
 def _routine(name: str, function: Op) -> str:
-    callee, shape = reference(function.symbol or ""), function.shape
+    callee, shape = reference_to(function), function.shape
     location = f" {function.text(shape.location)}" if shape.location else ""
     if shape.generic:
         properties = f"func_name = {callee}, implicit, sym_name = {quoted(name)}"

@@ -3,17 +3,18 @@
 from typing import Final
 
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.regions import enclosing
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_ops import ACC_OPS
-from acc_lsp.dialect.model import AccOp
-from acc_lsp.passes.base import Offer, Pass, Unit, function_around, in_order, readable_model
+from acc_lsp.dialect.model import SEGMENT_SIZES_KEYS, AccOp
+from acc_lsp.passes.base import Offer, Pass, Unit, body_around, function_around, readable_model
 from acc_lsp.rewrite.attributes import append_entry, keep_entries
 from acc_lsp.rewrite.comments import keeping_comments
-from acc_lsp.rewrite.generic import SEGMENT_SIZES, add_operands
+from acc_lsp.rewrite.generic import add_operands
 from acc_lsp.rewrite.layout import insert_above, insert_at, merged, replace
 from acc_lsp.rewrite.names import FreshNames
 from acc_lsp.rewrite.writer import Writer
-from acc_lsp.syntax.tree import Op, Region
+from acc_lsp.syntax.tree import Op, Region, in_text_order
 from acc_lsp.text.positions import TextEdit
 
 _SERIAL: Final = "acc.serial"
@@ -24,9 +25,8 @@ _SIZES: Final = ("numGangs", "numWorkers", "vectorLength")
 def _edits(unit: Unit, scope: Op | None) -> list[TextEdit]:
     edits: list[TextEdit] = []
     names: dict[Region, FreshNames] = {}
-    for serial in [scope] if scope else in_order(_in_functions(unit.index)):
-        function = function_around(serial)
-        home = function.regions[0] if function else unit.index.root
+    for serial in [scope] if scope else in_text_order(_in_functions(unit.index)):
+        home = body_around(serial, unit.index)
         if home not in names:
             names[home] = FreshNames(home)
         one, shape = names[home].like("c1_i32"), serial.shape
@@ -38,7 +38,7 @@ def _edits(unit: Unit, scope: Op | None) -> list[TextEdit]:
         )
         edits += (_generic_sizes if shape.generic else _custom_sizes)(serial, model, one)
         if shape.dictionary:  # As in LLVM, what is not a clause does not pass to the new op.
-            clauses = {*model.spec.attributes, *SEGMENT_SIZES}
+            clauses = {*model.spec.attributes, *SEGMENT_SIZES_KEYS}
             edits += keep_entries(unit.buffer, serial, shape.dictionary, clauses)
     return keeping_comments(unit.buffer, merged(edits))
 
@@ -57,7 +57,7 @@ def _generic_sizes(serial: Op, model: AccOp, one: str) -> list[TextEdit]:
     entries = [f"{size}DeviceType = [#acc.device_type<none>]" for size in _SIZES]
     entries.insert(1, "numGangsSegments = array<i32: 1>")
     holders = filter(None, (shape.properties, shape.dictionary))
-    holder = next(one for one in holders if not one.entries.keys().isdisjoint(SEGMENT_SIZES))
+    holder = next(one for one in holders if not one.entries.keys().isdisjoint(SEGMENT_SIZES_KEYS))
     edits = add_operands(serial, parallel, {size: [(one, "i32")] for size in _SIZES})
     return [*edits, append_entry(serial, holder, ", ".join(entries))]
 
@@ -67,7 +67,7 @@ def _in_functions(index: Index) -> list[Op]:
 
 
 def _offer(_: Unit, op: Op) -> Offer | None:
-    construct = next((one for one in (op, *op.ancestors()) if one.shape.traits & t.COMPUTE), None)
+    construct = op if op.shape.traits & t.COMPUTE else enclosing(op, t.COMPUTE)
     if construct is None or construct.name != _SERIAL:
         return None
     return Offer("Turn this acc.serial into an acc.parallel", construct)

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Final
 
-from acc_lsp.analysis.regions import enclosing
+from acc_lsp.analysis.regions import enclosing, is_within
 from acc_lsp.analysis.routines import SPECIALIZED
 from acc_lsp.dialect import traits as t
 from acc_lsp.passes.base import Offer, Option, Pass, Unit, function_around
-from acc_lsp.passes.device_symbols import in_gpu_module
 from acc_lsp.passes.lowering.function import lower
 from acc_lsp.passes.lowering.selection import (
     CONSTRUCTS,
@@ -21,8 +20,8 @@ from acc_lsp.passes.lowering.selection import (
     select_around,
 )
 from acc_lsp.rewrite.draft import Draft
-from acc_lsp.rewrite.symbols import reference
-from acc_lsp.syntax.tree import Op
+from acc_lsp.rewrite.symbols import reference_to
+from acc_lsp.syntax.tree import Op, in_text_order
 from acc_lsp.text.positions import TextEdit
 
 HOST_FALLBACK: Final = Option(
@@ -78,8 +77,8 @@ def _host_rules(unit: Unit) -> _Rules:
     def is_placed(op: Op, function: Op) -> bool:
         if not is_fallback and enclosing(op, t.COMPUTE):
             return False
-        is_lowered = any(owner.name == "acc.compute_region" for owner in op.ancestors())
-        return not (is_lowered or _is_specialized(function) or in_gpu_module(function))
+        is_lowered = is_within(op, "acc.compute_region")
+        return not (is_lowered or _is_specialized(function) or is_within(function, "gpu.module"))
 
     return _Rules(unit, _EVERYTHING if is_fallback else _ORPHANS, is_placed)
 
@@ -96,7 +95,7 @@ def _edits(unit: Unit, rules: _Rules, scope: Op | None) -> list[TextEdit]:
     else:
         chosen = select_around(scope, wanted, unit.index)
     by_function: dict[Op | None, list[Op]] = {}
-    for op in sorted(chosen, key=lambda op: op.start):
+    for op in in_text_order(chosen):
         by_function.setdefault(function_around(op), []).append(op)
     draft = Draft(unit.buffer)
     for function, ops in by_function.items():
@@ -114,7 +113,7 @@ def _device_offer(unit: Unit, op: Op) -> Offer | None:
     if function is None or not (op is function or op.name in rules.names):
         return None
     if _is_specialized(function):
-        scope, what = function, reference(function.symbol or "")
+        scope, what = function, reference_to(function)
     elif construct := next(
         (one for one in reversed([op, *op.ancestors()]) if one.shape.traits & t.COMPUTE), None
     ):
@@ -129,7 +128,7 @@ def _device_offer(unit: Unit, op: Op) -> Offer | None:
 def _host_offer(unit: Unit, op: Op) -> Offer | None:
     rules, is_fallback = _host_rules(unit), unit.options[HOST_FALLBACK.name] == "true"
     if op.shape.traits & t.FUNCTION:
-        name = reference(op.symbol or "")
+        name = reference_to(op)
         title = f"Run all of {name} on the host" if is_fallback else f"Lower the orphans in {name}"
         names = HOST_SIDE if is_fallback else _ORPHANS
         inside = (one for one in op.descendants() if one.shape.name in names)

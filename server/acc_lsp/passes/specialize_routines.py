@@ -8,15 +8,16 @@ from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import routine_level
+from acc_lsp.analysis.regions import has_body
 from acc_lsp.analysis.routines import ROUTINE, ROUTINE_INFO, SPECIALIZED, copies_of
 from acc_lsp.dialect import traits as t
-from acc_lsp.passes.base import DEVICE_TYPE, Offer, Pass, Unit, in_order
-from acc_lsp.passes.device_symbols import has_body, is_bound
+from acc_lsp.passes.base import DEVICE_TYPE, Offer, Pass, Unit
+from acc_lsp.passes.device_symbols import is_bound
 from acc_lsp.rewrite.attributes import add_attribute
 from acc_lsp.rewrite.comments import COMMENT
 from acc_lsp.rewrite.layout import edited_slice, insert_after, merged, remove, replace
 from acc_lsp.rewrite.symbols import is_taken, quoted, reference
-from acc_lsp.syntax.tree import Op
+from acc_lsp.syntax.tree import Op, in_text_order
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import Position, Range, TextEdit
 
@@ -66,7 +67,7 @@ def _edits(unit: Unit, scope: Op | None) -> list[TextEdit]:
     edits: list[TextEdit] = []
     buffer, taken = unit.buffer, _bound_names(unit)
     suffixes: dict[str, Iterator[int]] = {}
-    for routine, function in _wanting(unit, in_order(_routines(unit, scope))):
+    for routine, function in _wanting(unit, in_text_order(_routines(unit, scope))):
         level, original = _level(unit, routine), function.symbol or ""
         name = stem = f"{original}_{level.removesuffix('_dim1')}"
         while is_taken(unit.index, name, taken):
@@ -91,7 +92,7 @@ def _bound_names(unit: Unit) -> set[str]:
 def _copy(buffer: Buffer, function: Op, name: str, entry: str) -> str:
     shape, extent = function.shape, function.extent
     info = shape.attributes.get(ROUTINE_INFO)
-    symbol = shape.symbol or shape.name_span
+    symbol = shape.title_span
     edits = [
         replace(function, symbol, quoted(name) if shape.generic else reference(name)),
         replace(function, info.entry_span, entry) if info else add_attribute(function, entry),

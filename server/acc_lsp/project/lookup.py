@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Final
 
+from acc_lsp.project.paths import absolute
 from acc_lsp.project.settings import SECTION, Layer, Settings, read_layer
 from acc_lsp.project.source import SourceError, read_source
 
@@ -16,17 +17,6 @@ class SettingsError(Exception):
 
     def __str__(self) -> str:
         return "; ".join(self.args)
-
-
-def absolute(path: Path) -> Path:
-    """Unlike `resolve`, it leaves a linked file in the project that links to it."""
-    return Path(os.path.abspath(path))  # noqa: PTH100
-
-
-def from_working_folder(path: Path) -> Path:
-    """Relative if it is below the working folder, and else absolute."""
-    path, here = absolute(path), Path.cwd()
-    return path.relative_to(here) if path.is_relative_to(here) else path
 
 
 class SettingsLookup:

@@ -1,12 +1,15 @@
 """Turns a file's bytes into text, and writes a new text back safely."""
 
 import os
+import sys
 from codecs import BOM_UTF8
 from pathlib import Path
 from typing import Final, NamedTuple
 
 from acc_lsp.syntax.limits import MAX_CHARACTERS
 
+STDIN: Final = "<stdin>"
+_TOO_LARGE: Final = f"it is over {MAX_CHARACTERS >> 20} MB, which is acc-lsp's limit"
 _BYTECODE_MAGIC: Final = b"ML\xefR"
 _FORTRAN_SUFFIXES: Final = (".f", ".for", ".f90", ".f95", ".f03", ".f08", ".cuf")
 
@@ -26,7 +29,7 @@ class Source(NamedTuple):
 
 def decode(data: bytes) -> Source:
     if len(data) > MAX_CHARACTERS:
-        raise SourceError(f"it is over {MAX_CHARACTERS >> 20} MB, which is acc-lsp's limit")
+        raise SourceError(_TOO_LARGE)
     if data.startswith(_BYTECODE_MAGIC):
         raise SourceError("it is MLIR bytecode; `mlir-opt FILE` prints it as text")
     try:
@@ -44,7 +47,7 @@ def read_source(path: Path) -> Source:
         )
     try:
         if path.stat().st_size > MAX_CHARACTERS:
-            raise SourceError(f"it is over {MAX_CHARACTERS >> 20} MB, which is acc-lsp's limit")
+            raise SourceError(_TOO_LARGE)
         with path.open("rb") as file:
             return decode(file.read(MAX_CHARACTERS + 1))
     except OSError as error:
@@ -76,3 +79,9 @@ def write_atomically(path: Path, data: bytes) -> None:
         temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def read_standard_input() -> Source:
+    if sys.stdin is None:
+        raise SourceError("it is closed")
+    return decode(sys.stdin.buffer.read(MAX_CHARACTERS + 1))

@@ -6,6 +6,8 @@ from itertools import pairwise
 from acc_lsp.dialect.model import model_of
 from acc_lsp.dialect.schema import Form
 from acc_lsp.rewrite.layout import insert_at, remove, replace
+from acc_lsp.rewrite.lists import remove_items
+from acc_lsp.rewrite.parts import clause_place
 from acc_lsp.syntax.shape import Attribute, OpShape, Span
 from acc_lsp.syntax.tokens import tokenize
 from acc_lsp.syntax.tree import Op
@@ -35,7 +37,7 @@ def remove_attribute(buffer: Buffer, op: Op, name: str) -> TextEdit:
         if name in holder.entries:
             if len(holder.entries) > 1:
                 spans = [value.entry_span for value in holder.entries.values()]
-                return remove_from_list(op, spans, holder.entries[name].entry_span)
+                return remove_items(op, spans, [list(holder.entries).index(name)])
             return remove(buffer, op.range(holder.entry_span))
     clauses = model.clauses if model else []
     return remove(buffer, op.range(next(at for clause, at in clauses if clause.attribute == name)))
@@ -67,24 +69,13 @@ def keep_entries(
     return edits
 
 
-def remove_from_list(op: Op, spans: list[Span], span: Span) -> TextEdit:
-    """Removes one of several items that commas separate, with one comma."""
-    number = spans.index(span)
-    if number:
-        return replace(op, Span(spans[number - 1].end, span.end), "")
-    return replace(op, Span(span.start, spans[1].start), "")
-
-
 def _dictionary_place(shape: OpShape) -> tuple[int, str]:
     """The offset after which a dictionary goes, and the keyword before it."""
     model = model_of(shape)
     if model and not shape.generic:
-        steps = model.spec.clauses
-        forms = (Form.DICTIONARY, Form.KEYWORD_DICTIONARY)
-        place = next(number for number, step in enumerate(steps) if step.form in forms)
-        ends = [span.end for clause, span in model.clauses if steps.index(clause) < place]
-        keyword = "attributes " if steps[place].form is Form.KEYWORD_DICTIONARY else ""
-        return max([shape.name_span.end, *ends]), keyword
+        clause = model.spec.dictionary_clause
+        keyword = "attributes " if clause.form is Form.KEYWORD_DICTIONARY else ""
+        return clause_place(model, clause), keyword
     text = shape.template.text
     stop = shape.location.start if shape.location else len(text)
     if shape.generic or not shape.symbol:

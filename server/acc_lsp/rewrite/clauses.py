@@ -2,14 +2,15 @@
 
 from collections.abc import Collection
 
-from acc_lsp.dialect.model import AccOp, Entry
+from acc_lsp.dialect.model import AccOp, Entry, segment_sizes
 from acc_lsp.dialect.schema import Clause, Form
 from acc_lsp.rewrite.attributes import remove_attributes
 from acc_lsp.rewrite.device_clauses import can_remove, remove_entries
 from acc_lsp.rewrite.generic import add_operands
 from acc_lsp.rewrite.layout import insert_at, remove, replace
-from acc_lsp.syntax.shape import Attribute, Span, Use
-from acc_lsp.syntax.tokens import tokenize_range
+from acc_lsp.rewrite.lists import generic_type, list_items, remove_items
+from acc_lsp.rewrite.parts import clause_place
+from acc_lsp.syntax.shape import Span, Use
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
@@ -17,16 +18,14 @@ from acc_lsp.text.positions import TextEdit
 
 def is_editable(op: Op) -> bool:
     """Whether its lists of operand types and counts are in its own text, not behind aliases."""
-    shape, sizes = op.shape, _segment_sizes(op)
+    shape, sizes = op.shape, segment_sizes(op.shape)
     has_lists = shape.signature and ((sizes and sizes.items) or op.name == "acc.routine")
     return bool(has_lists or not shape.generic)
 
 
 def add_clause(op: Op, model: AccOp, clause: Clause, text: str) -> TextEdit:
     """To an op in custom form, at its place in the op's syntax."""
-    steps = model.spec.clauses
-    ends = [span.end for other, span in model.clauses if steps.index(other) < steps.index(clause)]
-    return insert_at(op, max([model.name_span.end, *ends]), f" {text}")
+    return insert_at(op, clause_place(model, clause), f" {text}")
 
 
 def add_operand(op: Op, model: AccOp, clause: Clause, name: str, type_: str) -> list[TextEdit]:
@@ -38,7 +37,7 @@ def add_operand(op: Op, model: AccOp, clause: Clause, name: str, type_: str) -> 
         return [add_clause(op, model, clause, f"{clause.keyword}({name} : {type_})")]
     return [
         insert_at(op, model.uses(clause.operands)[-1].span.end, f", {name}"),
-        insert_at(op, _items(op, written)[-1].end, f", {type_}"),
+        insert_at(op, list_items(op, written)[-1].end, f", {type_}"),
     ]
 
 
@@ -54,8 +53,8 @@ def remove_operand(
     if len(uses) == 1:
         return [remove(buffer, op.range(written))]
     colon = op.shape.template.text.index(":", uses[-1].span.end)
-    types = _items(op, Span(colon, written.end), opener=":")
-    return _drop(op, [use.span for use in uses], [number]) + _drop(op, types, [number])
+    types = list_items(op, Span(colon, written.end), openers={":"})
+    return [remove_items(op, items, [number]) for items in ([use.span for use in uses], types)]
 
 
 def remove_entry(
@@ -66,8 +65,8 @@ def remove_entry(
     if can_remove(op, model, clause.keyword, [number]):
         return remove_entries(buffer, op, model, clause.keyword, [number])
     if written:
-        items = _items(op, written)
-        return _drop(op, items, [[item.start for item in items].index(entry.span.start)])
+        items = list_items(op, written)
+        return [remove_items(op, items, [[item.start for item in items].index(entry.span.start)])]
     if entry.uses:
         return _remove_generic_group(buffer, op, model, clause, entry)
     name, array = next(pair for pair in model.attributes.items() if entry.value in pair[1].items)
@@ -94,8 +93,8 @@ def _remove_generic_operands(
     places = [use.span for use in op.shape.uses]
     numbers = [places.index(use.span) for use in uses]
     return [
-        *_drop(op, places, numbers),
-        *_drop(op, _items(op, _type_list(op)), numbers),
+        remove_items(op, places, numbers),
+        remove_items(op, list_items(op, generic_type(op)), numbers),
         _shrink(op, model, clause, len(numbers)),
     ]
 
@@ -108,63 +107,14 @@ def _drop_from_arrays(
     for name, dropped in numbers.items():
         spans = [item.span for item in model.items(name)]
         if len(spans) > len(dropped):
-            edits += _drop(op, spans, dropped)
+            edits.append(remove_items(op, spans, dropped))
         else:
             emptied.append(name)
     return edits + remove_attributes(buffer, op, emptied)
 
 
-def _drop(op: Op, items: list[Span], numbers: list[int]) -> list[TextEdit]:
-    """Removes a run of a list's items, with their commas."""
-    first, last = min(numbers), max(numbers)
-    if first:
-        return [replace(op, Span(items[first - 1].end, items[last].end), "")]
-    end = items[last + 1].start if last + 1 < len(items) else items[last].end
-    return [replace(op, Span(items[0].start, end), "")]
-
-
-def _segment_sizes(op: Op) -> Attribute | None:
-    attributes = op.shape.attributes
-    return attributes.get("operandSegmentSizes") or attributes.get("operand_segment_sizes")
-
-
 def _shrink(op: Op, model: AccOp, clause: Clause, by: int) -> TextEdit:
-    sizes = _segment_sizes(op)
+    sizes = segment_sizes(op.shape)
     assert sizes is not None, "see is_editable"
     size = sizes.items[list(model.operands).index(clause.operands)]
     return replace(op, size.span, str(len(model.uses(clause.operands)) - by))
-
-
-def _tokens(op: Op, span: Span) -> list[tuple[str, int, int]]:
-    """Each token, with where it starts and how many brackets are open before it."""
-    found: list[tuple[str, int, int]] = []
-    depth = 0
-    for token, start in zip(*tokenize_range(op.shape.template.text, *span), strict=True):
-        found.append((token, start, depth))
-        depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
-    return found
-
-
-def _items(op: Op, span: Span, opener: str = "(") -> list[Span]:
-    """What commas separate, from the first opener in a span to the `)` that ends the list."""
-    tokens = _tokens(op, span)
-    first = [token for token, _, _ in tokens].index(opener) + 1
-    items: list[Span] = []
-    is_new = True
-    for token, start, depth in tokens[first:]:
-        is_outermost = depth == tokens[first][2]
-        if is_outermost and token == ")":
-            break
-        if is_outermost and token == ",":
-            is_new = True
-        else:
-            items.append(Span(start if is_new else items.pop().start, start + len(token)))
-            is_new = False
-    return items
-
-
-def _type_list(op: Op) -> Span:
-    """A generic op's text from the `(` of its function type."""
-    tokens = _tokens(op, Span(op.shape.name_span.start, op.shape.span.end))
-    colon = [(token, depth) for token, _, depth in tokens].index((":", 0))
-    return Span(tokens[colon + 1][1], op.shape.span.end)

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from typing import Final
 
 from acc_lsp.rewrite.layout import merged
+from acc_lsp.syntax.tokens import STRING
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
 
-COMMENT: Final = re.compile(r'"(?:[^"\\\n]|\\.)*+"|(//[^\r\n]*)')
+COMMENT: Final = re.compile(rf"{STRING}|(//[^\r\n]*)")
 """Its group is a comment. A match without the group is a string."""
 _LINE_END: Final = re.compile(r"\r\n|\r|\n")
 

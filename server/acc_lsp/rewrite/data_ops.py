@@ -4,8 +4,9 @@ from typing import Final, NamedTuple
 
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
+from acc_lsp.dialect.acc_attributes import spell_attribute
 from acc_lsp.dialect.acc_ops import ACC_OPS, DATA_ROLES
-from acc_lsp.dialect.model import AccOp
+from acc_lsp.dialect.model import SEGMENT_SIZES, AccOp
 from acc_lsp.dialect.releases import MAIN
 from acc_lsp.rewrite.names import FreshNames
 from acc_lsp.rewrite.parts import written_type
@@ -74,10 +75,10 @@ def data_op(name: str, mapping: Mapping, like: Op, model: AccOp, release: str) -
         if key in holder.entries and key in model.spec.attributes
     }
     if modifiers := ",".join(word for word in mapping.modifiers if word in role.modifiers):
-        properties["modifiers"] = _enum("data_clause_modifier", modifiers, release)
+        properties["modifiers"] = spell_attribute("data_clause_modifier", modifiers, release)
     if like.shape.generic or release != MAIN:
         if "dataClause" in facts:
-            facts["dataClause"] = _enum("data_clause", mapping.clause, release)
+            facts["dataClause"] = spell_attribute("data_clause", mapping.clause, release)
         properties, facts = facts | properties, {}
     groups = list(spec.operands)
     if like.shape.generic:
@@ -114,7 +115,7 @@ def _generic(
         ],
     }
     sizes = ", ".join(str(len(operands[group])) for group in groups)
-    properties = given | {"operandSegmentSizes": f"array<i32: {sizes}>"}
+    properties = given | {SEGMENT_SIZES: f"array<i32: {sizes}>"}
     if "var" in groups:
         properties["varType"] = mapping.var_type or types.element(mapping.type) or mapping.type
     names, kinds = (
@@ -123,10 +124,6 @@ def _generic(
     )
     text = f'"{name}"({names}) <{_dictionary(properties)}> : ({kinds}) -> '
     return f"{text}()" if "accVar" in groups else f"{mapping.device} = {text}{mapping.type}"
-
-
-def _enum(name: str, cases: str, release: str) -> str:
-    return f"#acc.{name}<{cases}>" if release == MAIN else f"#acc<{name} {cases}>"
 
 
 def _dictionary(entries: dict[str, str]) -> str:

@@ -1,18 +1,20 @@
 """Edits that give a per-device clause one more device type, or take entries from it."""
 
 from collections.abc import Collection
+from typing import Final
 
+from acc_lsp.dialect.acc_attributes import device_list
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
 from acc_lsp.dialect.schema import Clause, Form
 from acc_lsp.rewrite.attributes import add_attribute, append_entry, remove_attributes
 from acc_lsp.rewrite.layout import insert_at, remove, replace
-from acc_lsp.syntax.shape import Kind, Span
-from acc_lsp.syntax.tokens import CLOSER_OF, tokenize_range
+from acc_lsp.rewrite.lists import list_items
+from acc_lsp.syntax.shape import Kind
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
 
-DEFAULT_DEVICE = f"#acc.device_type<{NO_DEVICE}>"
+_DEFAULT_DEVICE: Final = f"#acc.device_type<{NO_DEVICE}>"
 
 
 def has_aliased_list(op: Op, clause: Clause) -> bool:
@@ -48,11 +50,11 @@ def remove_entries(
         return _without_items(buffer, op, model, names, numbers)
     if len(numbers) == len(model.entries(keyword)):
         return [remove(buffer, op.range(written))]
-    parts = _listed(op, written)
-    bare = _listed(op, parts.pop(0)) if model.items(clause.attribute) else []
+    parts = list_items(op, written)
+    bare = list_items(op, parts.pop(0)) if model.items(clause.attribute) else []
     kept = [op.text(part) for number, part in enumerate(parts, len(bare)) if number not in numbers]
     devices = [op.text(part) for number, part in enumerate(bare) if number not in numbers]
-    if devices == [DEFAULT_DEVICE] and not kept:
+    if devices == [_DEFAULT_DEVICE] and not kept:
         return [replace(op, written, keyword)]
     listed = [f"[{', '.join(devices)}]"] if devices else []
     return [replace(op, written, f"{keyword}({', '.join(listed + kept)})")]
@@ -62,18 +64,18 @@ def add_default_device(op: Op, model: AccOp, name: str, *, as_clause: bool) -> T
     """Adds the default device type to a loop's mode. `as_clause` asks for main's spelling."""
     shape, given = op.shape, model.attributes.get(name)
     if given and shape.attributes[name].kind is Kind.ALIAS:
-        devices = [f"#acc.device_type<{item.value}>" for item in given.items]
-        return replace(op, given.span, f"[{', '.join([*devices, DEFAULT_DEVICE])}]")
+        devices = [item.value for item in given.items]
+        return replace(op, given.span, device_list([*devices, NO_DEVICE]))
     if given and given.items:
-        return insert_at(op, given.items[-1].span.end, f", {DEFAULT_DEVICE}")
+        return insert_at(op, given.items[-1].span.end, f", {_DEFAULT_DEVICE}")
     if given:
-        return replace(op, given.span, f"[{DEFAULT_DEVICE}]")
+        return replace(op, given.span, f"[{_DEFAULT_DEVICE}]")
     if as_clause and not shape.generic:
         ends = [
             at.end for clause, at in model.clauses if clause.form is not Form.KEYWORD_DICTIONARY
         ]
         return insert_at(op, max(ends), f" {name}")
-    entry = f"{name} = [{DEFAULT_DEVICE}]"
+    entry = f"{name} = [{_DEFAULT_DEVICE}]"
     return (
         append_entry(op, shape.properties, entry) if shape.properties else add_attribute(op, entry)
     )
@@ -92,19 +94,3 @@ def _without_items(
         else:
             emptied.append(name)
     return edits + remove_attributes(buffer, op, emptied)
-
-
-def _listed(op: Op, span: Span) -> list[Span]:
-    """What commas separate inside the first brackets of a span."""
-    items: list[Span] = []
-    depth, start, end = 0, None, 0
-    for token, at in zip(*tokenize_range(op.shape.template.text, *span), strict=True):
-        depth -= token in CLOSER_OF.values()
-        if start is not None and (depth == 0 or (depth == 1 and token == ",")):
-            items.append(Span(start, end))
-            start = None
-        elif depth and start is None:
-            start = at
-        depth += token in CLOSER_OF
-        end = at + len(token)
-    return items

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from acc_lsp.analysis.document import SEPARATOR
 from acc_lsp.syntax.shape import Span
 from acc_lsp.syntax.tree import Op
-from acc_lsp.text.buffer import Buffer, apply_edits
+from acc_lsp.text.buffer import LEADING_SPACE, Buffer, apply_edits
 from acc_lsp.text.positions import Position, Range, TextEdit, insertion
 
 
@@ -45,7 +45,7 @@ def insert_above(buffer: Buffer, op: Op, lines: list[str]) -> TextEdit:
 
 
 def _is_remark(line: str) -> bool:
-    text = line.lstrip(" \t\f\ufeff")
+    text = line.lstrip(LEADING_SPACE)
     return text.startswith("//") and not text.startswith(SEPARATOR) and "RUN:" not in text
 
 

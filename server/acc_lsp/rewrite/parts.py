@@ -1,5 +1,7 @@
-"""Where the parts of an op with one region are."""
+"""Where the parts of an op are."""
 
+from acc_lsp.dialect.model import AccOp
+from acc_lsp.dialect.schema import Clause
 from acc_lsp.syntax.shape import Span
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import Range
@@ -22,6 +24,13 @@ def body(op: Op) -> Range:
 
 def without_location(op: Op) -> Range:
     return op.range(Span(0, _end_before_location(op)))
+
+
+def clause_place(model: AccOp, clause: Clause) -> int:
+    """In custom form, the end of all that is written and belongs before a clause."""
+    steps = model.spec.clauses
+    ends = [span.end for other, span in model.clauses if steps.index(other) < steps.index(clause)]
+    return max([model.name_span.end, *ends])
 
 
 def written_type(op: Op, type_: str) -> str:

@@ -1,10 +1,12 @@
 """Writes symbol names, and finds ones that are free."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from typing import Final
 
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.routines import ROUTINE_INFO
+from acc_lsp.syntax.tree import Op
 
 _BARE: Final = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
 _NEEDS_ESCAPE: Final = re.compile(r'["\\\x00-\x1f\x7f\udc80-\udcff]')
@@ -16,6 +18,14 @@ def quoted(name: str) -> str:
 
 def reference(name: str) -> str:
     return "@" + (name if _BARE.fullmatch(name) else quoted(name))
+
+
+def reference_to(op: Op) -> str:
+    return reference(op.symbol or "")
+
+
+def routine_info_entry(routines: Iterable[str]) -> str:
+    return f"{ROUTINE_INFO} = #{ROUTINE_INFO}<[{', '.join(routines)}]>"
 
 
 def is_taken(index: Index, name: str, also: Container[str] = ()) -> bool:

@@ -176,8 +176,13 @@ class OpShape:
         self.model: object = None
         """What the dialect layer made of it."""
         self.plans: dict[str, Any] = {}
-        """The checks layer's memo."""
+        """What the layers above remember about this shape."""
 
     @property
     def span(self) -> Span:
         return Span(0, len(self.template.text))
+
+    @property
+    def title_span(self) -> Span:
+        """What stands for the op in a list: the name that it defines, or else its own."""
+        return self.symbol or self.name_span

@@ -9,22 +9,22 @@ from acc_lsp.syntax.limits import MAX_TYPE_NESTING
 BRACKETED_TYPES: Final = ("memref", "tensor", "vector", "complex", "tuple")
 BRACKETED_ATTRIBUTES: Final = ("dense", "dense_resource", "sparse", "affine_map", "strided")
 
-_STRING: Final = r'"(?:[^"\\\n]++|\\.)*+"'
+STRING: Final = r'"(?:[^"\\\n]++|\\.)*+"'
 _SUFFIX: Final = r"(?:[\w$.]++|-(?!>))*+"
 _TOKEN: Final = re.compile(
     rf"""(?:[ \t\r\n\f\v\0\ufeff]++|//[^\n]*+)*+
     (?: ( [!\#]{_SUFFIX}< | (?:{"|".join(BRACKETED_TYPES + BRACKETED_ATTRIBUTES)})\s*+<(?!\{{) )
       | ( affine_set\s*+<(?:[^<>]++|[<>]=)*+>
         | [A-Za-z_][\w$.]*+ | %(?:[ \t]*+\#[0-9]++)? | -> | \{{-\# | \#-\}} | [!\#]{_SUFFIX}
-        | @?{_STRING} | "[^\n]*+
+        | @?{STRING} | "[^\n]*+
         | 0x[0-9a-fA-F]++ | [0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]++)?)?
         | . ) )""",
     re.VERBOSE | re.ASCII | re.DOTALL,
 )
-_FLAT: Final = rf'[^<>"-]++|->?|{_STRING}'
+_FLAT: Final = rf'[^<>"-]++|->?|{STRING}'
 # Skips shallow groups whole, so that Python sees only the outer brackets of a long type.
 _TO_BRACKET: Final = re.compile(rf"(?:{_FLAT}|<(?:{_FLAT}|<(?:{_FLAT}|<(?:{_FLAT})*+>)*+>)*+>)*+")
-_WHOLE_STRING: Final = re.compile(_STRING)
+_WHOLE_STRING: Final = re.compile(STRING)
 _SCALAR_TYPE: Final = re.compile(r"[su]?i[0-9]+|index|none|token|[bt]?f[0-9]+(?:E[0-9]M[0-9]\w*)?")
 
 CLOSER_OF: Final = {"(": ")", "[": "]", "{": "}"}

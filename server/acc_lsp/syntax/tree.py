@@ -200,3 +200,8 @@ class Region:
             for region in ops[index].regions:
                 yield from region.ops_between(first, last)
             index += 1
+
+
+def in_text_order(ops: Iterable[Op]) -> list[Op]:
+    """Each once, from any regions."""
+    return sorted(dict.fromkeys(ops), key=lambda op: op.start)

@@ -1,8 +1,12 @@
 """A document's text, kept as lines so that an edit costs no more than the lines it touches."""
 
 from collections.abc import Iterable
+from typing import Final
 
 from acc_lsp.text.positions import LineChange, Position, Range, TextEdit
+
+LEADING_SPACE: Final = " \t\f\ufeff"
+"""What may stand before the first word of a line."""
 
 
 def split_lines(text: str) -> list[str]:

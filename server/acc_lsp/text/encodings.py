@@ -1,6 +1,8 @@
 """Columns in characters, to and from the code units that an editor counts."""
 
-_CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+from typing import Final
+
+_CODECS: Final = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
 def to_units(line: str, column: int, encoding: str) -> int:

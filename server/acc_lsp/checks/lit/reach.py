@@ -8,6 +8,7 @@ on its own and after the ops around it. Dominance and symbols come last.
 import re
 from typing import Final
 
+from acc_lsp.analysis.regions import enclosing
 from acc_lsp.checks.diagnostics import Diagnostic
 from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.paragraphs import is_blank
@@ -119,7 +120,7 @@ class Stops:
             return True
         own, *outer = _scopes(op)
         if code in _OF_SYMBOL_TABLES:
-            own = next((one for one in op.ancestors() if one.shape.traits & t.SYMBOL_TABLE), None)
+            own = enclosing(op, t.SYMBOL_TABLE)
         if any(scope in self._first_in for scope in outer):
             return True
         if own not in self._failing:

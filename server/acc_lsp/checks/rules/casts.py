@@ -46,10 +46,7 @@ def _shapes_differ(source: str, target: str) -> bool:
     sizes, others = types.dimensions(source), types.dimensions(target)
     if sizes is None or others is None:
         return ("<" in source) != ("<" in target)
-    pairs = zip(sizes, others, strict=False)
-    return len(sizes) != len(others) or any(
-        None not in pair and pair[0] != pair[1] for pair in pairs
-    )
+    return types.sizes_differ(sizes, others)
 
 
 def _scalars_clash(name: str, *both: str) -> bool:

@@ -6,7 +6,7 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.checks.rule import Findings, Reads, Rule, Severity, check, op_error
 from acc_lsp.dialect import types
 from acc_lsp.dialect.constraints import POINTER, TypeRule
-from acc_lsp.dialect.model import has_alias
+from acc_lsp.dialect.model import AccOp, has_alias
 from acc_lsp.dialect.other_ops import TYPINGS
 from acc_lsp.syntax.shape import OpShape
 from acc_lsp.syntax.tree import Op
@@ -29,6 +29,11 @@ ATTRIBUTE: Final = Rule(
 )
 
 
+def misfit_message(op: Op, model: AccOp, name: str) -> str:
+    summary = model.spec.attributes[name].summary
+    return op_error(op, f"attribute '{name}' failed to satisfy constraint: {summary}")
+
+
 def _has_model(shape: OpShape) -> bool:
     return shape.model is not None
 
@@ -44,9 +49,7 @@ def attributes_fit(op: Op, index: Index) -> Findings:
     for name, value in model.attributes.items():
         rule = model.spec.attributes.get(name)
         if rule and not rule.accepts(value) and not has_alias(value):
-            message = op_error(
-                op, f"attribute '{name}' failed to satisfy constraint: {rule.summary}"
-            )
+            message = misfit_message(op, model, name)
             properties = op.shape.properties
             if properties and name in properties.entries and value.kind is not rule.kind:
                 message += f" (Invalid attribute `{name}` in property conversion)"

@@ -3,7 +3,7 @@
 from typing import Final
 
 from acc_lsp.analysis.index import Index
-from acc_lsp.analysis.regions import entry_types
+from acc_lsp.analysis.regions import entry_types, has_body
 from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, check, op_error
 from acc_lsp.syntax.shape import Kind, OpShape
 from acc_lsp.syntax.tree import Op
@@ -39,7 +39,7 @@ def _is_read(shape: OpShape) -> bool:
 
 
 def _declared(function: Op) -> Related:
-    return Related(function, function.shape.symbol or function.shape.name_span, "declared here")
+    return Related(function, function.shape.title_span, "declared here")
 
 
 @check("func.call", when=_is_read)
@@ -109,8 +109,8 @@ def return_fits_function(op: Op, index: Index) -> Findings:
 @check("func.func", when=_is_read)
 def body_fits_signature(op: Op, index: Index) -> Findings:
     shape = op.shape
-    span, visibility = shape.symbol or shape.name_span, shape.attributes.get("sym_visibility")
-    if not (op.regions and op.regions[0].ops):
+    span, visibility = shape.title_span, shape.attributes.get("sym_visibility")
+    if not has_body(op):
         if op.regions and not shape.generic:
             if not shape.arguments:
                 yield BODY.at(op, span, "custom op 'func.func' expected non-empty function body")

@@ -5,6 +5,7 @@ from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import LEVEL_CLAUSES, MODE_CLAUSES
+from acc_lsp.analysis.regions import enclosing
 from acc_lsp.checks.rule import (
     Finding,
     Findings,
@@ -18,7 +19,7 @@ from acc_lsp.checks.rule import (
 from acc_lsp.checks.rules.clause_fixes import add_mode, drop_seq, remove_clauses, remove_repeat
 from acc_lsp.checks.rules.clauses import SEGMENT_COUNT, loses_bare
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.model import NO_DEVICE, AccOp, Entry
+from acc_lsp.dialect.model import NO_DEVICE, AccOp
 from acc_lsp.syntax.tree import Op
 
 
@@ -80,6 +81,7 @@ LOOP_BODY: Final = Rule(
     good="acc.loop {\n  acc.yield\n} attributes {seq = [#acc.device_type<none>], unstructured}\n",
 )
 
+NO_MODE_MESSAGE: Final = "at least one of auto, independent, seq must be present"
 _WITHOUT_DUPLICATES: Final = {
     "collapseDeviceType": "collapse",
     "gang": "gang",
@@ -145,14 +147,11 @@ def device_types_are_distinct(op: Op, model: AccOp, index: Index) -> Findings:
                 )
 
 
-def mode_entries(model: AccOp) -> list[tuple[str, Entry]]:
-    return [(mode, entry) for mode in MODE_CLAUSES for entry in model.entries(mode)]
-
-
 @acc_check("loop", reads=Reads.SHAPE)
 def one_mode_a_device(op: Op, model: AccOp, index: Index) -> Findings:
     first_modes: dict[str, str] = {}
-    for mode, entry in mode_entries(model):
+    given = [(mode, entry) for mode in MODE_CLAUSES for entry in model.entries(mode)]
+    for mode, entry in given:
         if entry.device in first_modes:
             first = first_modes[entry.device]
             message = "only one of auto, independent, seq can be present at the same time"
@@ -173,8 +172,9 @@ def one_mode_a_device(op: Op, model: AccOp, index: Index) -> Findings:
             )
         first_modes.setdefault(entry.device, mode)
     if NO_DEVICE not in first_modes:
-        message = "at least one of auto, independent, seq must be present"
-        yield MISSING_MODE.at(op, model.name_span, message, fixes=add_mode(op, model, index))
+        yield MISSING_MODE.at(
+            op, model.name_span, NO_MODE_MESSAGE, fixes=add_mode(op, model, index)
+        )
 
 
 @acc_check("loop", reads=Reads.SHAPE)
@@ -229,10 +229,7 @@ def _contained_loops(op: Op, model: AccOp) -> Iterator[Finding]:
     for inner in op.descendants():
         traits = inner.shape.traits
         if traits & t.LOOP:
-            if (
-                next(owner for owner in inner.ancestors() if owner.shape.traits & t.LOOP)
-                is not outer
-            ):
+            if enclosing(inner, t.LOOP) is not outer:
                 related = Related(
                     inner, inner.shape.name_span, "this loop is not inside the one before it"
                 )

@@ -10,7 +10,7 @@ from acc_lsp.dialect.model import NO_DEVICE
 from acc_lsp.passes.device_calls import Reach, functions_from, reaches
 from acc_lsp.passes.device_symbols import attribute_text, comes_with_compiler
 from acc_lsp.passes.implicit_routine import mark, title_for
-from acc_lsp.rewrite.symbols import reference
+from acc_lsp.rewrite.symbols import reference_to
 from acc_lsp.syntax.shape import Span
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
@@ -69,10 +69,10 @@ def _hint(path: list[Reach], title: str, index: Index) -> Finding:
     is_routine = origin.name == ROUTINE
     start = f"the routine {attribute_text(origin, 'func_name')}" if is_routine else origin.name
     skipped = [f"({depth - len(before)} more)"] if depth > len(before) else []
-    steps = " -> ".join([start, *skipped, *(_name(step.callee) for step in path)])
+    steps = " -> ".join([start, *skipped, *(reference_to(step.callee) for step in path)])
     related = [Related(origin, origin.shape.name_span, "the device's code begins here")]
     related += [
-        Related(step.call, _callee_span(step.call), f"it calls {_name(step.callee)} here")
+        Related(step.call, _callee_span(step.call), f"it calls {reference_to(step.callee)} here")
         for step in before
     ]
 
@@ -82,12 +82,10 @@ def _hint(path: list[Reach], title: str, index: Index) -> Finding:
         alive = weak_index()
         return mark(functions_from([callee], alive, NO_DEVICE), alive, buffer) if alive else []
 
-    message = f"{_name(callee)} needs an acc.routine: the device reaches this call by {steps}"
+    message = (
+        f"{reference_to(callee)} needs an acc.routine: the device reaches this call by {steps}"
+    )
     return NEEDS_ROUTINE.at(call, _callee_span(call), message, *related, fixes=[Fix(title, edits)])
-
-
-def _name(function: Op) -> str:
-    return reference(function.symbol or "")
 
 
 def _callee_span(call: Op) -> Span:

@@ -3,11 +3,14 @@
 from typing import Final
 
 from acc_lsp.analysis.index import Index
-from acc_lsp.checks.rule import Finding, Findings, Fix, Reads, Rule, Severity, check, op_error
+from acc_lsp.analysis.levels import MODE_CLAUSES
+from acc_lsp.checks.rule import Finding, Findings, Fix, Reads, Rule, Severity, check
+from acc_lsp.checks.rules.constraints import misfit_message
+from acc_lsp.checks.rules.loops import NO_MODE_MESSAGE
+from acc_lsp.dialect.acc_attributes import device_list
 from acc_lsp.dialect.model import NO_DEVICE, AccOp, model_of
 from acc_lsp.passes.respell.older import OlderSyntax, older_syntax
 from acc_lsp.passes.respell.recipes import can_move_recipes, move_recipes
-from acc_lsp.passes.respell.writing import device_list
 from acc_lsp.rewrite.layout import replace
 from acc_lsp.syntax.shape import Kind, Span
 from acc_lsp.syntax.tree import Op
@@ -34,7 +37,6 @@ OLD_SPELLING: Final = Rule(
 )
 
 _TITLE: Final = "Upgrade to the spelling of LLVM 22"
-_MODES: Final = ("seq", "independent", "auto_")
 _ANY_DEVICE: Final = device_list([NO_DEVICE])
 
 
@@ -64,28 +66,24 @@ def old_loop_attributes(op: Op, _: Index) -> Findings:
     if model is None:
         return
     given = model.attributes
-    for mode in _MODES:
+    for mode in MODE_CLAUSES:
         if mode in given and given[mode].kind is Kind.UNIT:
-            yield _old_entry(op, given[mode].entry_span, _misfit(op, model, mode), mode)
+            yield _old_entry(op, given[mode].entry_span, misfit_message(op, model, mode), mode)
     if "auto" in given and given["auto"].kind is Kind.UNIT and _lacks_mode(model):
-        message = "at least one of auto, independent, seq must be present"
-        yield _old_entry(op, given["auto"].entry_span, message, "auto_")
+        yield _old_entry(op, given["auto"].entry_span, NO_MODE_MESSAGE, "auto_")
     count = given.get("collapse")
     is_entry = count and not model.written("collapse") and "collapseDeviceType" not in given
     if count and is_entry and count.integer is not None:
         counts = f"[{count.integer}], collapseDeviceType = {_ANY_DEVICE}"
-        yield _old_entry(op, count.entry_span, _misfit(op, model, "collapse"), "collapse", counts)
+        yield _old_entry(
+            op, count.entry_span, misfit_message(op, model, "collapse"), "collapse", counts
+        )
 
 
 def _lacks_mode(model: AccOp) -> bool:
     """Beside a mode, LLVM takes `auto` for an attribute of the user's own."""
-    devices = {entry.device for mode in _MODES for entry in model.entries(mode)}
+    devices = {entry.device for mode in MODE_CLAUSES for entry in model.entries(mode)}
     return NO_DEVICE not in devices and "auto_" not in model.attributes
-
-
-def _misfit(op: Op, model: AccOp, name: str) -> str:
-    summary = model.spec.attributes[name].summary
-    return op_error(op, f"attribute '{name}' failed to satisfy constraint: {summary}")
 
 
 def _old_entry(op: Op, span: Span, message: str, name: str, value: str = _ANY_DEVICE) -> Finding:

@@ -3,6 +3,7 @@
 from typing import Final
 
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.levels import LEVELS_OR_SEQ
 from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, acc_check
 from acc_lsp.checks.rules.clause_fixes import remove_clauses
 from acc_lsp.checks.rules.clauses import CHECKED_DEVICES
@@ -30,7 +31,7 @@ LEVELS: Final = Rule(
 @acc_check("routine", reads=Reads.SHAPE)
 def one_level_a_device(op: Op, model: AccOp, _: Index) -> Findings:
     levels: dict[str, list[str]] = {device: [] for device in CHECKED_DEVICES}
-    for level in sorted(("gang", "worker", "vector", "seq"), key=model.place_of):
+    for level in sorted(LEVELS_OR_SEQ, key=model.place_of):
         for device in {entry.device for entry in model.entries(level)} & set(levels):
             levels[device].append(level)
     default = levels[NO_DEVICE]

@@ -45,7 +45,7 @@ def _surely_defines_symbol(shape: OpShape) -> bool:
 
 @check(when=_surely_defines_symbol, reads=Reads.ANCESTORS)
 def symbol_is_unique(op: Op, index: Index) -> Findings:
-    name, span, owner = op.symbol or "", op.shape.symbol or op.shape.name_span, op.parent
+    name, span, owner = op.symbol or "", op.shape.title_span, op.parent
     if owner is None or owner.shape.traits & t.SYMBOL_TABLE:
         first = index.symbols.in_table(op.region, name)
         if first and first is not op and first.shape.symbol and _surely_defines_symbol(first.shape):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.regions import enclosing
 from acc_lsp.analysis.values import argument_region, implied_definition
 from acc_lsp.checks.rule import Finding, Related, Rule, Severity, op_error
 from acc_lsp.checks.rules.reading import SYNTAX
@@ -119,16 +120,12 @@ def value_findings(op: Op, index: Index) -> list[Finding]:
     return found
 
 
-def _scope(op: Op) -> Op | None:
-    return next((owner for owner in op.ancestors() if owner.shape.traits & t.ISOLATED), None)
-
-
 def _undefined(op: Op, use: Use) -> Iterator[Finding]:
     name = op.names[use.hole]
     is_garbled = any(owner.shape.broken and name in owner.names for owner in op.ancestors())
     if not (use.maybe_definition or is_garbled or implied_definition(op, name)):
         message = f"use of undeclared SSA value name '%{name}'"
-        scope = _scope(op)
+        scope = enclosing(op, t.ISOLATED)
         # An edit to an op's own text replaces it, but keeps its regions.
         yield UNDEFINED.at(op, use.span, message, cause=(scope and scope.regions[0], name))
 
@@ -157,7 +154,7 @@ def _mistyped(op: Op, use: Use, definer: Op, definition: Definition, index: Inde
 
 
 def _from_outside(op: Op, use: Use, definer: Op, definition: Definition) -> Iterator[Finding]:
-    name, scope = op.names[use.hole], _scope(op)
+    name, scope = op.names[use.hole], enclosing(op, t.ISOLATED)
     if scope and not use.maybe_definition and not implied_definition(op, name):
         yield ISOLATED.at(
             op,

@@ -71,8 +71,7 @@ _COMPARABLE: Final = re.compile(r"index|complex<\w+>|!fir\.(?:logical<[0-9]+>|ty
 def _layout(type_: str) -> tuple[list[int | None] | None, str]:
     """An array's sizes and element type. Anything else is its own element, and has no sizes."""
     if array := _ARRAY.fullmatch(type_):
-        sizes = [size.strip() for size in array[1].split("x")[:-1]]
-        return [None if size == "?" else int(size[:30]) for size in sizes], array[2].strip()
+        return types.read_sizes(array[1]), array[2].strip()
     if types.head(type_) in ("memref", "tensor"):
         return types.dimensions(type_), types.element(type_) or ""
     return None, type_
@@ -96,8 +95,7 @@ def _contradicts(pointer: str, var_type: str, *, is_whole: bool) -> bool:
     if not (sizes and said_sizes and is_whole):
         return False
     if len(sizes) == len(said_sizes):
-        pairs = zip(sizes, said_sizes, strict=True)
-        return any(None not in pair and pair[0] != pair[1] for pair in pairs)
+        return types.sizes_differ(sizes, said_sizes)
     counts = [prod(filter(None, known)) for known in (sizes, said_sizes) if None not in known]
     return len(set(counts)) == 2
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from acc_lsp.analysis.index import Index, uses_aliases
-from acc_lsp.analysis.levels import LEVEL_CLAUSES, routine_level
+from acc_lsp.analysis.levels import LEVEL_CLAUSES, LEVELS_OR_SEQ, routine_level
 from acc_lsp.checks.rule import (
     Findings,
     Fix,
@@ -154,7 +154,7 @@ def last_device_has_one_level(op: Op, model: AccOp, _: Index) -> Findings:
     """LLVM's verifier stops before the last device type."""
     given = {
         level: entry
-        for level in (*LEVEL_CLAUSES, "seq")
+        for level in LEVELS_OR_SEQ
         for entry in model.entries(level)
         if entry.device not in CHECKED_DEVICES
     }

@@ -8,6 +8,7 @@ COPY: Final = "{dataClause = #acc<data_clause acc_copy>}"
 COPYIN: Final = f"%d = acc.copyin varPtr(%a : {ARRAY}) -> {ARRAY} {COPY}\n"
 KERNEL: Final = f"acc.serial dataOperands(%d : {ARRAY}) {{\n  acc.yield\n}}\n"
 COPYOUT: Final = f"acc.copyout accPtr(%d : {ARRAY}) to varPtr(%a : {ARRAY}) {COPY}\n"
+CALL_OF_G: Final = "func.call @g() : () -> ()\n"
 ONE: Final = "%1 = arith.constant 1 : i32\n"
 
 
@@ -35,3 +36,6 @@ def routine(name: str, clauses: str, body: str = "") -> str:
         f"acc.routine @{name}_routine func(@{name}) {clauses}\n"
         f"func.func @{name}() attributes {{{info}}} {{\n{indent(body, '  ')}  return\n}}\n"
     )
+
+
+PAIRED: Final = on_arrays(COPYIN, KERNEL, COPYOUT)

@@ -8,18 +8,16 @@ from acc_lsp.analysis.data_flow import always_precedes, beside
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import resolve
 from acc_lsp.checks.rule import Finding, Findings, Fix, Related, Rule, Severity, acc_check
-from acc_lsp.checks.warnings.examples import ARRAY, COPYIN, COPYOUT, KERNEL, on_arrays
+from acc_lsp.checks.warnings.examples import ARRAY, COPYIN, COPYOUT, KERNEL, PAIRED, on_arrays
 from acc_lsp.checks.warnings.wording import at_op, removing, say_the_same
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_ops import DATA_ROLES
-from acc_lsp.dialect.model import AccOp
+from acc_lsp.dialect.model import SEGMENT_SIZES, AccOp
 from acc_lsp.rewrite.data_ops import data_op, mapping_of
 from acc_lsp.rewrite.layout import insert_after, remove, replace
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
-
-_PAIRED: Final = on_arrays(COPYIN, KERNEL, COPYOUT)
 
 LOST_RESULT: Final = Rule(
     "copy-ended-by-delete",
@@ -28,7 +26,7 @@ LOST_RESULT: Final = Rule(
     """What the device computed is lost. The entry op's `dataClause` decides: `copy`, `copyout` and
     `reduction` end with `acc.copyout`, whichever op begins them.""",
     bad=on_arrays(COPYIN, KERNEL, f"acc.delete accPtr(%d : {ARRAY})\n"),
-    good=_PAIRED,
+    good=PAIRED,
 )
 EXIT_TWICE: Final = Rule(
     "duplicate-exit",
@@ -36,7 +34,7 @@ EXIT_TWICE: Final = Rule(
     "A mapping is ended twice on one path.",
     "The second exit op finds the data gone, or releases it under an enclosing region.",
     bad=on_arrays(COPYIN, KERNEL, COPYOUT, COPYOUT),
-    good=_PAIRED,
+    good=PAIRED,
 )
 EARLY_EXIT: Final = Rule(
     "exit-before-region",
@@ -44,7 +42,7 @@ EARLY_EXIT: Final = Rule(
     "An exit op comes before the end of the construct that uses its data.",
     "The construct then works on device memory that has been released.",
     bad=on_arrays(COPYIN, COPYOUT, KERNEL),
-    good=_PAIRED,
+    good=PAIRED,
 )
 NO_EXIT: Final = Rule(
     "missing-exit",
@@ -53,7 +51,7 @@ NO_EXIT: Final = Rule(
     """The data stays on the device, and is not copied back. Unstructured entries and `deviceptr`
     need no exit op.""",
     bad=on_arrays(COPYIN, KERNEL),
-    good=_PAIRED,
+    good=PAIRED,
 )
 
 _COPYOUT: Final = "acc.copyout"
@@ -157,10 +155,7 @@ def _lost_result(entry: Op, model: AccOp, user: Op, endings: int, index: Index) 
 
     # An exit op that names another clause may be the half that is right.
     is_sure = own.data_clause in ("acc_delete", model.data_clause) and endings == 1
-    is_sure = is_sure and user.shape.attributes.keys() <= {
-        *own.spec.attributes,
-        "operandSegmentSizes",
-    }
+    is_sure = is_sure and user.shape.attributes.keys() <= {*own.spec.attributes, SEGMENT_SIZES}
     return LOST_RESULT.at(
         user,
         user.shape.name_span,

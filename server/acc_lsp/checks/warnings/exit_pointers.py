@@ -7,7 +7,7 @@ from acc_lsp.analysis.data_flow import LOADS, entries_before, origin_of
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import Value, resolve
 from acc_lsp.checks.rule import Findings, Fix, Related, Rule, Severity, acc_check
-from acc_lsp.checks.warnings.examples import COPYIN, COPYOUT, KERNEL, on_arrays
+from acc_lsp.checks.warnings.examples import COPYIN, COPYOUT, KERNEL, PAIRED, on_arrays
 from acc_lsp.checks.warnings.wording import replacing
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import AccOp
@@ -19,8 +19,6 @@ from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
 
-_PAIRED: Final = on_arrays(COPYIN, KERNEL, COPYOUT)
-
 HOST_POINTER: Final = Rule(
     "host-pointer",
     Severity.WARNING,
@@ -28,7 +26,7 @@ HOST_POINTER: Final = Rule(
     """An exit op and `acc.exit_data` take the device pointer, from the entry op or from
     `acc.getdeviceptr`. LLVM verifies neither, nor the private clauses of `acc.kernels`.""",
     bad=on_arrays(COPYOUT.replace("%d", "%a")),
-    good=_PAIRED,
+    good=PAIRED,
 )
 OTHER_VARIABLE: Final = Rule(
     "exit-for-other-variable",
@@ -36,7 +34,7 @@ OTHER_VARIABLE: Final = Rule(
     "An exit op copies one variable's device data to another variable.",
     "The runtime finds the device data by the host address, so the two must belong together.",
     bad=on_arrays(COPYIN, KERNEL, COPYOUT.replace("%a", "%b")),
-    good=_PAIRED,
+    good=PAIRED,
 )
 
 _EXITS: Final = ("copyout", "delete", "detach", "update_host")

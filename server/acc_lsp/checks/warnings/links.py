@@ -24,11 +24,12 @@ from acc_lsp.checks.warnings.wording import at_op, removing, replacing
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
 from acc_lsp.dialect.model import AccOp
-from acc_lsp.rewrite.attributes import add_attribute, remove_attribute, remove_from_list
+from acc_lsp.rewrite.attributes import add_attribute, remove_attribute
 from acc_lsp.rewrite.layout import insert_above, insert_at
-from acc_lsp.rewrite.symbols import reference
+from acc_lsp.rewrite.lists import remove_items
+from acc_lsp.rewrite.symbols import reference, reference_to, routine_info_entry
 from acc_lsp.syntax.shape import Attribute, Kind, OpShape, Span
-from acc_lsp.syntax.tree import Op
+from acc_lsp.syntax.tree import Op, in_text_order
 
 _LINKED: Final = routine("f", "seq")
 
@@ -124,15 +125,11 @@ def _fixes_of_func(op: Op, span: Span, index: Index) -> Iterator[Fix]:
         and other.shape.traits & t.FUNCTION
         and op in listed_routines(other, index)
     ]
-    for function in sorted(functions, key=lambda function: function.start):
+    for function in in_text_order(functions):
         if function.shape.symbol:
             yield replacing(op, span, reference_to(function), is_only_answer=len(functions) == 1)
     if not referrers:
         yield removing(op)
-
-
-def reference_to(op: Op) -> str:
-    return reference(op.symbol or "")
 
 
 def _has_links(shape: OpShape) -> bool:
@@ -190,7 +187,7 @@ def unlisting(function: Op, info: Attribute, item: Attribute) -> Fix:
         return _removing_attribute(function, ROUTINE_INFO)
     spans = [other.span for other in info.items]
     title = f"Remove `{function.text(item.span)}` from `{ROUTINE_INFO}`"
-    return Fix(title, lambda _: [remove_from_list(function, spans, item.span)])
+    return Fix(title, lambda _: [remove_items(function, spans, [spans.index(item.span)])])
 
 
 @check(when=lambda shape: shape.traits & t.FUNCTION and shape.symbol and not shape.broken)
@@ -236,12 +233,11 @@ def _fixes_of_item(
 
 
 def _linking(function: Op, info: Attribute | None, routines: list[Op]) -> Fix:
-    names = ", ".join(map(reference_to, routines))
     title = f"Link `{reference_to(function)}` back to its routine{'s' * (len(routines) > 1)}"
     if info:
-        end = info.items[-1].span.end
+        end, names = info.items[-1].span.end, ", ".join(map(reference_to, routines))
         return Fix(title, lambda _: [insert_at(function, end, f", {names}")], is_only_answer=True)
-    entry = f"{ROUTINE_INFO} = #{ROUTINE_INFO}<[{names}]>"
+    entry = routine_info_entry(map(reference_to, routines))
     return Fix(title, lambda _: [add_attribute(function, entry)], is_only_answer=True)
 
 

@@ -6,11 +6,11 @@ from typing import Final
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
-from acc_lsp.checks.rule import CHECKS_BY_NAME, Findings, Fix, Reads, Rule, Severity, check
+from acc_lsp.checks.rule import Findings, Fix, Reads, Rule, Severity, check, checks_for
 from acc_lsp.checks.rules.loops import INDEPENDENT, loop_example
 from acc_lsp.checks.warnings.links import LINK_ATTRIBUTES
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.model import model_of
+from acc_lsp.dialect.model import SEGMENT_SIZES, model_of
 from acc_lsp.dialect.releases import MAIN
 from acc_lsp.dialect.schema import Form
 from acc_lsp.dialect.spelling import closest, is_only_match
@@ -32,7 +32,7 @@ NEAR_MISS: Final = Rule(
 )
 
 _DIALECT_ATTRIBUTES: Final = (*LINK_ATTRIBUTES, "acc.var_name")
-_KNOWN: Final = frozenset({*_DIALECT_ATTRIBUTES, "operandSegmentSizes"})
+_KNOWN: Final = frozenset({*_DIALECT_ATTRIBUTES, SEGMENT_SIZES})
 # Below this, `explicit` would pass for `implicit`.
 _SIMILARITY: Final = 0.82
 
@@ -132,7 +132,7 @@ def _errors(document: Document) -> Counter[str]:
     return Counter(
         finding.rule.code
         for op in index.root.ops
-        for other in CHECKS_BY_NAME[""] + CHECKS_BY_NAME.get(op.name or "?", [])
+        for other in checks_for(op.name)
         if other.run is not attributes_are_spelt_right and other.applies(op.shape)
         for finding in other.run(op, index)
         if finding.rule.severity is Severity.ERROR

@@ -24,15 +24,13 @@ from acc_lsp.checks.rule import (
     check,
 )
 from acc_lsp.checks.rules.clause_fixes import remove_clauses
-from acc_lsp.checks.warnings.examples import ONE, construct, loop, routine
+from acc_lsp.checks.warnings.examples import CALL_OF_G, ONE, construct, loop, routine
 from acc_lsp.checks.warnings.wording import level_text, on_device
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
 from acc_lsp.syntax.shape import Kind, OpShape, Span
 from acc_lsp.syntax.tree import Op
-
-_CALL: Final = "func.call @g() : () -> ()\n"
 
 LOOP_NESTING: Final = Rule(
     "loop-level-nesting",
@@ -57,8 +55,8 @@ CALL_LEVEL: Final = Rule(
     "A routine is called where its level is not available.",
     """The callee must be finer than each loop around the call, and no coarser than the routine that
     calls it. A `seq` routine can be called anywhere.""",
-    bad=routine("g", "gang") + routine("f", "worker", _CALL),
-    good=routine("g", "vector") + routine("f", "worker", _CALL),
+    bad=routine("g", "gang") + routine("f", "worker", CALL_OF_G),
+    good=routine("g", "vector") + routine("f", "worker", CALL_OF_G),
 )
 
 _LEVEL_ATTRIBUTES: Final = frozenset(

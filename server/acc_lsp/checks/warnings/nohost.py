@@ -5,11 +5,10 @@ from typing import Final
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.routines import ROUTINE, ROUTINE_INFO, SPECIALIZED, routines_of
 from acc_lsp.checks.rule import Findings, Related, Rule, Severity, section_check
-from acc_lsp.checks.warnings.examples import construct, routine
+from acc_lsp.checks.warnings.examples import CALL_OF_G, construct, routine
 from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.tree import Op
 
-_CALL: Final = "func.call @g() : () -> ()\n"
 _NOHOST: Final = routine("g", "seq nohost")
 
 ON_HOST: Final = Rule(
@@ -17,16 +16,16 @@ ON_HOST: Final = Rule(
     Severity.WARNING,
     "A `nohost` routine is called on the host.",
     "Only its device version is compiled, so the call will not link.",
-    bad=f"{_NOHOST}func.func @f() {{\n  {_CALL}  return\n}}\n",
-    good=_NOHOST + construct("serial", _CALL),
+    bad=f"{_NOHOST}func.func @f() {{\n  {CALL_OF_G}  return\n}}\n",
+    good=_NOHOST + construct("serial", CALL_OF_G),
 )
 IN_HOST_ROUTINE: Final = Rule(
     "nohost-call-in-routine",
     Severity.HINT,
     "A `nohost` routine is called by a routine that is also compiled for the host.",
     "The caller's host version has nothing to call. That does no harm as long as it is discarded.",
-    bad=_NOHOST + routine("f", "seq", _CALL),
-    good=_NOHOST + routine("f", "seq nohost", _CALL),
+    bad=_NOHOST + routine("f", "seq", CALL_OF_G),
+    good=_NOHOST + routine("f", "seq nohost", CALL_OF_G),
 )
 
 _DEVICE_ATTRIBUTES: Final = frozenset({SPECIALIZED, "cuf.proc_attr"})
@@ -34,14 +33,6 @@ _DEVICE_ATTRIBUTES: Final = frozenset({SPECIALIZED, "cuf.proc_attr"})
 
 def _is_nohost(routine: Op) -> bool:
     return "nohost" in routine.shape.attributes
-
-
-def _calls_to(function: Op, index: Index) -> list[Op]:
-    return [
-        op
-        for op in index.symbols.referring(function)
-        if op.shape.traits & t.CALL and index.symbols.resolve_attribute(op, "callee") is function
-    ]
 
 
 def _caller(call: Op) -> Op | None:
@@ -72,7 +63,7 @@ def _implicit_routines(functions: set[Op], index: Index) -> set[Op]:
     work, seen = list(functions), set(functions)
     while work:
         function = work.pop()
-        for call in _calls_to(function, index):
+        for call in index.symbols.calls_to(function):
             caller = _caller(call)
             if caller is None or _has_routine(caller, index):
                 reached.append(function)
@@ -99,7 +90,7 @@ def nohost_routines_stay_on_the_device(index: Index) -> Findings:
     for function in set(filter(None, named)):
         routines = routines_of(function, index)
         if all(map(_is_nohost, routines)):
-            callers = ((call, _caller(call)) for call in _calls_to(function, index))
+            callers = ((call, _caller(call)) for call in index.symbols.calls_to(function))
             suspects += [(call, caller, routines[0]) for call, caller in callers if caller]
     plain = {caller for _, caller, _ in suspects if not _has_routine(caller, index)}
     on_host = plain - _implicit_routines(plain, index)

@@ -17,12 +17,12 @@ from acc_lsp.analysis.routines import (
 )
 from acc_lsp.checks.rule import Finding, Findings, Related, Rule, Severity, acc_check, check
 from acc_lsp.checks.warnings.examples import routine
-from acc_lsp.checks.warnings.links import reference_to, unlisting
+from acc_lsp.checks.warnings.links import unlisting
 from acc_lsp.checks.warnings.wording import at_op, level_text, replacing
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
 from acc_lsp.dialect.model import AccOp
-from acc_lsp.rewrite.symbols import quoted
+from acc_lsp.rewrite.symbols import quoted, reference_to
 from acc_lsp.syntax.shape import Kind, Signature, Span
 from acc_lsp.syntax.tree import Op
 

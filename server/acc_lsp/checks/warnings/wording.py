@@ -1,5 +1,6 @@
 """What the warnings' messages and fixes share."""
 
+from acc_lsp.analysis.levels import level_name
 from acc_lsp.checks.rule import Fix, Related
 from acc_lsp.dialect.model import NO_DEVICE
 from acc_lsp.rewrite.layout import remove, replace
@@ -14,13 +15,11 @@ def on_device(device: str) -> str:
 
 
 def level_text(level: str) -> str:
-    clause, _, dimension = level.partition("_dim")
-    return f"`{clause}`" if dimension in ("", "1") else f"`{clause}(dim: {dimension})`"
+    return f"`{level_name(level)}`"
 
 
 def at_op(op: Op, message: str) -> Related:
-    """On the symbol that an op defines, or else on its name."""
-    return Related(op, op.shape.symbol or op.shape.name_span, message)
+    return Related(op, op.shape.title_span, message)
 
 
 def replacing(op: Op, span: Span, text: str, *, is_only_answer: bool = False) -> Fix:

@@ -5,7 +5,7 @@ from typing import Final
 
 from acc_lsp.cli.report import Report
 from acc_lsp.cli.terminal import printable
-from acc_lsp.project.lookup import from_working_folder
+from acc_lsp.project.paths import from_working_folder
 
 _LEVELS: Final = {"error": "error", "warning": "warning", "hint": "notice"}
 _IN_MESSAGE: Final = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

@@ -11,7 +11,7 @@ from acc_lsp import __version__
 from acc_lsp.checks.rule import RULES, Rule
 from acc_lsp.cli.explain import page
 from acc_lsp.cli.report import Item, Place, Report
-from acc_lsp.project.lookup import from_working_folder
+from acc_lsp.project.paths import from_working_folder
 
 Json = dict[str, object]
 
@@ -48,7 +48,7 @@ def _rule(rule: Rule) -> Json:
         "shortDescription": {"text": rule.summary},
         "fullDescription": {"text": f"{rule.summary} {rule.why}"},
         "help": {"text": rule.why, "markdown": page(rule)},
-        "defaultConfiguration": {"level": _LEVELS[rule.severity.name.lower()]},
+        "defaultConfiguration": {"level": _LEVELS[rule.severity.word]},
     }
 
 

@@ -5,8 +5,9 @@ from typing import Final
 
 from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES, CASES_SINCE_23, TYPES, Body
+from acc_lsp.dialect.acc_attributes import ATTRIBUTES, CASES_SINCE_23, TYPES, Body, spell_attribute
 from acc_lsp.dialect.constraints import AttributeRule
+from acc_lsp.dialect.model import SEGMENT_SIZES
 from acc_lsp.dialect.other_ops import traits_of
 from acc_lsp.dialect.releases import MAIN, V22
 from acc_lsp.dialect.schema import Form, OpSpec
@@ -14,11 +15,11 @@ from acc_lsp.ide.completion.context import Brackets, Context
 from acc_lsp.ide.completion.items import Item, ItemKind
 from acc_lsp.ide.completion.ops import offered_releases
 from acc_lsp.ide.completion.templates import attribute_template, entry_template
+from acc_lsp.ide.descriptions import about_attribute, about_inherent, about_marker, about_type
 from acc_lsp.ide.glossary import lookup
 from acc_lsp.ide.glossary.attributes import MARKERS
-from acc_lsp.ide.hover import about_attribute, about_inherent, about_marker, about_type
-from acc_lsp.ide.notation import enum_of, spell_attribute
-from acc_lsp.ide.words import NESTED_ENUMS, SEGMENT_SIZES
+from acc_lsp.ide.notation import enum_of
+from acc_lsp.ide.words import NESTED_ENUMS
 from acc_lsp.syntax.shape import Kind
 
 _FUNCTION_MARKERS: Final = ("acc.routine_info", "acc.specialized_routine")

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import Final
 
 from acc_lsp.dialect.acc_attributes import ATTRIBUTES
-from acc_lsp.dialect.schema import Clause, Form, OpSpec
+from acc_lsp.dialect.schema import GANG_WORDS, Clause, Form, OpSpec
 from acc_lsp.ide.completion.context import LOOP_BOUNDS, WANTS_MORE, Context
 from acc_lsp.ide.completion.items import Item, ItemKind
 from acc_lsp.ide.completion.templates import clause_template
+from acc_lsp.ide.descriptions import about_clause
 from acc_lsp.ide.glossary import lookup
-from acc_lsp.ide.hover import about_clause
 from acc_lsp.syntax.tokens import is_word
 
 _FIRST_CHARACTERS: Final = {
@@ -22,7 +22,7 @@ _FIRST_CHARACTERS: Final = {
     Form.BARE_ATTRIBUTE: "<#",
 }
 _INNER_WORDS: Final = {
-    Form.GANG: {word: f"{word}=%«{word}» : «i32»" for word in ("num", "dim", "static")},
+    Form.GANG: {word: f"{word}=%«{word}» : «i32»" for word in GANG_WORDS},
     Form.WAIT: {"devnum": "devnum: %«devnum» : «i32»"},
     Form.ROUTINE_GANG: {"dim": "dim: «1»"},
 }
@@ -34,8 +34,7 @@ def clause_items(context: Context, spec: OpSpec) -> Iterator[Item]:
     statement, release = context.inner, context.release
     if statement.last in WANTS_MORE:
         return
-    listed = (step if isinstance(step, list) else [step] for step in spec.syntax)
-    steps = [[clause for clause in step if release in clause.releases] for step in listed]
+    steps = [[clause for clause in step if release in clause.releases] for step in spec.steps]
     first, last_clause = 0, None
     for lexeme in statement.before:
         if found := _match(steps, first, lexeme):

@@ -11,7 +11,7 @@ from acc_lsp.dialect.other_ops import traits_of
 from acc_lsp.ide.completion.attributes import attribute_around, dictionary_of
 from acc_lsp.ide.completion.context import Context
 from acc_lsp.ide.completion.items import LIMIT, Item, ItemKind
-from acc_lsp.ide.hover import own_text
+from acc_lsp.ide.locations import own_text
 from acc_lsp.ide.markdown import excerpt
 from acc_lsp.ide.places import defines_symbol
 from acc_lsp.rewrite.symbols import reference

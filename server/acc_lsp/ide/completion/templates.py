@@ -3,11 +3,11 @@
 from typing import Final
 
 from acc_lsp.dialect import constraints as c
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES, Body
+from acc_lsp.dialect.acc_attributes import ATTRIBUTES, Body, spell_attribute
 from acc_lsp.dialect.constraints import AttributeRule
 from acc_lsp.dialect.releases import MAIN
 from acc_lsp.dialect.schema import Clause, Form, OpSpec
-from acc_lsp.ide.notation import enum_of, spell_attribute
+from acc_lsp.ide.notation import enum_of
 from acc_lsp.syntax.shape import Kind
 
 _TYPES: Final = {

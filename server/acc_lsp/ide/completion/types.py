@@ -6,7 +6,7 @@ from typing import Final
 
 from acc_lsp.ide.completion.context import Brackets, Context
 from acc_lsp.ide.completion.items import LIMIT, Item, ItemKind
-from acc_lsp.ide.completion.values import SEARCHED, TYPE_LENGTH, in_scope, name_of, written_type
+from acc_lsp.ide.completion.values import SEARCHED, TYPE_LENGTH, in_scope, name_of, whole_type
 from acc_lsp.ide.markdown import shortened
 
 _COMMON: Final = ("index", "i1", "i32", "i64", "f32", "f64")
@@ -32,7 +32,7 @@ def type_items(context: Context) -> list[Item]:
     own = (_type_of(context, name) for name in operands[:LIMIT])
     # One item fills in a whole list, unless the rest is written.
     first = ", ".join(due[:1] if context.inner.after else due) if all(due) else ""
-    others = map(written_type, islice(in_scope(context), SEARCHED))
+    others = map(whole_type, islice(in_scope(context), SEARCHED))
     found = dict.fromkeys(filter(None, chain([first], due, own, others, _COMMON)))
     fitting = (text for text in found if context.word in text)
     return [
@@ -64,4 +64,4 @@ def _list_before(lexemes: list[str], end: int) -> Iterator[str]:
 
 def _type_of(context: Context, name: str) -> str:
     candidates = in_scope(context, name[1:].partition("#")[0])
-    return next((written_type(one) for one in candidates if name_of(one) == name), "")
+    return next((whole_type(one) for one in candidates if name_of(one) == name), "")

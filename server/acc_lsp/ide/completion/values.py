@@ -14,7 +14,7 @@ from acc_lsp.dialect.model import model_of
 from acc_lsp.dialect.schema import Form
 from acc_lsp.ide.completion.context import LOOP_BOUNDS, Context
 from acc_lsp.ide.completion.items import LIMIT, Item, ItemKind
-from acc_lsp.ide.hover import own_text
+from acc_lsp.ide.locations import own_text
 from acc_lsp.ide.markdown import excerpt, shortened
 from acc_lsp.ide.places import offset_at
 from acc_lsp.syntax.shape import LABEL, Definition, Use
@@ -147,14 +147,14 @@ def name_of(value: Value) -> str:
     return f"%{value.op.names[value.definition.hole]}{number}"
 
 
-def written_type(value: Value) -> str:
+def whole_type(value: Value) -> str:
     """Empty if it is not known whole: the reader takes symbols and strings out of a type's text."""
     type_ = value.type or ""
     return "" if "@" in type_ or '"' in type_ else type_
 
 
 def _item(value: Value, layout: str) -> Item:
-    name, type_ = name_of(value), written_type(value)
+    name, type_ = name_of(value), whole_type(value)
     text = layout % f"{name} : {type_}" if layout and type_ else ""
     detail = shortened(value.type or "", TYPE_LENGTH)
     return Item(name, ItemKind.VALUE, detail, excerpt(own_text(value.op)), text)

@@ -6,10 +6,10 @@ from functools import cache, partial
 from pathlib import Path
 
 from lsprotocol import types
-from pygls.uris import from_fs_path, to_fs_path
+from pygls.uris import from_fs_path
 
 from acc_lsp.ide.locations import SourceLine, source_links
-from acc_lsp.lsp.documents import Json, OpenDocument
+from acc_lsp.lsp.documents import Json, OpenDocument, path_of
 from acc_lsp.lsp.server import Server
 
 
@@ -19,10 +19,10 @@ def source_uri(server: Server, opened: OpenDocument, path: str) -> str | None:
     # On Windows, even asking whether a `\\host\share` path exists would contact that host.
     if path.replace("\\", "/").startswith("//") or not path.isprintable():
         return None
-    document = to_fs_path(opened.uri)
-    beside = [Path(document).parent] if document else []
-    roots = map(to_fs_path, [*server.workspace.folders, server.workspace.root_uri or ""])
-    candidates = [folder / path for folder in (*beside, *map(Path, filter(None, roots)))]
+    document = path_of(opened.uri)
+    beside = [document.parent] if document else []
+    roots = map(path_of, [*server.workspace.folders, server.workspace.root_uri or ""])
+    candidates = [folder / path for folder in (*beside, *filter(None, roots))]
     candidates += [Path(path)] if Path(path).is_absolute() else []
     candidates += [folder / Path(path).name for folder in beside]
     found = next(filter(os.path.isfile, candidates), candidates[0] if candidates else None)

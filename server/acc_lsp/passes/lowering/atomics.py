@@ -2,9 +2,10 @@
 
 from typing import Final
 
+from acc_lsp.analysis.regions import entry_label
 from acc_lsp.dialect import types
 from acc_lsp.dialect.model import AccOp
-from acc_lsp.passes.lowering.regions import entry_label, exits, is_straight
+from acc_lsp.passes.lowering.regions import exits, is_straight
 from acc_lsp.rewrite import parts
 from acc_lsp.rewrite.draft import Draft
 from acc_lsp.rewrite.names import Names

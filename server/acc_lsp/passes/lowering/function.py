@@ -3,11 +3,12 @@
 from collections.abc import Container
 from typing import Final
 
+from acc_lsp.analysis.regions import entry_label
 from acc_lsp.analysis.values import resolve
 from acc_lsp.dialect import traits as t
 from acc_lsp.passes.base import PassError, Unit
 from acc_lsp.passes.lowering import atomics, loops
-from acc_lsp.passes.lowering.regions import entry_label, exits, is_straight
+from acc_lsp.passes.lowering.regions import exits, is_straight
 from acc_lsp.passes.lowering.selection import ON_DEVICE
 from acc_lsp.rewrite import parts
 from acc_lsp.rewrite.draft import Draft

@@ -4,10 +4,11 @@ import re
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.regions import entry_label
 from acc_lsp.analysis.values import Value, resolve
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.releases import V22
-from acc_lsp.passes.lowering.regions import entry_label, exits, is_straight
+from acc_lsp.passes.lowering.regions import exits, is_straight
 from acc_lsp.rewrite import parts
 from acc_lsp.rewrite.draft import Draft
 from acc_lsp.rewrite.names import Names

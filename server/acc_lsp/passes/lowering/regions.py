@@ -9,10 +9,6 @@ from acc_lsp.syntax.tree import Op
 _EXITS: Final = ("acc.yield", "acc.terminator")
 
 
-def entry_label(op: Op) -> Op | None:
-    return next((first for first in op.regions[0].ops[:1] if first.name == LABEL), None)
-
-
 def exits(op: Op) -> list[Op]:
     """The terminators that leave the region."""
     return [inside for inside in op.regions[0].ops if inside.name in _EXITS]

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from typing import Final
 
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.regions import entry_label
 from acc_lsp.analysis.values import resolve
 from acc_lsp.dialect import traits as t
 from acc_lsp.passes.lowering import atomics, loops
-from acc_lsp.passes.lowering.regions import entry_label
 from acc_lsp.syntax.tree import Op
 
 CAPTURE: Final = "acc.atomic.capture"

@@ -9,17 +9,12 @@ from heapq import merge
 from itertools import chain, repeat
 from typing import Final
 
+from acc_lsp.dialect.acc_attributes import device_list
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.releases import MAIN
 from acc_lsp.dialect.schema import Clause, Form, OpSpec
 from acc_lsp.passes.respell.source import Change, Source
-from acc_lsp.passes.respell.writing import (
-    DEVICE_LIST_FORMS,
-    cases_of,
-    clause_text,
-    device_list,
-    entry_text,
-)
+from acc_lsp.passes.respell.writing import DEVICE_LIST_FORMS, cases_of, clause_text, entry_text
 from acc_lsp.syntax.shape import Attribute, Span
 
 _BRACKETS: Final = {
@@ -41,8 +36,7 @@ def end_of_step(model: AccOp, clause: Clause) -> int:
 @cache
 def _steps(spec: OpSpec) -> dict[int, int]:
     """Each clause's place in the syntax, by its `id`."""
-    steps = (step if isinstance(step, list) else [step] for step in spec.syntax)
-    return {id(clause): number for number, step in enumerate(steps) for clause in step}
+    return {id(clause): number for number, step in enumerate(spec.steps) for clause in step}
 
 
 class Mover:
@@ -76,11 +70,6 @@ class Mover:
             self._changes.append(Change(Span(offset, offset), self._arrival(clause, gaps)))
         return self._changes
 
-    @property
-    def _dictionary_clause(self) -> Clause:
-        forms = (Form.DICTIONARY, Form.KEYWORD_DICTIONARY)
-        return next(clause for clause in self._model.spec.clauses if clause.form in forms)
-
     def _must_move(self, clause: Clause, span: Span) -> bool:
         if self._source.target not in clause.releases:
             return True
@@ -100,7 +89,7 @@ class Mover:
         )
 
     def _rebuild_dictionary(self, entries: dict[str, Attribute], moving: list[str]) -> None:
-        clause = self._dictionary_clause
+        clause = self._model.spec.dictionary_clause
         for written, span in self._model.clauses:
             if written == clause:
                 self._take_out(span, [value.entry_span for value in entries.values()])
@@ -110,7 +99,7 @@ class Mover:
     def _merge_entries(self, entries: list[str]) -> None:
         """A dictionary that was sorted, as LLVM prints it, comes back sorted."""
         if entries:
-            clause = self._dictionary_clause
+            clause = self._model.spec.dictionary_clause
             self._arrivals[clause] = list(merge(self._arrivals.get(clause, []), entries))
 
     def _take_out(self, whole: Span, items: list[Span]) -> None:
@@ -136,14 +125,14 @@ class Mover:
         own = next((clause for clause in clauses if clause.attribute == name), None)
         properties = next((clause for clause in clauses if clause.form is Form.PROPERTIES), None)
         if source.target != MAIN and (own is None or own.form in _NEED_OPERANDS):
-            self._add_entry(self._dictionary_clause, name, value)
+            self._add_entry(self._model.spec.dictionary_clause, name, value)
         elif own:
             self._add_clause(own, value)
         elif properties and not any(name in clause.attribute_rules() for clause in clauses):
             self._add_entry(properties, name, value)
         else:
             reason = f"`{name}` has no clause of its own; use generic form"
-            raise source.refusal(value.entry_span, reason)
+            raise source.refusal(reason)
 
     def _add_entry(self, holder: Clause, name: str, value: Attribute) -> None:
         self._arrivals.setdefault(holder, []).append(entry_text(self._source, name, value))
@@ -154,7 +143,7 @@ class Mover:
         written = next((span for other, span in self._model.clauses if other == clause), None)
         if text is None:
             reason = f"no clause can hold this value of `{clause.attribute}`"
-            raise source.refusal(value.entry_span, reason)
+            raise source.refusal(reason)
         if written is None:
             self._arrivals[clause] = [text]
             return
@@ -163,7 +152,7 @@ class Mover:
             return
         if clause.form not in DEVICE_LIST_FORMS or not parenthesis or rest.lstrip()[0] == "[":
             reason = f"`{clause.keyword}` is both a clause and in the dictionary; use generic form"
-            raise source.refusal(value.entry_span, reason)
+            raise source.refusal(reason)
         inside = source.gaps_in(written)[2].end
         self._changes.append(
             Change(Span(inside, inside), f"{device_list(cases_of(source, value))}, ")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Final, NamedTuple
 
 from acc_lsp.dialect.acc_ops import ACC_OPS
-from acc_lsp.dialect.schema import Form
+from acc_lsp.dialect.schema import GANG_WORDS, Form
 from acc_lsp.syntax.attributes import AttributeCursor
 from acc_lsp.syntax.cursor import ReadError
 from acc_lsp.syntax.shape import OpShape, Span
@@ -119,7 +119,7 @@ class _Scanner(AttributeCursor):
             return OlderSyntax(keyword, self.since(first), cause, ["gang"])
         inside = self.index
         for _ in self.commas():
-            if self.word() not in ("num", "dim", "static"):
+            if self.word() not in GANG_WORDS:
                 self.fail("expected num, dim or static")
             self.expect("=")
             self._typed_value()

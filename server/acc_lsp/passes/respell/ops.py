@@ -80,4 +80,4 @@ def _confirm(source: Source, changes: list[Change]) -> None:
         problems = op.shape.problems if shape.model else []
         problem = op.shape.rejections.get(source.target) or next(iter(problems), None)
         if problem:
-            raise source.refusal(shape.name_span, f"it would answer: {problem.message}")
+            raise source.refusal(f"it would answer: {problem.message}")

@@ -4,36 +4,23 @@ import re
 from bisect import bisect_left
 from typing import Final, NamedTuple
 
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES, Body
+from acc_lsp.dialect.acc_attributes import ATTRIBUTES, Body, spell_attribute
 from acc_lsp.dialect.releases import MAIN
 from acc_lsp.passes.base import PassError
 from acc_lsp.syntax.shape import Span
-from acc_lsp.syntax.tokens import tokenize
+from acc_lsp.syntax.tokens import STRING, tokenize
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 
 _ENUMS: Final = "|".join(name for name, spec in ATTRIBUTES.items() if spec.body is Body.SPACED_CASE)
-_SKIPPED: Final = r'"(?:[^"\\\n]++|\\.)*+"|//[^\n]*+'
+_SKIPPED: Final = rf"{STRING}|//[^\n]*+"
 _OLDER_ENUM: Final = re.compile(rf"{_SKIPPED}|#acc<\s*+({_ENUMS})\b\s*+(?!<)([^<>]*+)>")
 _MAIN_ENUM: Final = re.compile(rf"{_SKIPPED}|#acc\.({_ENUMS})<\s*+([^<>]*+)>")
-
-
-class RespellError(PassError):
-    """The target release has no way to write something."""
-
-    def __init__(self, op: Op, span: Span, reason: str) -> None:
-        super().__init__(reason)
-        self.op = op
-        self.span = span
 
 
 class Change(NamedTuple):
     span: Span
     text: str
-
-
-def enum_text(name: str, cases: str, target: str) -> str:
-    return f"#acc.{name}<{cases}>" if target == MAIN else f"#acc<{name} {cases}>"
 
 
 def misspelt_enums(target: str) -> re.Pattern[str]:
@@ -48,9 +35,8 @@ class Source:
         self.buffer = buffer
         self._enum = misspelt_enums(target)
 
-    def refusal(self, span: Span, reason: str) -> RespellError:
-        message = f"cannot write '{self.op.name}' for LLVM {self.target}: {reason}"
-        return RespellError(self.op, span, message)
+    def refusal(self, reason: str) -> PassError:
+        return PassError(f"cannot write '{self.op.name}' for LLVM {self.target}: {reason}")
 
     def written(self, span: Span) -> str:
         """With the file's own line ends."""
@@ -60,7 +46,9 @@ class Source:
     def text(self, span: Span) -> str:
         """With its enum attributes in the target's spelling."""
         return self._enum.sub(
-            lambda found: enum_text(found[1], found[2], self.target) if found[1] else found[0],
+            lambda found: (
+                spell_attribute(found[1], found[2], self.target) if found[1] else found[0]
+            ),
             self.written(span),
         )
 

@@ -36,7 +36,7 @@ def _grouped(source: Source, model: AccOp, place: Span) -> list[Change]:
 def _plain(source: Source, model: AccOp, place: Span) -> list[Change]:
     entries = model.entries("wait")
     if [entry.device for entry in entries] != [NO_DEVICE]:
-        raise source.refusal(place, "its `wait` has no device types there")
+        raise source.refusal("its `wait` has no device types there")
     uses, clauses = list(entries[0].uses), []
     if entries[0].roles:
         clauses.append(f"wait_devnum({_typed(source, [uses.pop(0)])})")

@@ -3,10 +3,10 @@
 from typing import Final
 
 from acc_lsp.dialect import constraints as c
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES, Body
+from acc_lsp.dialect.acc_attributes import device_list, spell_attribute
 from acc_lsp.dialect.model import NO_DEVICE
 from acc_lsp.dialect.schema import Clause, Form
-from acc_lsp.passes.respell.source import Source, enum_text
+from acc_lsp.passes.respell.source import Source
 from acc_lsp.syntax.shape import Attribute, Kind
 
 _UNIT_FORMS: Final = (Form.FLAG, Form.VALUE_OR_BARE, Form.VALUES_OR_BARE)
@@ -17,10 +17,6 @@ DEVICE_LIST_FORMS: Final = (
     Form.GANG,
     Form.ROUTINE_GANG,
 )
-
-
-def device_list(devices: list[str]) -> str:
-    return "[" + ", ".join(f"#{c.DEVICE.type}<{device}>" for device in devices) + "]"
 
 
 def cases_of(source: Source, value: Attribute) -> list[str]:
@@ -62,8 +58,4 @@ def value_text(source: Source, value: Attribute) -> str:
     if value.kind is not Kind.DIALECT or written.startswith("#"):
         return written
     name, cases = value.type.removeprefix("acc."), ",".join(cases_of(source, value))
-    if ATTRIBUTES[name].body is Body.SPACED_CASE:
-        return enum_text(name, cases, source.target)
-    if ATTRIBUTES[name].body is Body.CASE_LIST:
-        return f"#acc<{name}[{cases}]>"
-    return f"#acc.{name}<{cases}>"
+    return spell_attribute(name, cases, source.target)
