@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from acc_lsp.analysis.document import Document
 from tests.support.lsp import ENVIRONMENT
 
 DEEP = 20_000
@@ -95,3 +96,11 @@ def test_input_is_answered(name):
     assert b"Traceback" not in done.stderr
     assert {one["code"] for one in json.loads(done.stdout) if one["severity"] == "error"} == codes
     assert done.returncode == bool(codes)
+
+
+@pytest.mark.parametrize("gap", [" ", "\n"])
+def test_each_operand_of_a_long_list_is_placed(gap):
+    document = Document("a.b " + f",{gap}".join(f"%{n}" for n in range(100_000)))
+    (op,) = document.sections[0].root.ops
+    found = [document.buffer.slice(op.range(use.span)) for use in op.shape.uses]
+    assert found == [f"%{n}" for n in range(100_000)]

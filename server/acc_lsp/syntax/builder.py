@@ -11,9 +11,10 @@ from typing import Final
 from acc_lsp.syntax.limits import MAX_NESTING, TooDeepError
 from acc_lsp.syntax.paragraphs import Paragraph, Reader, is_blank
 from acc_lsp.syntax.pieces import Piece
+from acc_lsp.syntax.placement import Part
 from acc_lsp.syntax.shape import LABEL, OpShape, Problem, Span
 from acc_lsp.syntax.template import Template, concatenate
-from acc_lsp.syntax.tree import Op, Part, Region
+from acc_lsp.syntax.tree import Op, Region
 
 UNCLOSED_REGION: Final = "expected '}' to close the region that begins here"
 _UNREAD: Final = OpShape(Template("", ()))

@@ -2,24 +2,18 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
 from operator import attrgetter
-from typing import Final, NamedTuple
+from typing import Final
 
 from acc_lsp.syntax.attributes import unquote
+from acc_lsp.syntax.placement import Part, placement_of
 from acc_lsp.syntax.shape import Definition, OpShape, Span
 from acc_lsp.text.positions import Position, Range
 
+_FEW_NAMES: Final = 64
+
 order: Final = attrgetter("offset", "column")
 """Sorts the ops of one region."""
-
-
-class Part(NamedTuple):
-    """Where an op's own text goes on after a region: `lines` below the op's first line."""
-
-    start: int
-    lines: int
-    column: int
 
 
 class Op:
@@ -92,9 +86,11 @@ class Op:
         return unquote(self.text(span))
 
     def range(self, span: Span) -> Range:
-        if (self.height or self.parts) and not self._is_on_first_line(span):
+        names = self.names
+        is_one_line = not (self.height or self.parts)
+        if len(names) > _FEW_NAMES or not (is_one_line or self._is_on_first_line(span)):
             return self.ranges([span])[0]
-        holes, names, line = self.shape.template.holes, self.names, self.line
+        holes, line = self.shape.template.holes, self.line
         start = span.start + sum(map(len, names[: bisect_right(holes, span.start)]))
         end = span.end + sum(map(len, names[: bisect_right(holes, span.end)]))
         return Range(Position(line, self.column + start), Position(line, self.column + end))
@@ -105,35 +101,9 @@ class Op:
 
     def ranges(self, spans: Iterable[Span]) -> list[Range]:
         """As `range`, in time that does not grow with the op for each span."""
-        template = self.shape.template
-        added = [0, *accumulate(map(len, self.names))]
-        first_line = self.line
-        # Each line of the op's own text: where it begins in the template, and in the document.
-        starts: list[int] = []
-        places: list[tuple[int, int]] = []
-        parts = (Part(0, 0, self.column), *self.parts)
-        stops = [part.start for part in self.parts] + [len(template.text)]
-        for (start, lines, column), stop in zip(parts, stops, strict=True):
-            while True:
-                starts.append(start)
-                places.append((lines, column - start - added[template.holes_before(start)]))
-                start, lines, column = template.text.find("\n", start, stop) + 1, lines + 1, 0
-                if not start:
-                    break
-
-        def position(offset: int, row: int) -> Position:
-            lines, shift = places[max(row, 0)]
-            return Position(
-                first_line + lines, offset + shift + added[template.holes_before(offset)]
-            )
-
-        return [
-            Range(
-                position(start, bisect_right(starts, start) - 1),
-                position(end, bisect_right(starts, max(start, end - 1)) - 1),
-            )
-            for start, end in spans
-        ]
+        parts, line = (Part(0, 0, self.column), *self.parts), self.line
+        placement = placement_of(self.shape.template, self.names, parts)
+        return [placement.range(span, line) for span in spans]
 
     def ancestors(self) -> Iterator["Op"]:
         """Innermost first."""
