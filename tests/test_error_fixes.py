@@ -6,9 +6,8 @@ import pytest
 
 from acc_lsp.checks.rules.loops import INDEPENDENT, loop_example
 from acc_lsp.checks.rules.routines import routine_example
-from acc_lsp.text.buffer import Buffer, apply_edits
 from tests.support.corpus import CORPUS, sections
-from tests.support.fixtures import errors, summary
+from tests.support.fixtures import applied, errors, summary
 from tests.support.llvm import opt
 
 SEQ = "seq = [$<none>]"
@@ -135,11 +134,7 @@ CASES = [
 
 def results(text):
     (error,) = errors(text)
-    buffer = Buffer(text)
-    return {
-        "!" * fix.is_only_answer + fix.title: apply_edits(buffer, fix.edits(buffer))
-        for fix in error.fixes
-    }
+    return {"!" * fix.is_only_answer + fix.title: applied(text, fix) for fix in error.fixes}
 
 
 @pytest.mark.parametrize(("text", "expected"), CASES, ids=range(len(CASES)))
@@ -154,17 +149,18 @@ def test_fixes(text, expected):
 @pytest.mark.needs("mlir-opt-22")
 def test_llvm_accepts_the_results():
     fixed = [one for text, _ in CASES if "selfAttr" not in text for one in results(text).values()]
-    assert opt("\n// -----\n".join(fixed), "--split-input-file").errors == []
+    verdict = opt("\n// -----\n".join(fixed), "--split-input-file")
+    assert verdict.accepted, verdict.errors
 
 
 @pytest.mark.needs("corpus")
 def test_no_fix_of_upstreams_mistakes_adds_an_error():
     outcomes = []
     for text in sections((CORPUS / "llvm-22" / "invalid.mlir").read_text()):
-        found, buffer = errors(text), Buffer(text)
+        found = errors(text)
         before = Counter(one.rule.code for one in found)
         for fix in (fix for one in found for fix in one.fixes):
-            after = errors(apply_edits(buffer, fix.edits(buffer)))
+            after = errors(applied(text, fix))
             outcomes.append((fix.title, Counter(one.rule.code for one in after) - before))
     assert len(outcomes) > 20
     assert [outcome for outcome in outcomes if outcome[1]] == []

@@ -1,102 +1,17 @@
 """After any sequence of edits, the tree and the diagnostics are those of a fresh open."""
 
-import os
 import random
-import re
 
 import pytest
 
-from acc_lsp.analysis.document import Document
-from acc_lsp.checks.diagnostics import Checker
-from acc_lsp.text.positions import Position, Range
-from tests.support.corpus import CASES, FORTRAN, ROOT, corpus_files
-from tests.support.fixtures import summary
-
-ROUNDS = int(os.environ.get("ACC_LSP_ROUNDS", "1"))
-FIRST_SEED = int(os.environ.get("ACC_LSP_SEED", "0"))
-
-SNIPPETS = [
-    *'{}"()<>%@^#,:=x0\n',
-    " {",
-    "\n}\n",
-    "\r\n",
-    "// ",
-    "\n// -----\n",
-    " seq",
-    " gang",
-    "\n^bb1:\n",
-    "\ncf.br ^bb1\n",
-    "\nacc.yield\n",
-    "\nacc.parallel {\n",
-    "\nmodule {\n",
-    "\n%0 = arith.constant 0 : i32\n",
-    "\n#a = [#acc.device_type<none>]\n",
-    "\n!t = i32\n",
-    "!t",
-    "\nfunc.func private @work()\n",
-    "é😀",
-]
-
-
-def random_edit(chooser, buffer):
-    number = chooser.randrange(len(buffer.lines))
-    line = buffer.line(number)
-    start = Position(number, chooser.choice([0, len(line), chooser.randint(0, len(line))]))
-    whole_line = Position(number, 0)
-    words = list(re.finditer(r"[%@^#!]?[\w.]+|\S", line))
-    kind = chooser.randrange(6)
-    if kind == 0:
-        return Range(
-            whole_line, buffer.clamp(Position(number + chooser.choice([1, 1, 2, 6]), 0))
-        ), ""
-    if kind == 1:
-        near = min(len(buffer.lines) - 1, max(0, number + chooser.randint(-9, 9)))
-        return Range(whole_line, whole_line), buffer.lines[near]
-    if kind in (2, 3) and words:
-        word = chooser.choice(words)
-        alike = re.findall(re.escape(word[0][0]) + r"[\w.]+", buffer.text)
-        extent = Range(Position(number, word.start()), Position(number, word.end()))
-        return extent, chooser.choice(alike) if kind == 2 and alike else ""
-    return Range(start, start), chooser.choice(SNIPPETS)
-
-
-def outline(document):
-    return [
-        (section.first, op.extent, op.shape.template, len(list(op.ancestors())))
-        for section in document.sections
-        for op in section.root.walk()
-    ]
-
-
-def assert_edits_match_fresh_opens(text, seed, steps):
-    chooser = random.Random(seed)
-    document = Document(text)
-    checker = Checker(document)
-    checker.diagnostics()
-    history = []
-    for step in range(steps):
-        before = document.buffer.text
-        if history and chooser.random() < 0.4:
-            document.edit(document.buffer.whole, history.pop())
-        else:
-            history.append(before)
-            for _ in range(chooser.choice([1, 1, 1, 2, 3])):
-                document.edit(*random_edit(chooser, document.buffer))
-                if chooser.random() < 0.3:
-                    assert document.sections  # as a request between two keystrokes would
-        fresh = Document(document.buffer.text)
-        where = f"seed {seed}, step {step}"
-        assert outline(document) == outline(fresh), where
-        assert summary(checker.diagnostics()) == summary(Checker(fresh).diagnostics()), where
-
-
-def seeds(count):
-    return range(FIRST_SEED, FIRST_SEED + count * ROUNDS)
+from tests.support.corpus import CASES, EXAMPLES, FORTRAN, corpus_files
+from tests.support.edits import assert_edits_match_fresh_opens
+from tests.support.seeds import seeds
 
 
 @pytest.mark.parametrize("seed", seeds(60))
 def test_cases_and_examples(seed):
-    files = sorted([*CASES.rglob("*.mlir"), *(ROOT / "examples").glob("*.mlir")])
+    files = sorted([*CASES.rglob("*.mlir"), *EXAMPLES])
     chosen = random.Random(seed).sample(files, 2)
     separator = "// -----\n" if seed % 2 else ""
     assert_edits_match_fresh_opens(separator.join(path.read_text() for path in chosen), seed, 40)

@@ -1,17 +1,16 @@
 """The layout of valid text makes no difference."""
 
-import os
 import random
 import re
 
 import pytest
 
 from acc_lsp.analysis.document import Document
-from tests.support.corpus import EVERY_OP, FORTRAN, ROOT, corpus_files, sections
-from tests.support.fixtures import errors
+from tests.support.corpus import EVERY_OP, FORTRAN, SAXPY, corpus_files, sections
+from tests.support.fixtures import errors, summary
 from tests.support.llvm import opt
+from tests.support.seeds import seeds
 
-ROUNDS = int(os.environ.get("ACC_LSP_ROUNDS", "1"))
 GAPS = ["\n", "\n      ", ' // a "note" {\n  ', "\n\n", " "]
 _TOKEN = re.compile(r'(\s*)(//.*|[@]?"(?:[^"\\\n]|\\.)*"|->|::|<\{|\}>|[^\s"(){}\[\],:=<>]+|\S)')
 
@@ -36,7 +35,7 @@ def structure(text):
 
 
 def assert_layouts_agree(texts, count):
-    for seed in range(count * ROUNDS):
+    for seed in seeds(count):
         chooser = random.Random(seed)
         text = chooser.choice(texts)
         other = laid_out(text, chooser)
@@ -45,7 +44,7 @@ def assert_layouts_agree(texts, count):
 
 
 def test_own_samples():
-    samples = [*sections(EVERY_OP.read_text()), (ROOT / "examples" / "saxpy.mlir").read_text()]
+    samples = [*sections(EVERY_OP.read_text()), SAXPY]
     assert_layouts_agree(samples, 100)
 
 
@@ -66,3 +65,24 @@ def test_corpus(folder):
 def test_flang_output(flang):
     texts = [flang(program, form) for program in FORTRAN[:6] for form in ("hlfir", "debug")]
     assert_layouts_agree(texts, 12)
+
+
+def relaid(text, separators, seed):
+    """Spaces inside `<...>` and strings stay, since they are part of one token."""
+    chooser = random.Random(seed)
+    text = re.sub(r"//.*", "", text)
+    return re.sub(
+        r'("[^"]*"|\w<[^<>]*(?:<[^<>]*>[^<>]*)*>)|\s+',
+        lambda found: found[1] or chooser.choice(separators),
+        text,
+    )
+
+
+@pytest.mark.parametrize(
+    "separators", [[" "], ["\n"], ["\t", "\r\n", " // }\n", "  ", " ", " "]], ids=str
+)
+def test_one_kind_of_gap_throughout(separators):
+    for seed, text in enumerate([SAXPY, *sections(EVERY_OP.read_text())]):
+        changed = relaid(text, separators, seed)
+        assert summary(errors(changed)) == []
+        assert structure(changed) == structure(text)

@@ -7,11 +7,9 @@ import sys
 import pytest
 from lsprotocol import types
 
-from acc_lsp.lsp.main import create_server
-from tests.support.corpus import ROOT
-
-TEXT = (ROOT / "examples" / "saxpy.mlir").read_text()
-URI = "file:///project/a.mlir"
+from tests.support.corpus import SAXPY
+from tests.support.in_process import LocalServer
+from tests.support.lsp import URI
 
 
 @pytest.fixture(autouse=True)
@@ -20,35 +18,25 @@ def thaw():
     gc.unfreeze()
 
 
-class Session:
-    """A server in this process, where its allocations can be counted."""
+class EagerServer(LocalServer):
+    """Finishes its work after each message."""
 
     def __init__(self):
-        self.server = create_server()
         self.pushes = 0
-        self.server.protocol.set_writer(self)
-        self.send("initialize", {"capabilities": {}}, id=1)
+        super().__init__(self._count)
 
-    def write(self, data):
-        self.pushes += types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS.encode() in data
+    def _count(self, message):
+        self.pushes += message.get("method") == types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS
 
     def send(self, method, params, **envelope):
-        protocol = self.server.protocol
-        message = {"jsonrpc": "2.0", "method": method, "params": params, **envelope}
-        protocol.handle_message(protocol.structure_message(message))
+        super().send(method, params, **envelope)
         while self.server.has_work:
             self.server.work()
-
-    def open(self, text):
-        item = {"uri": URI, "languageId": "mlir", "version": 0, "text": text}
-        self.send("textDocument/didOpen", {"textDocument": item})
 
     def replace(self, line, start, end, text):
         extent = {"start": {"line": line, "character": start}}
         extent["end"] = {"line": line, "character": end}
-        params = {"textDocument": {"uri": URI, "version": 1}}
-        params["contentChanges"] = [{"range": extent, "text": text}]
-        self.send("textDocument/didChange", params)
+        self.change({"range": extent, "text": text})
 
 
 def peak_blocks(step, numbers):
@@ -63,44 +51,42 @@ def peak_blocks(step, numbers):
 
 
 def test_ten_thousand_edits():
-    session, chooser, lines = Session(), random.Random(0), TEXT.splitlines()
-    session.open(TEXT)
+    local, chooser, lines = EagerServer(), random.Random(0), SAXPY.splitlines()
+    local.open(SAXPY)
 
     def type_and_undo(number):
         line = chooser.randrange(len(lines))
         column, typed = chooser.randint(0, len(lines[line])), f"x{number}"
-        session.replace(line, column, column, typed)
-        session.replace(line, column, column + len(typed), "")
+        local.replace(line, column, column, typed)
+        local.replace(line, column, column + len(typed), "")
 
     first = peak_blocks(type_and_undo, range(2500))
     second = peak_blocks(type_and_undo, range(2500, 5000))
-    assert session.pushes == 10_001
+    assert local.pushes == 10_001
     assert second < first * 1.05
 
 
 def test_many_opens_and_closes():
-    session = Session()
+    local = EagerServer()
 
     def open_and_close(number):
-        session.open(TEXT.replace("1024", str(number)))
-        session.send("textDocument/didClose", {"textDocument": {"uri": URI}})
+        local.open(SAXPY.replace("1024", str(number)))
+        local.send("textDocument/didClose", {"textDocument": {"uri": URI}})
 
     first = peak_blocks(open_and_close, range(200))
     second = peak_blocks(open_and_close, range(200, 400))
-    assert session.pushes == 800
+    assert local.pushes == 800
     assert second < first * 1.05
 
 
 def test_a_large_file_that_is_written_again_and_again():
-    session = Session()
+    local = EagerServer()
     functions = [f"func.func @f{n}() {{\n  acc.init\n  return\n}}\n" for n in range(3000)]
-    session.open("".join(functions))
+    local.open("".join(functions))
 
     def reload(number):
         random.Random(number).shuffle(functions)
-        params = {"textDocument": {"uri": URI, "version": 1}}
-        params["contentChanges"] = [{"text": "".join(functions)}]
-        session.send("textDocument/didChange", params)
+        local.change({"text": "".join(functions)})
 
     first = peak_blocks(reload, range(10))
     assert peak_blocks(reload, range(10, 20)) < first * 1.05

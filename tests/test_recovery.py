@@ -1,15 +1,10 @@
 """One mistake gives one error, where the mistake is, and the rest is still checked."""
 
-import random
-import re
-
 import pytest
 
-from acc_lsp.analysis.document import Document
-from tests.support.corpus import EVERY_OP, ROOT, sections
-from tests.support.fixtures import assert_marked, errors, summary
+from tests.support.corpus import SAXPY
+from tests.support.fixtures import assert_marked, errors
 
-SAXPY = (ROOT / "examples" / "saxpy.mlir").read_text()
 LATER_FAULT = "func.func @later() {\n  acc.init if(%nowhere)\n  return\n}\n"
 
 
@@ -62,32 +57,6 @@ def test_independent_errors_are_all_reported():
         func.func private @f()
         //                ^^ duplicate-symbol
         """)
-
-
-def structure(text):
-    root = Document(text).sections[0].root
-    return [(op.name, len(list(op.ancestors())), len(op.shape.uses)) for op in root.walk()]
-
-
-def relaid(text, separators, seed):
-    """Spaces inside `<...>` and strings stay, since they are part of one token."""
-    chooser = random.Random(seed)
-    text = re.sub(r"//.*", "", text)
-    return re.sub(
-        r'("[^"]*"|\w<[^<>]*(?:<[^<>]*>[^<>]*)*>)|\s+',
-        lambda found: found[1] or chooser.choice(separators),
-        text,
-    )
-
-
-@pytest.mark.parametrize(
-    "separators", [[" "], ["\n"], ["\t", "\r\n", " // }\n", "  ", " ", " "]], ids=str
-)
-def test_layout_makes_no_difference(separators):
-    for seed, text in enumerate([SAXPY, *sections(EVERY_OP.read_text())]):
-        changed = relaid(text, separators, seed)
-        assert summary(errors(changed)) == []
-        assert structure(changed) == structure(text)
 
 
 def test_of_two_misplaced_aliases_the_later_is_the_repeat():

@@ -7,9 +7,9 @@ import pytest
 from acc_lsp.analysis.document import Document
 from acc_lsp.checks.diagnostics import Checker
 from acc_lsp.text.buffer import apply_edits
-from tests.support.corpus import CASES, EVERY_OP, ROOT
+from tests.support.corpus import CASES, EVERY_OP, EXAMPLES
 
-FILES = [*sorted(CASES.rglob("*.mlir")), *sorted((ROOT / "examples").glob("*.mlir")), EVERY_OP]
+FILES = [*sorted(CASES.rglob("*.mlir")), *EXAMPLES, EVERY_OP]
 FORMS = {
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "CR": lambda text: text.replace("\n", "\r"),

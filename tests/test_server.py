@@ -3,14 +3,8 @@
 import pytest
 from lsprotocol import types
 
-from tests.support.corpus import CASES
-from tests.support.lsp import running_server
-
-SEQ_GANG = (CASES / "error" / "loop-seq-gang.mlir").read_text()
-
-
-def codes(diagnostics):
-    return [diagnostic.code for diagnostic in diagnostics]
+from tests.support.corpus import SEQ_GANG
+from tests.support.lsp import codes, running_server
 
 
 async def test_open_edit_close():

@@ -15,7 +15,6 @@ PLAIN = {key: value for key, value in ENVIRONMENT.items() if "COLOR" not in key}
 CLEAN = "acc.init\n"
 ERROR = "acc.init if(%ready)\n"
 UNDECLARED = "use of undeclared SSA value name"
-SEQ_GANG = (CASES / "error" / "loop-seq-gang.mlir").read_text()
 WARNING = (CASES / "warning" / "loop-collapse0.mlir").read_text()
 TYPO = "acc.paralel {\n  acc.yield\n}\n"
 MENDED = TYPO.replace("paralel", "parallel")
@@ -61,7 +60,3 @@ def shown(text, **options):
 
 def schema(name):
     return json.loads((ROOT / "schemas" / name).read_text())
-
-
-def codes(diagnostics):
-    return [diagnostic.code for diagnostic in diagnostics]

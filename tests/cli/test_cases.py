@@ -9,7 +9,7 @@ from lsprotocol import types
 
 from acc_lsp.lsp.commands import RUN_PASS
 from tests.cli.support import acc_lsp, schema
-from tests.support.corpus import CASES
+from tests.support.corpus import CASES, SEPARATOR
 from tests.support.lsp import running_server
 
 GRAVEST = {"error": "error", "warning": "warning", "clean": None}
@@ -77,5 +77,5 @@ async def test_implicit_routine():
             jsonschema.validate(call, schema("commands.json"))
             assert result["text"] == after
     # No name clashes, each link holds in its own module, and what dangled was not captured.
-    left = reported("-", stdin="// -----\n".join(results))
+    left = reported("-", stdin=SEPARATOR.join(results))
     assert [one["code"] for one in left] == ["dangling-link"] * 2

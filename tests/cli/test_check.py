@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from tests.cli.support import CLEAN, ERROR, SEQ_GANG, WARNING, acc_lsp, findings, write
-from tests.support.corpus import CASES
+from tests.cli.support import CLEAN, ERROR, WARNING, acc_lsp, findings, write
+from tests.support.corpus import CASES, SEQ_GANG
 
 
 @pytest.mark.parametrize(

@@ -14,13 +14,9 @@ from acc_lsp.cli import check
 from acc_lsp.cli.tasks import Task, perform
 from acc_lsp.project.settings import Settings
 from acc_lsp.text.positions import insertion
-from tests.cli.support import ERROR, MENDED, SEQ_GANG, TYPO, acc_lsp, write
-from tests.support.corpus import CASES
-from tests.support.fixtures import errors
-
-
-def fixed(text, release="auto"):
-    return fix_all(text, release, Selection()).text
+from tests.cli.support import ERROR, MENDED, TYPO, acc_lsp, write
+from tests.support.corpus import CASES, SEQ_GANG
+from tests.support.fixtures import all_fixed, errors
 
 
 def test_files_keep_their_bom_line_ends_mode_and_links(tmp_path):
@@ -54,7 +50,7 @@ def test_standard_input_is_fixed_to_standard_output(tmp_path, text, result):
     "comment", ["// expected-error@+1 {{is unknown}}\n", "// acc-lsp: ignore[unknown-name]\n"]
 )
 def test_what_a_comment_accepts_is_left(comment):
-    assert fixed(f"{comment}{TYPO}// -----\n{TYPO}") == f"{comment}{TYPO}// -----\n{MENDED}"
+    assert all_fixed(f"{comment}{TYPO}// -----\n{TYPO}") == f"{comment}{TYPO}// -----\n{MENDED}"
 
 
 def test_an_ignored_rule_is_not_fixed():
@@ -63,8 +59,8 @@ def test_an_ignored_rule_is_not_fixed():
 
 def test_a_fix_that_would_uncover_an_error_is_left_and_the_others_are_made():
     nested = "acc.serial {\n  acc.shutdwn\n  acc.yield\n}\n"
-    assert fixed("acc.shutdwn\n") == "acc.shutdown\n"
-    assert fixed(TYPO + nested + TYPO) == MENDED + nested + MENDED
+    assert all_fixed("acc.shutdwn\n") == "acc.shutdown\n"
+    assert all_fixed(TYPO + nested + TYPO) == MENDED + nested + MENDED
 
 
 def test_fixes_that_never_end_change_nothing(monkeypatch):
@@ -76,7 +72,7 @@ def test_fixes_that_never_end_change_nothing(monkeypatch):
             return Fix("", lambda _: [insertion(found.range.start, " ")], is_only_answer=True)
 
     monkeypatch.setattr(fixing, "Review", Endless)
-    assert fixed(ERROR) == ERROR
+    assert all_fixed(ERROR) == ERROR
 
 
 def test_fixing_converges_and_adds_no_error():
@@ -84,8 +80,8 @@ def test_fixing_converges_and_adds_no_error():
     inputs += [(rule.bad, rule.release) for rule in RULES.values()]
     changed = 0
     for text, release in inputs:
-        result = fixed(text, release)
-        assert fixed(result, release) == result
+        result = all_fixed(text, release)
+        assert all_fixed(result, release) == result
         before, after = (Counter(e.rule.code for e in errors(t, release)) for t in (text, result))
         assert after <= before
         changed += result != text

@@ -6,7 +6,8 @@ from importlib.resources import files
 import jsonschema
 import pytest
 
-from tests.cli.support import ERROR, SEQ_GANG, TYPO, UNDECLARED, WARNING, acc_lsp, schema, write
+from tests.cli.support import ERROR, TYPO, UNDECLARED, WARNING, acc_lsp, schema, write
+from tests.support.corpus import SEQ_GANG
 
 
 def text_of(tmp_path, source, **options):
@@ -61,7 +62,7 @@ def test_json(tmp_path):
     write(tmp_path, {"a.mlir": '"a.b"() {s = "😀"} : () -> () ' + ERROR, "b.mlir": SEQ_GANG + TYPO})
     report = json.loads(acc_lsp("check", "--format=json", cwd=tmp_path).stdout)
     jsonschema.validate(report, schema("report.json"))
-    assert report[0] | {"fix": None} == {
+    assert report[0] == {
         "path": "a.mlir",
         "line": 1,
         "column": 42,

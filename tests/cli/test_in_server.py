@@ -2,8 +2,9 @@
 
 from lsprotocol import types
 
-from tests.cli.support import ERROR, MENDED, SEQ_GANG, TYPO, UNDECLARED, codes, write
-from tests.support.lsp import running_server
+from tests.cli.support import ERROR, MENDED, TYPO, UNDECLARED, write
+from tests.support.corpus import SEQ_GANG
+from tests.support.lsp import codes, running_server
 
 IGNORE = 'ignore = ["undefined-value"]'
 

@@ -12,14 +12,15 @@ from acc_lsp.checks.rule import Severity
 from acc_lsp.text.buffer import apply_edits
 from acc_lsp.text.positions import Position, Range
 from tests.cli.support import CLEAN, ERROR, UNDECLARED, acc_lsp, review, shown
-from tests.support.corpus import CORPUS, corpus_files, sections
+from tests.support.corpus import CORPUS, SEPARATOR, corpus_files, sections
 from tests.support.fixtures import summary
 from tests.support.llvm import opt
 
 INVALID = CORPUS / "llvm-22" / "invalid.mlir"
 LINE = ERROR.strip()
 SET = "acc.set\n"
-EXPECT_SET = "// expected-error@+1 {{at least one default_async}}\nacc.set\n"
+SET_COMMENT = "// expected-error@+1 {{at least one default_async}}\n"
+EXPECT_SET = SET_COMMENT + SET
 EXPECT_TYPO = "// expected-error@+1 {{is unknown}}\nacc.inti\n"
 
 
@@ -66,6 +67,18 @@ VERDICTS = [
     (function("f", EXPECT_SET) + function("f", ""), True),
     (function("f", "call @gone() : () -> ()\n") + function("g", EXPECT_SET), True),
     (function("f", f"{ERROR}%ready = arith.constant true\n{EXPECT_SET}"), True),
+    # Expectations that fit an error of ours, but that LLVM may not meet.
+    (SET_COMMENT.replace("+1", "+2") + EXPECT_SET, False),
+    (EXPECT_SET + EXPECT_SET, False),
+    (function("f", EXPECT_SET) + function("g", EXPECT_SET), True),
+    (EXPECT_SET + function("f", EXPECT_SET), False),
+    (EXPECT_SET + EXPECT_TYPO, False),
+    ("".join(f"// expected-error@+1 {{{{undeclared}}}}\nacc.init if(%{v})\n" for v in "ab"), True),
+    (f'{SET_COMMENT}acc.set loc("a.f90":1:2)', False),
+    (f"{SET_COMMENT}acc.set loc(unknown)", False),
+    ('// expected-error@unknown {{at least one}}\nacc.set loc("a.f90":1:2)', False),
+    ('// expected-error@unknown {{at least one}}\nacc.set loc("name")', True),
+    ('// expected-error@+1 {{undeclared}}\nacc.init if(%a) loc("a.f90":1:2)', True),
 ]
 
 
@@ -176,15 +189,15 @@ def test_llvm_accepts_the_expectations_that_we_insert():
         if sum(one.rule.severity is Severity.ERROR for one in found) == 1:
             accepted.append(after_fix(bare, "Insert an `expected-error`"))
     assert len(accepted) > 50
-    assert (
-        opt("// -----\n".join(accepted), "--split-input-file", "--verify-diagnostics").errors == []
-    )
+    verdict = opt(SEPARATOR.join(accepted), "--split-input-file", "--verify-diagnostics")
+    assert verdict.accepted, verdict.errors
 
 
 @pytest.mark.needs("corpus")
 def test_no_expectation_of_the_corpus_is_called_stale():
-    texts = [path.read_text() for path in corpus_files()]
-    found = [code for text in texts if "expected-" in text for _, code in shown(text)]
+    texts = [text for path in corpus_files() if "expected-" in (text := path.read_text())]
+    assert texts
+    found = [code for text in texts for _, code in shown(text)]
     assert "stale-expectation" not in found
 
 

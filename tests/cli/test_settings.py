@@ -10,8 +10,8 @@ import pytest
 from acc_lsp.checks.selection import Selection
 from acc_lsp.project.lookup import SettingsError, SettingsLookup
 from acc_lsp.project.settings import Exclusion, Settings, read_layer
-from tests.cli.support import ERROR, SEQ_GANG, WARNING, acc_lsp, findings, schema, shown, write
-from tests.support.corpus import ROOT
+from tests.cli.support import ERROR, WARNING, acc_lsp, findings, schema, shown, write
+from tests.support.corpus import ROOT, SEQ_GANG
 
 NEWER = "%0 = acc.par_width {par_dim = #acc.par_dim<thread_x>}\n"
 

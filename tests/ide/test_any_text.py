@@ -1,6 +1,5 @@
 """Every request is answered for any text, and layout or encoding changes no answer."""
 
-import os
 import random
 from itertools import pairwise
 
@@ -11,11 +10,10 @@ from pygls.exceptions import JsonRpcException
 
 from tests.ide.support import FAMILY, running_session
 from tests.support.corpus import CASES, EVERY_OP, FORTRAN, sections
+from tests.support.seeds import FIRST_SEED, seeds
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-ROUNDS = int(os.environ.get("ACC_LSP_ROUNDS", "1"))
-SEED = int(os.environ.get("ACC_LSP_SEED", "0"))
 TEXTS = [
     FAMILY,
     *sections(EVERY_OP.read_text()),
@@ -103,7 +101,7 @@ async def check_everywhere(session, text, offsets):
     described(answers, check)
 
 
-@pytest.mark.parametrize("seed", range(SEED, SEED + 4 * ROUNDS))
+@pytest.mark.parametrize("seed", seeds(4))
 async def test_any_request_in_a_damaged_file(session, seed):
     chooser = random.Random(seed)
     for _ in range(25):
@@ -114,7 +112,7 @@ async def test_any_request_in_a_damaged_file(session, seed):
 @pytest.mark.needs("flang-22")
 @pytest.mark.parametrize("form", ["hlfir", "generic", "debug"])
 async def test_any_request_in_flangs_output(session, flang, form):
-    chooser = random.Random(SEED)
+    chooser = random.Random(FIRST_SEED)
     text = flang(FORTRAN[0], form)
     await check_everywhere(session, text, chooser.sample(range(len(text)), 30))
 

@@ -47,6 +47,7 @@ def not_offered(text):
 
 @pytest.mark.parametrize("number", range(len(TEXTS)))
 def test_each_word_is_offered_as_it_is_typed(number):
+    assert list(words_to_type(TEXTS[number]))
     assert not_offered(TEXTS[number]) == []
 
 

@@ -15,6 +15,7 @@ from acc_lsp.ide.completion.templates import (
 from acc_lsp.ide.notation import spec_for
 from acc_lsp.syntax.tokens import is_word
 from tests.ide.support import filled_in
+from tests.support.corpus import SEPARATOR
 from tests.support.fixtures import diagnostics, errors, summary
 from tests.support.llvm import opt
 
@@ -76,7 +77,7 @@ def test_we_accept_each_op(release):
 
 @pytest.mark.needs("mlir-opt-22")
 def test_llvm_accepts_each_op():
-    text = "// -----\n".join(program(name, V22) for name in names_in(V22))
+    text = SEPARATOR.join(program(name, V22) for name in names_in(V22))
     verdict = opt(text, "--split-input-file")
     assert (verdict.accepted, verdict.errors) == (True, [])
 

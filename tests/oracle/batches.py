@@ -4,10 +4,10 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 
+from tests.support.corpus import SEPARATOR
 from tests.support.fixtures import errors
 from tests.support.llvm import opt
 
-SEPARATOR = "// -----\n"
 # What LLVM's parser adds to its messages, and we leave out.
 _ADDED = re.compile(r"^custom op '[\w.]+' (?!is unknown)| \(tried .*")
 

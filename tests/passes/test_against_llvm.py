@@ -19,7 +19,7 @@ from tests.passes.running import (
     SERIAL,
     run,
 )
-from tests.support.corpus import CORPUS, FORTRAN, corpus_files, name_of, sections
+from tests.support.corpus import CORPUS, FORTRAN, SEPARATOR, corpus_files, name_of, sections
 from tests.support.fixtures import errors
 from tests.support.llvm import flang_outputs
 
@@ -84,7 +84,7 @@ def test_random_programs(flag):
     # LLVM 22, unlike its successors, would mark a specialized function that is called.
     texts = (re.sub(r" attributes \{acc.spec.*\}", "", plain_program(seed)) for seed in range(20))
     texts = (re.sub(r"acc.routine .*\n(?!.*routine_info)", "", text) for text in texts)
-    text = "// -----\n".join(texts)
+    text = SEPARATOR.join(texts)
     assert assert_same_as_llvm(text, flag) != text
 
 
@@ -92,7 +92,7 @@ def test_random_programs(flag):
 def flang_sections(form, programs):
     """LLVM would split the file at a string that one of the programs prints."""
     outputs = (flang_outputs(program, form).replace('"// -', '"// =') for program in programs)
-    return "// -----\n".join(outputs)
+    return SEPARATOR.join(outputs)
 
 
 def functions(lines):
@@ -150,12 +150,15 @@ def test_flangs_output_that_llvm_cannot_read(program):
 @pytest.mark.needs("corpus")
 @pytest.mark.parametrize("release", ["23", "main"])
 def test_tests_of_later_releases_stay_valid(release):
+    changed = 0
     for path in corpus_files(f"llvm-{release}"):
         for text in sections(path.read_text()):
             for flag in EVERY_PASS:
                 if (result := run(text, flag, release=release)) != text:
                     assert not errors(result, release), (path.name, flag)
                     assert run(result, flag, release=release) == result, (path.name, flag)
+                    changed += 1
+    assert changed
 
 
 @pytest.mark.needs("FileCheck-22", "mlir-opt-22", "corpus")

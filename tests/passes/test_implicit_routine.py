@@ -12,10 +12,10 @@ from acc_lsp.checks.rule import Severity
 from acc_lsp.passes.device_calls import is_reached, reaches
 from tests.passes.oracle import nameless, printed
 from tests.passes.running import ROUTINE, offers, run, sides
-from tests.support.corpus import CASES, name_of
+from tests.support.corpus import CASES, SEPARATOR, name_of
 from tests.support.fixtures import assert_marked, diagnostics, errors
 
-SHARED = sorted((CASES / "implicit-routine").glob("*.mlir"))
+CASE_FILES = sorted((CASES / "implicit-routine").glob("*.mlir"))
 RIGHT_ANSWERS = {
     # For each function that is marked: its routine, and whether that is new.
     "captures-dangling-info": {"work": ("acc_routine_1", True)},
@@ -44,7 +44,7 @@ def marked(text):
     return re.findall(r"func\(@(\w+)\) implicit", text)
 
 
-@pytest.mark.parametrize("path", SHARED, ids=name_of)
+@pytest.mark.parametrize("path", CASE_FILES, ids=name_of)
 def test_cases_that_llvm_gets_wrong_or_crashes_on(path):
     expected = text = path.read_text()
     for name, (routine, is_new) in RIGHT_ANSWERS[path.stem].items():
@@ -56,7 +56,7 @@ def test_cases_that_llvm_gets_wrong_or_crashes_on(path):
 
 @pytest.mark.needs("fir-opt-22")
 def test_llvm_accepts_those_results_in_either_form():
-    text = "// -----\n".join(path.read_text() for path in SHARED)
+    text = SEPARATOR.join(path.read_text() for path in CASE_FILES)
     generic = printed(text, "--mlir-print-op-generic")
     assert nameless(run(generic, ROUTINE)) == nameless(run(text, ROUTINE))
 

@@ -1,4 +1,4 @@
-"""The exact text of passes 3 to 5: what changes, and that nothing else does."""
+"""The exact text that passes write inside functions: what changes, and that nothing else does."""
 
 # ruff: noqa: E501 - fixtures have an op a line
 
@@ -6,6 +6,7 @@ import pytest
 
 from tests.passes.oracle import printed
 from tests.passes.running import DECLARE, DEVICE, FALLBACK, HOST, SERIAL, run, sides
+from tests.support.corpus import SEPARATOR
 
 FIXTURES = {
     "serial-keeps-its-clauses": (
@@ -136,4 +137,4 @@ def test_only_the_marked_lines_change(name):
 
 @pytest.mark.needs("mlir-opt-22")
 def test_llvm_accepts_both_sides():
-    printed("// -----\n".join(text for _, fixture in FIXTURES.values() for text in sides(fixture)))
+    printed(SEPARATOR.join(text for _, fixture in FIXTURES.values() for text in sides(fixture)))

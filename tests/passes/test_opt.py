@@ -3,15 +3,14 @@
 import os
 import subprocess
 from pathlib import Path
-from types import ModuleType
 
 import pytest
 
-from acc_lsp.checks import warnings
-from acc_lsp.checks.rule import Rule, Severity
+from acc_lsp.checks.rule import Severity
 from acc_lsp.cli.main import run as run_command
 from tests.cli.support import acc_lsp
 from tests.passes.running import COPIES, FALLBACK, HOST, ROUTINE, SERIAL, run
+from tests.warnings.support import OWN_RULES
 
 TEXT = """\
 // é
@@ -186,7 +185,5 @@ def test_an_interrupted_write_leaves_things_as_they_were(opt_here, output, monke
 
 
 def test_the_checks_that_opt_skips_can_give_no_error():
-    modules = [vars(module) for module in vars(warnings).values() if isinstance(module, ModuleType)]
-    rules = [rule for module in modules for rule in module.values() if isinstance(rule, Rule)]
-    assert len(rules) > 20
-    assert [rule.code for rule in rules if rule.severity is Severity.ERROR] == []
+    assert len(OWN_RULES) > 20
+    assert [rule.code for rule in OWN_RULES if rule.severity is Severity.ERROR] == []

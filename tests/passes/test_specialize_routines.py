@@ -8,7 +8,7 @@ import pytest
 
 from tests.passes.oracle import nameless, printed
 from tests.passes.running import COPIES, DECLARE, DEVICE, ROUTINE, offers, run, sides
-from tests.support.corpus import ROOT
+from tests.support.corpus import ROOT, SEPARATOR
 from tests.support.fixtures import diagnostics
 
 NVIDIA, STAR = "[#acc.device_type<nvidia>]", "[#acc.device_type<star>]"
@@ -82,7 +82,7 @@ def test_levels(clauses, device, suffix, level):
 @pytest.mark.needs("mlir-opt-22")
 def test_llvm_accepts_the_copies_and_the_generic_form_gives_the_same():
     texts = [TWO_LEVELS[0], program("seq", name='"a \\22b"'), *(program(row[0]) for row in LEVELS)]
-    text, flag = "// -----\n".join(texts), f"{COPIES}=device-type=nvidia"
+    text, flag = SEPARATOR.join(texts), f"{COPIES}=device-type=nvidia"
     generic = printed(text, "--mlir-print-op-generic")
     assert nameless(run(generic, flag)) == nameless(run(text, flag))
 

@@ -1,9 +1,6 @@
 import pytest
 
-from acc_lsp.checks.fixing import fix_all
-from acc_lsp.checks.selection import Selection
-from acc_lsp.text.buffer import Buffer, apply_edits
-from tests.support.fixtures import assert_marked, errors, summary
+from tests.support.fixtures import all_fixed, applied, assert_marked, errors, summary
 from tests.support.llvm import opt
 
 NONE = "[#acc.device_type<none>]"
@@ -34,8 +31,7 @@ def upgraded(text):
         if not found:
             return text
         assert found[0].fixes[0].is_only_answer
-        buffer = Buffer(text)
-        text = apply_edits(buffer, found[0].fixes[0].edits(buffer))
+        text = applied(text, found[0].fixes[0])
     pytest.fail("the fixes do not converge")
 
 
@@ -156,4 +152,4 @@ def test_an_upgrade_goes_ahead_when_it_uncovers_more_that_is_old():
         "acc.loop gang(num=%n : i32) control(%i : i32) = (%n : i32) to (%n : i32) step (%n : i32) {"
         "\n  acc.yield\n} attributes {collapse = 1, auto}\n"
     )
-    assert not errors(fix_all(text, "auto", Selection()).text)
+    assert not errors(all_fixed(text))

@@ -2,14 +2,12 @@
 
 import pytest
 
-from acc_lsp.checks.fixing import fix_all
-from acc_lsp.checks.selection import Selection
 from acc_lsp.passes.base import PassError
-from acc_lsp.text.buffer import Buffer, apply_edits
+from acc_lsp.text.buffer import Buffer
+from tests.respell.pairs import PAIRS
 from tests.respell.support import respelled
-from tests.respell.test_respell import PAIRS
 from tests.support.corpus import CORPUS
-from tests.support.fixtures import errors
+from tests.support.fixtures import all_fixed, applied, errors
 
 OLDER = "acc.serial {\n} attributes {defaultAttr = #acc<defaultvalue none>}\n"
 MAIN = "acc.serial {\n} defaultAttr(none)\n"
@@ -22,8 +20,7 @@ def fixes(text, release):
 
 def fixed(text, release):
     (fix,) = fixes(text, release)
-    buffer = Buffer(text)
-    return apply_edits(buffer, fix.edits(buffer))
+    return applied(text, fix)
 
 
 # Every release reads `async([...])`, so it draws no error.
@@ -48,7 +45,7 @@ def test_an_op_that_the_release_cannot_write_says_why_and_stops_no_other():
     (fix,) = fixes(stuck, "main")
     with pytest.raises(PassError, match="both"):
         fix.edits(Buffer(stuck))
-    assert fix_all(stuck + OLDER, "main", Selection()).text == stuck + MAIN
+    assert all_fixed(stuck + OLDER, "main") == stuck + MAIN
 
 
 def test_a_comment_inside_a_clause_stays():
@@ -65,4 +62,4 @@ def test_a_keyword_does_not_run_into_the_next_op():
 @pytest.mark.needs("corpus")
 def test_fixing_each_op_gives_what_the_pass_gives():
     text = (CORPUS / "llvm-22" / "ops.mlir").read_text()
-    assert fix_all(text, "main", Selection()).text == respelled(text, "main")
+    assert all_fixed(text, "main") == respelled(text, "main")

@@ -6,6 +6,10 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 CORPUS = ROOT.parent / "shared" / "corpus"
 CASES = ROOT / "tests" / "cases"
+EXAMPLES = sorted((ROOT / "examples").glob("*.mlir"))
+SAXPY = (ROOT / "examples" / "saxpy.mlir").read_text()
+SEQ_GANG = (CASES / "error" / "loop-seq-gang.mlir").read_text()
+SEPARATOR = "// -----\n"
 EVERY_OP = ROOT / "tests" / "oracle" / "every_op.mlir"
 FORTRAN = sorted((ROOT / "tests" / "fortran").glob("*.f90"))
 

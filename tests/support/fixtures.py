@@ -5,7 +5,10 @@ from textwrap import dedent
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.checks.diagnostics import Checker
+from acc_lsp.checks.fixing import fix_all
 from acc_lsp.checks.rule import Severity
+from acc_lsp.checks.selection import Selection
+from acc_lsp.text.buffer import Buffer, apply_edits
 
 _CARETS = re.compile(r"\s*(?://)?\s*(\^+) ([a-z-]+)(?:: (.*))?$")
 
@@ -37,3 +40,13 @@ def assert_marked(fixture, release="auto", at_least=Severity.WARNING):
     assert places == sorted(mark[:4] for mark in expected), summary(found)
     for one, mark in zip(found, sorted(expected), strict=True):
         assert mark[4] in one.message
+
+
+def applied(text, fix):
+    buffer = Buffer(text)
+    return apply_edits(buffer, fix.edits(buffer))
+
+
+def all_fixed(text, release="auto"):
+    """What `check --fix` makes of it."""
+    return fix_all(text, release, Selection()).text

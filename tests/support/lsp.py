@@ -82,3 +82,7 @@ async def running_server(capabilities=None, **initialize_params):
     finally:
         await asyncio.wait_for(client.shutdown_session(), TIMEOUT_SECONDS)
         await client.stop()
+
+
+def codes(diagnostics):
+    return [diagnostic.code for diagnostic in diagnostics]

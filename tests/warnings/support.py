@@ -1,21 +1,20 @@
 from functools import cache
 
-from acc_lsp.analysis.document import Document
 from acc_lsp.checks import warnings
 from acc_lsp.checks.rule import Rule, Severity
-from acc_lsp.passes.respell import respell
-from acc_lsp.text.buffer import apply_edits
+from tests.respell.support import respelled
+from tests.support.corpus import SEPARATOR
 from tests.support.fixtures import diagnostics
 from tests.support.llvm import opt
 from tests.warnings.samples import SAMPLES
 
-CODES = {
-    rule.code
+OWN_RULES = {
+    rule
     for module in vars(warnings).values()
     for rule in getattr(module, "__dict__", {}).values()
-    if isinstance(rule, Rule) and rule.severity is not Severity.ERROR
+    if isinstance(rule, Rule)
 }
-SEPARATOR = "// -----\n"
+CODES = {rule.code for rule in OWN_RULES}
 
 
 def findings(text, release="auto"):
@@ -33,16 +32,9 @@ def generic_samples():
     return dict(zip(SAMPLES, verdict.output.split(SEPARATOR), strict=True))
 
 
-def respelt(text, release):
-    document = Document(text)
-    return apply_edits(
-        document.buffer, respell(document.sections[0].index, document.buffer, release)
-    )
-
-
 def in_form(name, form):
     """A sample's text, and the release to check it for."""
     text = generic_samples()[name] if "generic" in form else SAMPLES[name][0]
     if form == "windows":
         return "\ufeff// é😀\r\n" + text.replace("  ", "\t").replace("\n", "\r\n").rstrip(), "auto"
-    return (respelt(text, "main"), "main") if "main" in form else (text, "auto")
+    return (respelled(text, "main"), "main") if "main" in form else (text, "auto")

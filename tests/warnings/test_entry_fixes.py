@@ -3,10 +3,10 @@
 import pytest
 
 from acc_lsp.checks.warnings.examples import ARRAY, COPYIN, COPYOUT, KERNEL, construct, on_arrays
-from acc_lsp.text.buffer import Buffer, apply_edits
-from tests.support.fixtures import diagnostics, errors, summary
+from tests.respell.support import respelled
+from tests.support.corpus import SEPARATOR
+from tests.support.fixtures import applied, diagnostics, errors, summary
 from tests.support.llvm import opt
-from tests.warnings.support import SEPARATOR, respelt
 
 OPERAND = f"dataOperands(%a : {ARRAY})"
 CHOICES = {
@@ -21,13 +21,13 @@ CHOICES = {
 
 def fixed(text, release="22"):
     (found,) = errors(text, release)
-    return [apply_edits(Buffer(text), fix.edits(Buffer(text))) for fix in found.fixes]
+    return [applied(text, fix) for fix in found.fixes]
 
 
 @pytest.mark.parametrize("release", ["22", "main"])
 @pytest.mark.parametrize(("op", "count"), CHOICES.items())
 def test_each_choice_leaves_nothing_to_report(op, count, release):
-    results = fixed(respelt(on_arrays(op), release), release)
+    results = fixed(respelled(on_arrays(op), release), release)
     assert [summary(diagnostics(text, release)) for text in results] == [[]] * count
 
 

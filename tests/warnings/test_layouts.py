@@ -5,12 +5,10 @@ from itertools import count
 
 import pytest
 
-from acc_lsp.checks.fixing import fix_all
-from acc_lsp.checks.selection import Selection
 from acc_lsp.rewrite.comments import keeping_comments
 from acc_lsp.text.buffer import Buffer, apply_edits
 from acc_lsp.text.positions import Position, Range, TextEdit
-from tests.support.fixtures import assert_marked, diagnostics
+from tests.support.fixtures import all_fixed, applied, assert_marked, diagnostics
 from tests.warnings.samples import SAMPLES
 
 _NOTE = re.compile(r" ?// note \d+;")
@@ -36,9 +34,8 @@ def with_aliases(text):
 
 
 def fix_results(text):
-    buffer = Buffer(text)
     fixes = (fix for found in diagnostics(text) for fix in found.fixes)
-    return [apply_edits(buffer, fix.edits(buffer)) for fix in fixes]
+    return [applied(text, fix) for fix in fixes]
 
 
 def codes(text):
@@ -66,7 +63,7 @@ def test_a_fix_keeps_the_comments_and_line_ends_of_a_wrapped_op(name):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_fixing_all_keeps_the_comments(name):
     text = with_comments(SAMPLES[name][0])
-    assert notes(fix_all(text, "auto", Selection()).text) == notes(text)
+    assert notes(all_fixed(text)) == notes(text)
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -137,7 +134,7 @@ def test_an_exit_op_is_not_moved_to_another_block_unasked():
         }
     """
     assert codes(text) == ["exit-before-region"]
-    assert fix_all(text, "auto", Selection()).text == text
+    assert all_fixed(text) == text
 
 
 def test_default_none_goes_by_values_and_not_by_names():

@@ -18,16 +18,7 @@ TRUE_WARNINGS = {
         *(5, 22, 39, 52, 65, 81, 104, 115, 116, 130)
     ],
     ("llvm-main/acc-routine-lowering", "missing-link-back"): [
-        5,
-        16,
-        27,
-        35,
-        43,
-        54,
-        68,
-        76,
-        77,
-        85,
+        *(5, 16, 27, 35, 43, 54, 68, 76, 77, 85)
     ],
     ("llvm-23/acc-routine-to-gpu-func", "missing-link-back"): [23, 46],
     # Tests of what a pass does with an unmapped variable under `default(none)`.

@@ -4,14 +4,14 @@ from collections import Counter
 
 import pytest
 
-from acc_lsp.checks.fixing import fix_all
 from acc_lsp.checks.rule import Severity
-from acc_lsp.checks.selection import Selection
-from acc_lsp.text.buffer import Buffer, apply_edits
-from tests.support.fixtures import summary
+from acc_lsp.text.buffer import Buffer
+from tests.respell.support import respelled
+from tests.support.corpus import SEPARATOR
+from tests.support.fixtures import all_fixed, applied, summary
 from tests.support.llvm import opt
 from tests.warnings.samples import NVIDIA, SAMPLES, host, nest
-from tests.warnings.support import CODES, SEPARATOR, findings, in_form, respelt
+from tests.warnings.support import CODES, findings, in_form
 
 FORMS = [
     "custom",
@@ -62,7 +62,7 @@ def fixed_texts(form):
         found = findings(text, release)
         for one in found:
             for fix in one.fixes:
-                after = apply_edits(Buffer(text), fix.edits(Buffer(text)))
+                after = applied(text, fix)
                 yield f"{name}: {fix.title}\n{after}", one, found, after, release
 
 
@@ -79,7 +79,7 @@ def test_a_fix_removes_its_finding_and_adds_no_error(form):
 @pytest.mark.parametrize("form", ["custom", "main", "generic"])
 def test_llvm_accepts_what_fixes_give(form):
     texts = [text for *_, text, _ in fixed_texts(form)]
-    texts = [respelt(text, "22") for text in texts] if form == "main" else texts
+    texts = [respelled(text, "22") for text in texts] if form == "main" else texts
     assert len(texts) > 50
     verdict = opt("\n" + SEPARATOR.join(texts), "--split-input-file")  # the first is empty
     assert verdict.accepted, verdict.errors
@@ -90,7 +90,7 @@ def test_only_answers_converge(form):
     for name in SAMPLES:
         text, release = in_form(name, form)
         before = findings(text, release)
-        after = findings(fix_all(text, release, Selection()).text, release)
+        after = findings(all_fixed(text, release), release)
         assert not [fix for one in after for fix in one.fixes if fix.is_only_answer], name
         assert codes(after) <= codes(before), name
 
@@ -114,7 +114,7 @@ def test_only_answers_converge(form):
 def test_what_the_only_answer_is(name, fixed):
     text = SAMPLES[name][0]
     assert fixed not in text
-    assert fixed in fix_all(text, "auto", Selection()).text
+    assert fixed in all_fixed(text)
 
 
 @pytest.mark.parametrize(
@@ -134,7 +134,7 @@ def test_what_the_only_answer_is(name, fixed):
 )
 def test_where_several_answers_are_right_nothing_is_applied(name):
     text = SAMPLES[name][0]
-    assert fix_all(text, "auto", Selection()).text == text
+    assert all_fixed(text) == text
 
 
 @pytest.mark.parametrize(
@@ -167,4 +167,4 @@ def test_messages_and_related_places(name, message, other_halves):
 def test_a_level_that_is_taken_can_be_dropped():
     text = host(nest("vector", "gang"))
     ((fix,),) = (one.fixes for one in findings(text))
-    assert apply_edits(Buffer(text), fix.edits(Buffer(text))) == host(nest("vector", ""))
+    assert applied(text, fix) == host(nest("vector", ""))
