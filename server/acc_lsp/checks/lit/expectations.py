@@ -34,7 +34,7 @@ STALE: Final = Rule(
 UNREACHED: Final = Rule(
     "unreached-error",
     Severity.HINT,
-    "A further error in a chunk where LLVM stops at an expected one.",
+    "A further error in a section where LLVM stops at an expected one.",
     "The test passes, but only for as long as LLVM makes its checks in the same order.",
     bad="// expected-error@+1 {{is unknown}}\nacc.inti\nacc.init if(%ready)\n",
     good="// expected-error@+1 {{is unknown}}\nacc.inti\n",
