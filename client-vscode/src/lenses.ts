@@ -1,9 +1,7 @@
 import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient";
 
-export function asRange({ start, end }: lsp.Range): vscode.Range {
-  return new vscode.Range(start.line, start.character, end.line, end.character);
-}
+import { asRange } from "./ranges";
 
 /** What a click on a code lens does: go to its one target, or peek at several. */
 export function showLocations(uri: string, from: lsp.Position, targets: lsp.Location[]) {

@@ -3,9 +3,9 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient";
-import { asRange } from "./lenses";
 import { plain, reasonOf } from "./messages";
 import type { PassChoice } from "./passes";
+import { asRange } from "./ranges";
 import type { Server } from "./server";
 
 const SCHEME = "acc-lsp-preview";
