@@ -74,3 +74,17 @@ def test_a_block_that_ends_with_an_op_outside_our_table(last):
 def test_the_blocks_of_a_module(form, body):
     text = form.format(f"\n{body}\n")
     assert [found.message for found in errors(text)] == opt(text).errors
+
+
+@pytest.mark.needs("mlir-opt-22")
+@pytest.mark.parametrize(
+    "given",
+    [
+        '<{function_type = () -> (), sym_name = "f"}>',
+        '<{sym_name = "f"}>',
+        "<{function_type = () -> ()}>",
+    ],
+)
+def test_the_attributes_of_a_generic_function(given):
+    text = f'"func.func"() {given} ({{\n  "func.return"() : () -> ()\n}}) : () -> ()\n'
+    assert [found.message for found in errors(text)] == opt(text).errors

@@ -88,7 +88,7 @@ def test_an_op_that_cannot_be_read_stays_and_the_ops_in_it_change():
     ],
 )
 def test_refuses_what_the_target_cannot_say(text, target, reason):
-    with pytest.raises(PassError, match=reason):
+    with pytest.raises(PassError, match=f"on line [0-9]+ .*{reason}"):
         respelled(text, target)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.index import Index, uses_aliases
 from acc_lsp.analysis.regions import entry_types, has_body
 from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, check, op_error
 from acc_lsp.syntax.shape import Kind, OpShape
@@ -104,6 +104,14 @@ def return_fits_function(op: Op, index: Index) -> Findings:
                 f"type ('{expected}') in function @{function.symbol}"
             )
             yield RETURN.at(op, use.span, message, _declared(function))
+
+
+@check("func.func", when=lambda shape: shape.generic and not shape.broken, reads=Reads.SHAPE)
+def generic_function_is_complete(op: Op, _: Index) -> Findings:
+    # Properties that are given by an alias are not among the shape's attributes.
+    for name in () if uses_aliases(op.shape) else ("function_type", "sym_name"):
+        if name not in op.shape.attributes:
+            yield BODY.at(op, op.shape.name_span, op_error(op, f"requires attribute '{name}'"))
 
 
 @check("func.func", when=_is_read)

@@ -36,7 +36,8 @@ class Source:
         self._enum = misspelt_enums(target)
 
     def refusal(self, reason: str) -> PassError:
-        return PassError(f"cannot write '{self.op.name}' for LLVM {self.target}: {reason}")
+        op = f"'{self.op.name}' on line {self.op.line + 1}"
+        return PassError(f"cannot write {op} for LLVM {self.target}: {reason}")
 
     def written(self, span: Span) -> str:
         """With the file's own line ends."""
