@@ -85,7 +85,7 @@ def routine_of_copy(function: Op, index: Index) -> Op | None:
 
 
 def copies_of(routine: Op, index: Index) -> list[Op]:
-    """In the order of the text. Not watched, so not for the check of one op."""
+    """In the order of the text."""
     referrers = index.symbols.referring(routine)
     copies = [op for op in referrers if routine_of_copy(op, index) is routine]
     return in_text_order(copies)

@@ -24,7 +24,7 @@ from acc_lsp.ide.notation import (
 )
 from acc_lsp.ide.places import Caret, Place, carets_at
 from acc_lsp.ide.summaries import summary
-from acc_lsp.ide.words import Role, Word, spec_of, words_of
+from acc_lsp.ide.words import Role, Word, words_of
 from acc_lsp.syntax.cursor import function_type_text
 from acc_lsp.syntax.shape import LABEL, Signature
 from acc_lsp.syntax.tree import Op
@@ -130,8 +130,8 @@ def _about_word(word: Word, op: Op, index: Index) -> str:
         return about_attribute(name, release)
     if word.role is Role.MARKER:
         return paragraphs(about_marker(name, release), summary(op, index) if op.symbol else "")
-    spec = spec_of(op.shape) if model_of(op.shape) else None
-    spec = spec or spec_for(op.name, release)
+    model = model_of(op.shape)
+    spec = model.spec if model else spec_for(op.name, release)
     if word.role is Role.OP:
         return about_op(spec, release, _particulars(op, index))
     if word.role is Role.CLAUSE:

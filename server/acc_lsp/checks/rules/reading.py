@@ -133,7 +133,7 @@ def quoted_cases_exist(op: Op, _: Index) -> Findings:
     for case in _quoted_cases(op.shape.attributes.values()):
         spec, written = ATTRIBUTES[case.type.removeprefix("acc.")], op.string(case.span)
         if written not in spec.cases:
-            meant = closest(written, spec.cases, 0.75)
+            meant = closest(written, spec.cases)
             problem = Problem(case.span, "", UNKNOWN_NAME.code, meant)
             yield _finding(op, problem, spec.unknown_case + did_you_mean(meant))
 

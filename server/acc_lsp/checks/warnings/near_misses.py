@@ -18,7 +18,7 @@ from acc_lsp.rewrite.attributes import remove_attribute
 from acc_lsp.rewrite.clauses import add_clause
 from acc_lsp.rewrite.layout import replace
 from acc_lsp.syntax.shape import ALIAS, Attribute, OpShape
-from acc_lsp.syntax.tree import Op, order
+from acc_lsp.syntax.tree import Op, in_text_order
 from acc_lsp.text.buffer import Buffer, apply_edits
 from acc_lsp.text.positions import TextEdit
 
@@ -124,7 +124,7 @@ def _aliases_of(op: Op, index: Index) -> list[Op]:
         new = {alias for alias in named if alias} - found
         users += new
         found |= new
-    return sorted(found, key=order)
+    return in_text_order(found)
 
 
 def _errors(document: Document) -> Counter[str]:

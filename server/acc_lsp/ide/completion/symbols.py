@@ -16,7 +16,7 @@ from acc_lsp.ide.markdown import excerpt
 from acc_lsp.ide.places import defines_symbol
 from acc_lsp.rewrite.symbols import reference
 from acc_lsp.syntax.attributes import unquote
-from acc_lsp.syntax.tree import Op, Region, order
+from acc_lsp.syntax.tree import Op, Region, in_text_order
 
 Test = Callable[[Op], object]
 
@@ -102,7 +102,7 @@ def alias_items(context: Context) -> list[Item]:
     names: Iterator[str] = (name for name in definitions if name[0] == sigil)
     names = (name for name in names if in_location or not name.startswith("#loc"))
     ops = chain.from_iterable(definitions[name] for name in names if context.word[1:] in name)
-    return _named(context, sorted(islice(ops, LIMIT), key=order), ItemKind.ALIAS)
+    return _named(context, in_text_order(islice(ops, LIMIT)), ItemKind.ALIAS)
 
 
 def _named(context: Context, ops: Iterable[Op], kind: ItemKind) -> list[Item]:
