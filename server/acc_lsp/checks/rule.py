@@ -121,10 +121,8 @@ class Check(NamedTuple):
     run: OpCheck
     applies: Callable[[OpShape], object]
     reads: Reads
-
-    @property
-    def only_warns(self) -> bool:
-        return self.run.__module__.startswith("acc_lsp.checks.warnings.")
+    only_warns: bool
+    """It finds no error, so a run that wants only errors leaves it out."""
 
 
 _CHECKS_BY_NAME: Final[dict[str, list[Check]]] = {}
@@ -137,20 +135,26 @@ def checks_for(name: str) -> list[Check]:
 
 
 def check(
-    *names: str, when: Callable[[OpShape], object] = lambda _: True, reads: Reads = Reads.NEARBY
+    *names: str,
+    when: Callable[[OpShape], object] = lambda _: True,
+    reads: Reads = Reads.NEARBY,
+    only_warns: bool = False,
 ) -> Callable[[OpCheck], OpCheck]:
     """Registers a check of the named ops, or of any, whose shape `when` accepts."""
 
     def register(run: OpCheck) -> OpCheck:
         for name in names or ("",):
-            _CHECKS_BY_NAME.setdefault(name, []).append(Check(run, when, reads))
+            _CHECKS_BY_NAME.setdefault(name, []).append(Check(run, when, reads, only_warns))
         return run
 
     return register
 
 
 def acc_check(
-    *names: str, when: Callable[[OpShape], object] = lambda _: True, reads: Reads = Reads.NEARBY
+    *names: str,
+    when: Callable[[OpShape], object] = lambda _: True,
+    reads: Reads = Reads.NEARBY,
+    only_warns: bool = False,
 ) -> Callable[[AccCheck], AccCheck]:
     """As `check`, for acc ops with a sound model. `names` leave out the `acc.`."""
 
@@ -161,7 +165,12 @@ def acc_check(
             return run(op, model, index) if model else ()
 
         full_names = [name if name.startswith("acc.") else f"acc.{name}" for name in names]
-        check(*full_names, when=lambda shape: shape.model and when(shape), reads=reads)(with_model)
+        check(
+            *full_names,
+            when=lambda shape: shape.model and when(shape),
+            reads=reads,
+            only_warns=only_warns,
+        )(with_model)
         return run
 
     return register

@@ -55,7 +55,7 @@ def _counts(model: AccOp) -> list[tuple[str, str, Use]]:
     return found
 
 
-@acc_check("loop", "parallel", "kernels")
+@acc_check("loop", "parallel", "kernels", only_warns=True)
 def counts_are_positive(op: Op, model: AccOp, index: Index) -> Findings:
     for word, device, use in _counts(model):
         value = source_of_number(op, use, index)
@@ -69,7 +69,7 @@ def counts_are_positive(op: Op, model: AccOp, index: Index) -> Findings:
             yield INVALID_COUNT.at(op, use.span, message, _defined(value))
 
 
-@acc_check("loop", reads=Reads.SHAPE)
+@acc_check("loop", reads=Reads.SHAPE, only_warns=True)
 def collapse_is_positive(op: Op, model: AccOp, _: Index) -> Findings:
     for entry in model.entries("collapse"):
         count = entry.value.integer if entry.value else None
@@ -78,7 +78,7 @@ def collapse_is_positive(op: Op, model: AccOp, _: Index) -> Findings:
             yield INVALID_COUNT.at(op, entry.span, message)
 
 
-@acc_check("loop", when=lambda shape: "gangOperandsArgType" in shape.attributes)
+@acc_check("loop", when=lambda shape: "gangOperandsArgType" in shape.attributes, only_warns=True)
 def loop_dimension_exists(op: Op, model: AccOp, index: Index) -> Findings:
     for entry in model.entries("gang"):
         for use in gang_arguments([entry], "Dim"):
@@ -97,7 +97,7 @@ def _bad_dimension(value: Value) -> str | None:
     return None if value.producer and may_be_constant else "not a constant"
 
 
-@acc_check("routine", reads=Reads.SHAPE)
+@acc_check("routine", reads=Reads.SHAPE, only_warns=True)
 def routine_dimension_exists(op: Op, model: AccOp, _: Index) -> Findings:
     for entry in model.entries("gang"):
         if entry.value and entry.value.integer not in (1, 2, 3):

@@ -100,7 +100,7 @@ def _contradicts(pointer: str, var_type: str, *, is_whole: bool) -> bool:
     return len(set(counts)) == 2
 
 
-@acc_check(*_DATA_OPS, reads=Reads.SHAPE)
+@acc_check(*_DATA_OPS, reads=Reads.SHAPE, only_warns=True)
 def var_type_fits_pointer(op: Op, model: AccOp, _: Index) -> Findings:
     var, given = model.use("var"), model.attributes.get("varType")
     if not (var and var.type and given and given.value and types.is_pointer_like(var.type)):
@@ -125,7 +125,7 @@ def _has_bounds(shape: OpShape) -> bool:
     return not (shape.uses[0].type or "").startswith("!fir.")
 
 
-@acc_check(*_DATA_OPS, when=_has_bounds)
+@acc_check(*_DATA_OPS, when=_has_bounds, only_warns=True)
 def bounds_fit_memref(op: Op, model: AccOp, index: Index) -> Findings:
     var = model.use("var") or model.uses("accVar")[0]
     sizes, uses = types.dimensions(var.type or ""), model.uses("bounds")
@@ -183,7 +183,13 @@ def _plain(type_: str) -> str:
     return type_.replace(", volatile>", ">")
 
 
-@acc_check("private", "firstprivate", "reduction", when=lambda shape: "recipe" in shape.attributes)
+@acc_check(
+    "private",
+    "firstprivate",
+    "reduction",
+    when=lambda shape: "recipe" in shape.attributes,
+    only_warns=True,
+)
 def recipe_fits_variable(op: Op, model: AccOp, index: Index) -> Findings:
     named = model.attributes["recipe"].span
     recipe = index.symbols.resolve(op, named)

@@ -42,7 +42,7 @@ _PARTS: Final = ("fir.array_coor", "fir.coordinate_of", "hlfir.designate")
 _INQUIRIES: Final = ("acc.bounds", "fir.box_dims", "fir.box_elesize", "memref.dim")
 
 
-@acc_check("parallel", "serial", "kernels", reads=Reads.ANCESTORS)
+@acc_check("parallel", "serial", "kernels", reads=Reads.ANCESTORS, only_warns=True)
 def variables_have_clauses(op: Op, model: AccOp, index: Index) -> Findings:
     around = [op, *(owner for owner in op.ancestors() if owner.shape.traits & t.ACC)]
     holder = next((owner for owner in around if "defaultAttr" in owner.shape.attributes), None)

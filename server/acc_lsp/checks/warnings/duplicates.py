@@ -103,7 +103,7 @@ def _is_from_flang(op: Op, index: Index) -> bool:
     return "fir.defaultkind" in module.shape.attributes
 
 
-@acc_check(*_CONSTRUCTS, "loop", "routine", *DATA_ROLES, when=_has_repeats)
+@acc_check(*_CONSTRUCTS, "loop", "routine", *DATA_ROLES, when=_has_repeats, only_warns=True)
 def clauses_come_once_a_device(op: Op, model: AccOp, index: Index) -> Findings:
     for clause, first, second in _repeats(model):
         # A `routine` directive may be repeated, and flang then repeats its clauses.
@@ -138,7 +138,7 @@ def _removals(op: Op, model: AccOp, clause: Clause, first: Entry, second: Entry)
     return [removal(second, "second"), removal(first, "first")]
 
 
-@acc_check("loop", reads=Reads.SHAPE)
+@acc_check("loop", reads=Reads.SHAPE, only_warns=True)
 def gang_arguments_come_once(op: Op, model: AccOp, _: Index) -> Findings:
     for entry in model.entries("gang"):
         firsts: dict[str, Span] = {}
@@ -149,7 +149,7 @@ def gang_arguments_come_once(op: Op, model: AccOp, _: Index) -> Findings:
                 yield CLAUSE_TWICE.at(op, use.span, message, related)
 
 
-@acc_check("routine", reads=Reads.SHAPE)
+@acc_check("routine", reads=Reads.SHAPE, only_warns=True)
 def last_device_has_one_level(op: Op, model: AccOp, _: Index) -> Findings:
     """LLVM's verifier stops before the last device type."""
     given = {
@@ -167,7 +167,10 @@ def last_device_has_one_level(op: Op, model: AccOp, _: Index) -> Findings:
         yield CLAUSE_TWICE.at(op, given[level].span, message, related)
 
 
-@check(when=lambda shape: shape.traits & t.FUNCTION and "acc.routine_info" in shape.attributes)
+@check(
+    when=lambda shape: shape.traits & t.FUNCTION and "acc.routine_info" in shape.attributes,
+    only_warns=True,
+)
 def routines_agree_on_the_target(op: Op, index: Index) -> Findings:
     routines = index.symbols.routines_naming(op)
     firsts: dict[tuple[str, str | None], tuple[Op, Span]] = {}

@@ -78,7 +78,14 @@ def _uses_in(user: Op, group: str, entry: Op, index: Index) -> bool:
     return any(user.names[use.hole] == name for use in uses)
 
 
-@acc_check(*_NEEDS_EXIT, "getdeviceptr", "deviceptr", "declare_link", when=lambda s: s.results)
+@acc_check(
+    *_NEEDS_EXIT,
+    "getdeviceptr",
+    "deviceptr",
+    "declare_link",
+    when=lambda s: s.results,
+    only_warns=True,
+)
 def exits_fit_entry(op: Op, model: AccOp, index: Index) -> Findings:
     users = index.users(op)
     if not all(map(index.model, users)):

@@ -57,7 +57,7 @@ def _is_on_host(value: Value, index: Index) -> bool:
     )
 
 
-@acc_check(*_UNVERIFIED)
+@acc_check(*_UNVERIFIED, only_warns=True)
 def operands_are_mapped(op: Op, model: AccOp, index: Index) -> Findings:
     for group in _UNVERIFIED[op.name.removeprefix("acc.")]:
         for use in model.uses(group):
@@ -112,7 +112,7 @@ def _open_entry(op: Op, use: Use, value: Value, index: Index) -> Op | None:
     return None
 
 
-@acc_check("copyout", "update_host")
+@acc_check("copyout", "update_host", only_warns=True)
 def data_returns_to_its_variable(op: Op, model: AccOp, index: Index) -> Findings:
     device, target = resolve(op, model.uses("accVar")[0]), model.uses("var")[0]
     is_entry = device and device.op.shape.traits & t.DATA_ENTRY

@@ -94,7 +94,7 @@ def _target_faults(
         yield WRONG_KIND.at(op, span, f"{names}, which is not {what}", related, fixes=fixes)
 
 
-@acc_check("routine")
+@acc_check("routine", only_warns=True)
 def routine_names_functions(op: Op, model: AccOp, index: Index) -> Findings:
     span = model.attributes["func_name"].span
     for finding in _faults(op, "func", span, _FUNCTION, index, _fixes_of_func(op, span, index)):
@@ -136,7 +136,7 @@ def _has_links(shape: OpShape) -> bool:
     return not shape.broken and any(name in shape.attributes for name in LINK_ATTRIBUTES)
 
 
-@check(when=_has_links, reads=Reads.SHAPE)
+@check(when=_has_links, reads=Reads.SHAPE, only_warns=True)
 def attributes_are_of_their_kind(op: Op, index: Index) -> Findings:
     for name in LINK_ATTRIBUTES:
         written = op.shape.attributes.get(name)
@@ -153,7 +153,7 @@ def attributes_are_of_their_kind(op: Op, index: Index) -> Findings:
         yield WRONG_KIND.at(op, written.entry_span, message, fixes=_fixes_of_kind(op, name))
 
 
-@check(when=lambda shape: shape.aliases and _has_links(shape))
+@check(when=lambda shape: shape.aliases and _has_links(shape), only_warns=True)
 def aliases_name_their_kind(op: Op, index: Index) -> Findings:
     """Other ops may share the alias, so there is no fix."""
     for link, wanted in _TARGETS.items():
@@ -190,7 +190,10 @@ def unlisting(function: Op, info: Attribute, item: Attribute) -> Fix:
     return Fix(title, lambda _: [remove_items(function, spans, [spans.index(item.span)])])
 
 
-@check(when=lambda shape: shape.traits & t.FUNCTION and shape.symbol and not shape.broken)
+@check(
+    when=lambda shape: shape.traits & t.FUNCTION and shape.symbol and not shape.broken,
+    only_warns=True,
+)
 def function_and_routines_name_each_other(op: Op, index: Index) -> Findings:
     info, link = own_attribute(op, ROUTINE_INFO), specialization_of(op)
     if link:
@@ -241,7 +244,7 @@ def _linking(function: Op, info: Attribute | None, routines: list[Op]) -> Fix:
     return Fix(title, lambda _: [add_attribute(function, entry)], is_only_answer=True)
 
 
-@check(when=lambda shape: DECLARE_ACTION in shape.attributes and not shape.broken)
+@check(when=lambda shape: DECLARE_ACTION in shape.attributes and not shape.broken, only_warns=True)
 def actions_name_functions(op: Op, index: Index) -> Findings:
     actions = own_attribute(op, DECLARE_ACTION)
     for name, action in actions.entries.items() if actions else ():
@@ -250,7 +253,9 @@ def actions_name_functions(op: Op, index: Index) -> Findings:
         yield from (finding for finding in found if not (is_flangs and finding.rule is DANGLING))
 
 
-@acc_check("private", "firstprivate", when=lambda shape: "recipe" in shape.attributes)
+@acc_check(
+    "private", "firstprivate", when=lambda shape: "recipe" in shape.attributes, only_warns=True
+)
 def mappable_variable_names_its_recipe(op: Op, model: AccOp, index: Index) -> Findings:
     """For other types LLVM's verifier looks, and it is an error."""
     if types.is_mappable(model.uses("var")[0].type or "!?") is not False:

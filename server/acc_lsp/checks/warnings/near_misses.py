@@ -55,7 +55,7 @@ def _may_have_misses(shape: OpShape) -> bool:
     return bool(is_written) and bool(shape.traits & t.ACC or "acc" in shape.template.text)
 
 
-@check(when=_may_have_misses, reads=Reads.SHAPE)
+@check(when=_may_have_misses, reads=Reads.SHAPE, only_warns=True)
 def attributes_are_spelt_right(op: Op, index: Index) -> Findings:
     model = model_of(op.shape)
     inherent = model.spec.attributes if model else {}

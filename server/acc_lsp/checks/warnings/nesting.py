@@ -141,7 +141,7 @@ def _in_order(devices: set[str]) -> list[str]:
     return [device for device in DEVICE_TYPES if device in devices]
 
 
-@acc_check("loop", when=_has_level, reads=Reads.ANCESTORS)
+@acc_check("loop", when=_has_level, reads=Reads.ANCESTORS, only_warns=True)
 def loop_level_is_free(op: Op, model: AccOp, index: Index) -> Findings:
     context = _Context(op, index)
     by_clause: dict[Span, Finding] = {}
@@ -175,7 +175,7 @@ def _is_direct_call(shape: OpShape) -> bool:
     return bool(shape.traits & t.CALL and callee and callee.kind is Kind.SYMBOL)
 
 
-@check(when=_is_direct_call, reads=Reads.ANCESTORS)
+@check(when=_is_direct_call, reads=Reads.ANCESTORS, only_warns=True)
 def callee_level_is_free(op: Op, index: Index) -> Findings:
     span = op.shape.attributes["callee"].span
     function = index.symbols.resolve(op, span)

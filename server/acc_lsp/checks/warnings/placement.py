@@ -73,7 +73,7 @@ def _marking(op: Op, model: AccOp, kind: str, *, is_only_answer: bool = False) -
     return Fix(title, lambda _: [add_clause(op, model, clause, f"combined({kind})")])
 
 
-@acc_check("loop", when=_is_combined, reads=Reads.ANCESTORS)
+@acc_check("loop", when=_is_combined, reads=Reads.ANCESTORS, only_warns=True)
 def combined_loop_fits_construct(op: Op, model: AccOp, index: Index) -> Findings:
     kind, place = (
         model.attributes["combined"].value.removesuffix("_loop"),
@@ -119,7 +119,7 @@ def _was_serial(model: AccOp) -> bool:
     return model.spec.name == "acc.parallel" and all(map(model.entries, _SIZE_CLAUSES.values()))
 
 
-@acc_check("parallel", "serial", "kernels", when=_is_combined)
+@acc_check("parallel", "serial", "kernels", when=_is_combined, only_warns=True)
 def combined_construct_has_its_loop(op: Op, model: AccOp, index: Index) -> Findings:
     """Silent where there is no `acc.loop`, as when passes have lowered it."""
     loops = [inner for inner in op.regions[0].ops if inner.name == "acc.loop"]
@@ -135,7 +135,9 @@ def combined_construct_has_its_loop(op: Op, model: AccOp, index: Index) -> Findi
         )
 
 
-@acc_check("data", "enter_data", "exit_data", "update", "host_data", reads=Reads.ANCESTORS)
+@acc_check(
+    "data", "enter_data", "exit_data", "update", "host_data", reads=Reads.ANCESTORS, only_warns=True
+)
 def data_directive_is_on_the_host(op: Op, model: AccOp, _: Index) -> Findings:
     owner = enclosing(op, t.COMPUTE | t.ISOLATED)
     if owner and (owner.shape.traits & t.COMPUTE or owner.name == "acc.compute_region"):
@@ -156,7 +158,7 @@ def _has_level_operands(shape: OpShape) -> bool:
     return any(f"{group}OperandsDeviceType" in shape.attributes for group in groups)
 
 
-@acc_check("loop", when=_has_level_operands, reads=Reads.ANCESTORS)
+@acc_check("loop", when=_has_level_operands, reads=Reads.ANCESTORS, only_warns=True)
 def sizes_are_for_kernels(op: Op, model: AccOp, _: Index) -> Findings:
     owner = enclosing(op, t.COMPUTE | t.ISOLATED)
     if (owner and owner.name == "acc.kernels") or any(o.shape.broken for o in op.ancestors()):

@@ -64,7 +64,7 @@ def _section(private: _Private, index: Index) -> tuple[Hashable, ...]:
     return tuple(section)
 
 
-@acc_check("parallel", "serial", "kernels", "loop")
+@acc_check("parallel", "serial", "kernels", "loop", only_warns=True)
 def variables_are_privatized_once(op: Op, model: AccOp, index: Index) -> Findings:
     operands = [
         (clause, use)

@@ -76,7 +76,10 @@ def _original_name(function: Op) -> str | None:
     return function.string(link.original.span) if link else None
 
 
-@check(when=lambda shape: ROUTINE_INFO in shape.attributes and shape.traits & t.FUNCTION)
+@check(
+    when=lambda shape: ROUTINE_INFO in shape.attributes and shape.traits & t.FUNCTION,
+    only_warns=True,
+)
 def listed_routines_name_this_function(op: Op, index: Index) -> Findings:
     info = own_attribute(op, ROUTINE_INFO)
     if info is None or op.shape.broken:
@@ -100,7 +103,7 @@ def listed_routines_name_this_function(op: Op, index: Index) -> Findings:
             )
 
 
-@check(when=lambda shape: SPECIALIZED in shape.attributes and not shape.broken)
+@check(when=lambda shape: SPECIALIZED in shape.attributes and not shape.broken, only_warns=True)
 def copy_agrees_with_routine(op: Op, index: Index) -> Findings:
     link, routine = specialization_of(op), routine_of_copy(op, index)
     model = index.model(routine) if routine else None
@@ -134,7 +137,11 @@ def copy_agrees_with_routine(op: Op, index: Index) -> Findings:
         )
 
 
-@acc_check("routine", when=lambda shape: {"bindIdName", "bindStrName"} & shape.attributes.keys())
+@acc_check(
+    "routine",
+    when=lambda shape: {"bindIdName", "bindStrName"} & shape.attributes.keys(),
+    only_warns=True,
+)
 def bind_target_has_the_signature(op: Op, model: AccOp, index: Index) -> Findings:
     function = _function_of(op, model, index)
     wanted = function.shape.signature if function else None
