@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from acc_lsp.checks.rules.loops import INDEPENDENT, loop_example
-from acc_lsp.checks.rules.routines import routine_example
+from acc_lsp.checks.loops.verifier import INDEPENDENT, loop_example
+from acc_lsp.checks.routines.verifier import routine_example
 from tests.support.corpus import CORPUS, sections
 from tests.support.fixtures import applied, errors, summary
 from tests.support.llvm import opt

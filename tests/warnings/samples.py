@@ -1,7 +1,7 @@
 """Inputs that LLVM accepts, each with its warnings and hints as (code, underlined text)."""
 
-from acc_lsp.checks.rules.recipes import recipe_example
-from acc_lsp.checks.warnings.examples import (
+from acc_lsp.checks.data.recipes import recipe_example
+from acc_lsp.checks.examples import (
     ARRAY,
     COPYIN,
     COPYOUT,

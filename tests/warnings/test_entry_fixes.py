@@ -2,7 +2,7 @@
 
 import pytest
 
-from acc_lsp.checks.warnings.examples import ARRAY, COPYIN, COPYOUT, KERNEL, construct, on_arrays
+from acc_lsp.checks.examples import ARRAY, COPYIN, COPYOUT, KERNEL, construct, on_arrays
 from tests.respell.support import respelled
 from tests.support.corpus import SEPARATOR
 from tests.support.fixtures import applied, diagnostics, errors, summary

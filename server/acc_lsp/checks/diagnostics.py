@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from acc_lsp.analysis.document import Document, Section, collector_paused
 from acc_lsp.checks.engine import SectionFindings
+from acc_lsp.checks.ir.reading import LIMIT
 from acc_lsp.checks.rule import Finding, Fix, Rule
-from acc_lsp.checks.rules.reading import LIMIT
 from acc_lsp.syntax.limits import MAX_CHARACTERS
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import Position, Range

@@ -6,9 +6,9 @@ from typing import Final, NamedTuple
 
 from acc_lsp.analysis.index import Index, uses_aliases
 from acc_lsp.analysis.routines import ROUTINE
-from acc_lsp.checks import rules, warnings  # noqa: F401 - registers the checks
+from acc_lsp.checks import constructs, data, ir, loops, routines  # noqa: F401 - registers the checks
+from acc_lsp.checks.ir.values import value_findings
 from acc_lsp.checks.rule import SECTION_CHECKS, Finding, OpCheck, Reads, checks_for
-from acc_lsp.checks.rules.values import value_findings
 from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.chunk import TreeChange
 from acc_lsp.syntax.tree import Op

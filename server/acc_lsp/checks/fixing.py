@@ -5,10 +5,10 @@ from collections import Counter
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.document import Document
+from acc_lsp.checks.ir.old_spellings import OLD_SPELLING
 from acc_lsp.checks.lit.expectations import STALE, UNREACHED
 from acc_lsp.checks.review import Review
 from acc_lsp.checks.rule import Severity
-from acc_lsp.checks.rules.old_spellings import OLD_SPELLING
 from acc_lsp.checks.selection import Selection
 from acc_lsp.passes.base import PassError
 from acc_lsp.text.positions import Position, Range, TextEdit

@@ -8,8 +8,8 @@ from typing import Final
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.values import resolve
 from acc_lsp.checks.diagnostics import Diagnostic
+from acc_lsp.checks.ir.values import TYPE_MISMATCH
 from acc_lsp.checks.rule import Fix
-from acc_lsp.checks.rules.values import TYPE_MISMATCH
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.spelling import closest
 from acc_lsp.ide.completion import symbols

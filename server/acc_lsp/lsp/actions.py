@@ -13,7 +13,7 @@ from acc_lsp.analysis.document import collector_paused
 from acc_lsp.checks.diagnostics import Diagnostic
 from acc_lsp.checks.fixing import fix_all
 from acc_lsp.checks.pass_safety import Safety
-from acc_lsp.checks.rules.needs_routine import NEEDS_ROUTINE
+from acc_lsp.checks.routines.needs_routine import NEEDS_ROUTINE
 from acc_lsp.ide.corrections import corrections
 from acc_lsp.lsp.diagnostics import json_diagnostic
 from acc_lsp.lsp.documents import Json, OpenDocument

@@ -4,8 +4,8 @@ import re
 from typing import Final
 
 from acc_lsp.analysis.index import Index
+from acc_lsp.checks.ir.constraints import TYPE
 from acc_lsp.checks.rule import Findings, Reads, check, op_error
-from acc_lsp.checks.rules.constraints import TYPE
 from acc_lsp.dialect import types, xdsl_bridge
 from acc_lsp.dialect.other_ops import CASTS
 from acc_lsp.syntax.tree import Op

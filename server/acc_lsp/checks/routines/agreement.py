@@ -15,10 +15,10 @@ from acc_lsp.analysis.routines import (
     routine_of_copy,
     specialization_of,
 )
+from acc_lsp.checks.examples import routine
+from acc_lsp.checks.routines.links import unlisting
 from acc_lsp.checks.rule import Finding, Findings, Related, Rule, Severity, acc_check, check
-from acc_lsp.checks.warnings.examples import routine
-from acc_lsp.checks.warnings.links import unlisting
-from acc_lsp.checks.warnings.wording import at_op, level_text, replacing
+from acc_lsp.checks.wording import at_op, level_text, replacing
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
 from acc_lsp.dialect.model import AccOp

@@ -6,10 +6,10 @@ from typing import Final, NamedTuple
 from acc_lsp.analysis.data_flow import constant_of
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import Value, mentions, resolve
+from acc_lsp.checks.data.recipes import recipe_example
+from acc_lsp.checks.examples import construct
 from acc_lsp.checks.rule import Findings, Fix, Related, Rule, Severity, acc_check
-from acc_lsp.checks.rules.recipes import recipe_example
-from acc_lsp.checks.warnings.examples import construct
-from acc_lsp.checks.warnings.wording import say_the_same
+from acc_lsp.checks.wording import say_the_same
 from acc_lsp.dialect.acc_clauses import FIRSTPRIVATE, PRIVATE, REDUCTION
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.schema import Clause

@@ -7,9 +7,9 @@ from acc_lsp.analysis.data_flow import source_of_number
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import gang_arguments
 from acc_lsp.analysis.values import Value
+from acc_lsp.checks.examples import ONE, construct, routine
 from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, acc_check
-from acc_lsp.checks.warnings.examples import ONE, construct, routine
-from acc_lsp.checks.warnings.wording import on_device
+from acc_lsp.checks.wording import on_device
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
 from acc_lsp.syntax.shape import Use

@@ -4,8 +4,8 @@ from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.routines import ROUTINE, ROUTINE_INFO, SPECIALIZED, routines_of
+from acc_lsp.checks.examples import CALL_OF_G, construct, routine
 from acc_lsp.checks.rule import Findings, Related, Rule, Severity, section_check
-from acc_lsp.checks.warnings.examples import CALL_OF_G, construct, routine
 from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.tree import Op
 

@@ -5,8 +5,8 @@ from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import resolve
+from acc_lsp.checks.ir.constraints import TYPE
 from acc_lsp.checks.rule import Findings, Fix, Reads, Rule, Severity, acc_check, op_error
-from acc_lsp.checks.rules.constraints import TYPE
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
 from acc_lsp.dialect.acc_ops import DATA_ROLES

@@ -5,6 +5,7 @@ from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.regions import entry_types
+from acc_lsp.checks.ir.reading import OP_STRUCTURE
 from acc_lsp.checks.rule import (
     Finding,
     Findings,
@@ -17,7 +18,6 @@ from acc_lsp.checks.rule import (
     check,
     op_error,
 )
-from acc_lsp.checks.rules.reading import OP_STRUCTURE
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import AccOp, model_of
 from acc_lsp.dialect.other_ops import PARENTS, may_end_block

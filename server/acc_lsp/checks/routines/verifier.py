@@ -4,9 +4,9 @@ from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import LEVELS_OR_SEQ
+from acc_lsp.checks.constructs.clause_fixes import remove_clauses
+from acc_lsp.checks.constructs.clauses import CHECKED_DEVICES
 from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, acc_check
-from acc_lsp.checks.rules.clause_fixes import remove_clauses
-from acc_lsp.checks.rules.clauses import CHECKED_DEVICES
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
 from acc_lsp.syntax.tree import Op
 

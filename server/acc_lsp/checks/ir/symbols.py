@@ -3,8 +3,8 @@
 from typing import Final
 
 from acc_lsp.analysis.index import Index
+from acc_lsp.checks.ir.reading import SYNTAX
 from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, check, op_error
-from acc_lsp.checks.rules.reading import SYNTAX
 from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.shape import NOT_OPS, OpShape
 from acc_lsp.syntax.tree import Op

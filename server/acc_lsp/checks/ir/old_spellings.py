@@ -4,9 +4,9 @@ from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import MODE_CLAUSES
+from acc_lsp.checks.ir.constraints import misfit_message
+from acc_lsp.checks.loops.verifier import NO_MODE_MESSAGE
 from acc_lsp.checks.rule import Finding, Findings, Fix, Reads, Rule, Severity, check
-from acc_lsp.checks.rules.constraints import misfit_message
-from acc_lsp.checks.rules.loops import NO_MODE_MESSAGE
 from acc_lsp.dialect.acc_attributes import device_list
 from acc_lsp.dialect.model import NO_DEVICE, AccOp, model_of
 from acc_lsp.passes.respell.older import OlderSyntax, older_syntax

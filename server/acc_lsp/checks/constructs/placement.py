@@ -6,9 +6,9 @@ from typing import Final
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import gang_arguments
 from acc_lsp.analysis.regions import enclosing
+from acc_lsp.checks.examples import ARRAY, ONE, construct, loop, on_arrays
 from acc_lsp.checks.rule import Findings, Fix, Reads, Related, Rule, Severity, acc_check
-from acc_lsp.checks.warnings.examples import ARRAY, ONE, construct, loop, on_arrays
-from acc_lsp.checks.warnings.wording import at_op
+from acc_lsp.checks.wording import at_op
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.rewrite.attributes import add_attribute, remove_attribute

@@ -5,6 +5,8 @@ from typing import Final
 
 from acc_lsp.analysis.index import Index, uses_aliases
 from acc_lsp.analysis.levels import LEVEL_CLAUSES, LEVELS_OR_SEQ, routine_level
+from acc_lsp.checks.constructs.clauses import CHECKED_DEVICES
+from acc_lsp.checks.examples import ONE, construct, routine
 from acc_lsp.checks.rule import (
     Findings,
     Fix,
@@ -15,9 +17,7 @@ from acc_lsp.checks.rule import (
     acc_check,
     check,
 )
-from acc_lsp.checks.rules.clauses import CHECKED_DEVICES
-from acc_lsp.checks.warnings.examples import ONE, construct, routine
-from acc_lsp.checks.warnings.wording import on_device
+from acc_lsp.checks.wording import on_device
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_ops import DATA_ROLES
 from acc_lsp.dialect.model import AccOp, Entry, model_of

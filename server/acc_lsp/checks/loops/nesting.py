@@ -13,6 +13,8 @@ from acc_lsp.analysis.levels import (
     routine_level,
 )
 from acc_lsp.analysis.routines import routine_of_copy, routines_of, specialization_of
+from acc_lsp.checks.constructs.clause_fixes import remove_clauses
+from acc_lsp.checks.examples import CALL_OF_G, ONE, construct, loop, routine
 from acc_lsp.checks.rule import (
     Finding,
     Findings,
@@ -23,9 +25,7 @@ from acc_lsp.checks.rule import (
     acc_check,
     check,
 )
-from acc_lsp.checks.rules.clause_fixes import remove_clauses
-from acc_lsp.checks.warnings.examples import CALL_OF_G, ONE, construct, loop, routine
-from acc_lsp.checks.warnings.wording import level_text, on_device
+from acc_lsp.checks.wording import level_text, on_device
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
 from acc_lsp.dialect.model import NO_DEVICE, AccOp

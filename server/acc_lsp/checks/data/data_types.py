@@ -8,10 +8,10 @@ from typing import Final
 from acc_lsp.analysis.data_flow import constant_of
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import resolve
+from acc_lsp.checks.data.recipes import recipe_example
+from acc_lsp.checks.examples import ARRAY, on_arrays
 from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, acc_check
-from acc_lsp.checks.rules.recipes import recipe_example
-from acc_lsp.checks.warnings.examples import ARRAY, on_arrays
-from acc_lsp.checks.warnings.wording import replacing
+from acc_lsp.checks.wording import replacing
 from acc_lsp.dialect import types
 from acc_lsp.dialect.acc_ops import DATA_ROLES
 from acc_lsp.dialect.model import AccOp, model_of

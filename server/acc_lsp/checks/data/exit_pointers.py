@@ -6,9 +6,9 @@ from typing import Final
 from acc_lsp.analysis.data_flow import LOADS, entries_before, origin_of
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import Value, resolve
+from acc_lsp.checks.examples import COPYIN, COPYOUT, KERNEL, PAIRED, on_arrays
 from acc_lsp.checks.rule import Findings, Fix, Related, Rule, Severity, acc_check
-from acc_lsp.checks.warnings.examples import COPYIN, COPYOUT, KERNEL, PAIRED, on_arrays
-from acc_lsp.checks.warnings.wording import replacing
+from acc_lsp.checks.wording import replacing
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.rewrite.data_ops import Mapping, data_op, device_name, implies_var_type

@@ -6,6 +6,8 @@ from typing import Final
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import LEVEL_CLAUSES, MODE_CLAUSES
 from acc_lsp.analysis.regions import enclosing
+from acc_lsp.checks.constructs.clause_fixes import add_mode, drop_seq, remove_clauses, remove_repeat
+from acc_lsp.checks.constructs.clauses import SEGMENT_COUNT, loses_bare
 from acc_lsp.checks.rule import (
     Finding,
     Findings,
@@ -16,8 +18,6 @@ from acc_lsp.checks.rule import (
     acc_check,
     op_error,
 )
-from acc_lsp.checks.rules.clause_fixes import add_mode, drop_seq, remove_clauses, remove_repeat
-from acc_lsp.checks.rules.clauses import SEGMENT_COUNT, loses_bare
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
 from acc_lsp.syntax.tree import Op

@@ -6,9 +6,9 @@ from typing import Final
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
+from acc_lsp.checks.loops.verifier import INDEPENDENT, loop_example
+from acc_lsp.checks.routines.links import LINK_ATTRIBUTES
 from acc_lsp.checks.rule import Findings, Fix, Reads, Rule, Severity, check, checks_for
-from acc_lsp.checks.rules.loops import INDEPENDENT, loop_example
-from acc_lsp.checks.warnings.links import LINK_ATTRIBUTES
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import SEGMENT_SIZES, model_of
 from acc_lsp.dialect.releases import MAIN

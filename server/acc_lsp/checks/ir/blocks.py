@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Final
 
 from acc_lsp.analysis.index import Index
+from acc_lsp.checks.ir.reading import SYNTAX
 from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, check
-from acc_lsp.checks.rules.reading import SYNTAX
 from acc_lsp.syntax.shape import LABEL
 from acc_lsp.syntax.tree import Op
 

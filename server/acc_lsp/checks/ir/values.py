@@ -6,8 +6,8 @@ from typing import Final
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.regions import enclosing
 from acc_lsp.analysis.values import argument_region, implied_definition
+from acc_lsp.checks.ir.reading import SYNTAX
 from acc_lsp.checks.rule import Finding, Related, Rule, Severity, op_error
-from acc_lsp.checks.rules.reading import SYNTAX
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import model_of
 from acc_lsp.syntax.shape import Definition, Use

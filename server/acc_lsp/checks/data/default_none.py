@@ -8,8 +8,8 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.regions import enclosing
 from acc_lsp.analysis.values import Value, resolve
 from acc_lsp.checks.entry_fixes import COPY, map_around
+from acc_lsp.checks.examples import ARRAY, COPYIN, COPYOUT, construct, on_arrays
 from acc_lsp.checks.rule import Findings, Fix, Reads, Related, Rule, Severity, acc_check
-from acc_lsp.checks.warnings.examples import ARRAY, COPYIN, COPYOUT, construct, on_arrays
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
 from acc_lsp.dialect.acc_clauses import DATA_OPERANDS

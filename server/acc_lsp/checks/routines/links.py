@@ -18,9 +18,9 @@ from acc_lsp.analysis.routines import (
     specialization_of,
 )
 from acc_lsp.analysis.symbols import path_of
+from acc_lsp.checks.examples import routine
 from acc_lsp.checks.rule import Finding, Findings, Fix, Reads, Rule, Severity, acc_check, check
-from acc_lsp.checks.warnings.examples import routine
-from acc_lsp.checks.warnings.wording import at_op, removing, replacing
+from acc_lsp.checks.wording import at_op, removing, replacing
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
 from acc_lsp.dialect.model import AccOp

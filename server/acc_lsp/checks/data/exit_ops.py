@@ -7,9 +7,9 @@ from typing import Final
 from acc_lsp.analysis.data_flow import always_precedes, beside
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import resolve
+from acc_lsp.checks.examples import ARRAY, COPYIN, COPYOUT, KERNEL, PAIRED, on_arrays
 from acc_lsp.checks.rule import Finding, Findings, Fix, Related, Rule, Severity, acc_check
-from acc_lsp.checks.warnings.examples import ARRAY, COPYIN, COPYOUT, KERNEL, PAIRED, on_arrays
-from acc_lsp.checks.warnings.wording import at_op, removing, say_the_same
+from acc_lsp.checks.wording import at_op, removing, say_the_same
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_ops import DATA_ROLES
 from acc_lsp.dialect.model import SEGMENT_SIZES, AccOp

@@ -1,0 +1,16 @@
+"""General rules of MLIR, and the constraints of the op table."""
+
+from acc_lsp.checks.ir import (  # noqa: F401 - registers the checks
+    aliases,
+    blocks,
+    casts,
+    constraints,
+    functions,
+    near_misses,
+    old_spellings,
+    reading,
+    symbols,
+    terminators,
+    values,
+    yields,
+)
