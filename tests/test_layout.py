@@ -31,7 +31,7 @@ def laid_out(text, chooser):
 
 def structure(text):
     ops = Document(text).sections[0].root.walk()
-    return [(op.name, len(list(op.ancestors())), len(op.shape.uses)) for op in ops]
+    return [(op.name, len(list(op.ancestors())), len(op.parsed.uses)) for op in ops]
 
 
 def assert_layouts_agree(texts, count):

@@ -102,5 +102,5 @@ def test_input_is_answered(name):
 def test_each_operand_of_a_long_list_is_placed(gap):
     document = Document("a.b " + f",{gap}".join(f"%{n}" for n in range(100_000)))
     (op,) = document.sections[0].root.ops
-    found = [document.buffer.slice(op.range(use.span)) for use in op.shape.uses]
+    found = [document.buffer.slice(op.range(use.span)) for use in op.parsed.uses]
     assert found == [f"%{n}" for n in range(100_000)]

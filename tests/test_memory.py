@@ -40,7 +40,7 @@ class EagerServer(LocalServer):
 
 
 def peak_blocks(step, numbers):
-    """The memo of shapes fills and is trimmed, so one sample would say little."""
+    """The memo of templates fills and is trimmed, so one sample would say little."""
     peak = 0
     for number in numbers:
         step(number)

@@ -22,13 +22,13 @@ def words_to_type(text):
     """Each with the end of what is typed of it: a name whole, any other word's first letter."""
     document = Document(text)
     for op in document.sections[0].root.walk():
-        if "acc." not in op.shape.template.text:
+        if "acc." not in op.parsed.template.text:
             continue
-        for word in words_of(op.shape):
+        for word in words_of(op.parsed):
             if word.role not in (Role.ATTRIBUTE, Role.INNER_WORD):
                 line, column = op.range(word.span).start
-                yield op.text(word.span), Position(line, column + 1 + op.shape.generic)
-        for span in [*(use.span for use in op.shape.uses), *op.shape.references]:
+                yield op.text(word.span), Position(line, column + 1 + op.parsed.generic)
+        for span in [*(use.span for use in op.parsed.uses), *op.parsed.references]:
             yield op.text(span), op.range(span).end
 
 

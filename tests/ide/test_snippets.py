@@ -6,7 +6,7 @@ from acc_lsp.dialect.acc_attributes import ATTRIBUTES
 from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.releases import ALL, V22
 from acc_lsp.ide.completion.items import snippet
-from acc_lsp.ide.completion.templates import (
+from acc_lsp.ide.completion.snippets import (
     OTHER_OPS,
     attribute_template,
     clause_template,

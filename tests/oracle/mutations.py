@@ -18,7 +18,7 @@ def _acc_tokens(text):
     """The tokens on lines that hold an acc op's own text or an acc attribute."""
     lines = set()
     for op in Document(text).sections[0].root.walk():
-        if "acc." in op.shape.template.text:
+        if "acc." in op.parsed.template.text:
             lines |= {op.line, *(op.line + part.lines for part in op.parts)}
     return [found for found in _TOKEN.finditer(text) if text.count("\n", 0, found.start()) in lines]
 

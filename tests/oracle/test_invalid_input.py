@@ -16,7 +16,7 @@ MUTATIONS = 500
 
 def lines_of(diagnostic):
     op = diagnostic.op
-    return {diagnostic.range.start.line, op.line, op.range(op.shape.name_span).start.line}
+    return {diagnostic.range.start.line, op.line, op.range(op.parsed.name_span).start.line}
 
 
 @pytest.mark.needs("corpus")

@@ -7,7 +7,7 @@ import pytest
 from acc_lsp.analysis.document import Document
 from acc_lsp.dialect import types
 from acc_lsp.dialect.other_ops import CASTS
-from acc_lsp.syntax.shape import NOT_OPS
+from acc_lsp.syntax.parsed import NOT_OPS
 from tests.oracle.batches import disagreements
 from tests.support.corpus import FORTRAN, name_of
 from tests.support.fixtures import errors
@@ -35,14 +35,14 @@ def ops_by_place(text):
 def test_result_types_are_those_of_the_generic_form(flang, program):
     custom, generic = (ops_by_place(flang(program, form)) for form in ("hlfir", "generic"))
     # A few ops print their regions in another order in the two forms.
-    twins = ((op, generic.get(place)) for place, op in custom.items() if op.shape.results)
+    twins = ((op, generic.get(place)) for place, op in custom.items() if op.parsed.results)
     pairs = [(op, twin) for op, twin in twins if twin and twin.name == op.name]
     assert len(pairs) > len(custom) / 3
-    known = [(op, twin) for op, twin in pairs if op.shape.result_types is not None]
+    known = [(op, twin) for op, twin in pairs if op.parsed.result_types is not None]
     wrong = [
         (op, ours, theirs)
         for op, twin in known
-        for ours, theirs in zip(op.shape.result_types, twin.shape.result_types, strict=True)
+        for ours, theirs in zip(op.parsed.result_types, twin.parsed.result_types, strict=True)
         if types.differ(ours, theirs)
     ]
     assert wrong == []

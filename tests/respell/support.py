@@ -1,6 +1,6 @@
 from acc_lsp.analysis.document import Document
 from acc_lsp.passes.respell import respell
-from acc_lsp.syntax.shape import Kind
+from acc_lsp.syntax.parsed import Kind
 from acc_lsp.text.buffer import apply_edits
 
 

@@ -55,7 +55,7 @@ def random_edit(chooser, buffer):
 
 def outline(document):
     return [
-        (section.first, op.extent, op.shape.template, len(list(op.ancestors())))
+        (section.first, op.extent, op.parsed.template, len(list(op.ancestors())))
         for section in document.sections
         for op in section.root.walk()
     ]

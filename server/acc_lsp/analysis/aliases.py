@@ -6,7 +6,7 @@ from typing import Final
 
 from acc_lsp.analysis.watch import OpsByKey, Watchers
 from acc_lsp.dialect import types
-from acc_lsp.syntax.shape import Attribute, Kind, Span
+from acc_lsp.syntax.parsed import Attribute, Kind, Span
 from acc_lsp.syntax.tree import Op
 
 _TYPE_ALIAS: Final = re.compile(r"![\w$-]++(?![.<])")
@@ -36,7 +36,7 @@ class Aliases:
     def _value(self, name: str) -> tuple[Op, Attribute] | None:
         self._watchers.note(name)
         alias = self.named(name)
-        value = alias.shape.attributes.get("value") if alias else None
+        value = alias.parsed.attributes.get("value") if alias else None
         return (alias, value) if alias and value else None
 
     def expand_type(self, type_: str) -> str:

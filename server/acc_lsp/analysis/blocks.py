@@ -20,7 +20,7 @@ class Blocks:
         self._places = [order(label) for label in self.starts]
         self.successors: list[set[int]] = [set() for _ in range(len(self.starts) + 1)]
         for branch in branches:
-            targets = (self.by_name.get(branch.text(span)) for span in branch.shape.successors)
+            targets = (self.by_name.get(branch.text(span)) for span in branch.parsed.successors)
             self.successors[self.number(branch)].update(map(self.number, filter(None, targets)))
         self._intervals: dict[int, tuple[int, int]] | None = None
 

@@ -9,8 +9,8 @@ from typing import Final
 from acc_lsp.analysis.index import Index
 from acc_lsp.dialect.grammar import READER
 from acc_lsp.dialect.releases import AUTO
-from acc_lsp.syntax.chunk import Chunk, TreeChange
 from acc_lsp.syntax.limits import MAX_CHARACTERS, TooDeepError
+from acc_lsp.syntax.section_tree import SectionTree, TreeChange
 from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.buffer import LEADING_SPACE, Buffer
 from acc_lsp.text.positions import LineChange, Position, Range
@@ -44,22 +44,22 @@ class Section:
         self.changes: list[tuple[TreeChange, dict[Op, None]]] = []
         """Each change, with the ops that it affects, until the checks take them."""
         try:
-            self._chunk = Chunk(READER, self._lines, first, self.stop)
+            self._tree = SectionTree(READER, self._lines, first, self.stop)
         except TooDeepError as error:
-            self._chunk = Chunk(READER, self._lines, first, first)
+            self._tree = SectionTree(READER, self._lines, first, first)
             self.refusal = error.line - first, str(error)
-        self.index = Index(self._chunk.root, release)
+        self.index = Index(self._tree.root, release)
 
     @property
     def root(self) -> Region:
-        return self._chunk.root
+        return self._tree.root
 
     @property
     def first(self) -> int:
-        return self._chunk.root.first_line
+        return self._tree.root.first_line
 
     def shift(self, lines: int) -> None:
-        self._chunk.root.first_line += lines
+        self._tree.root.first_line += lines
         self.stop += lines
 
     def update(self, change: LineChange) -> None:
@@ -67,7 +67,7 @@ class Section:
         is_mostly_new = change.new_stop - change.first > max(50, (self.stop - self.first) // 2)
         if not (self.refusal or is_mostly_new):
             try:
-                tree_change = self._chunk.update(change, self.stop)
+                tree_change = self._tree.update(change, self.stop)
             except TooDeepError:
                 pass
             else:

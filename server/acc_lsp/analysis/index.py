@@ -1,4 +1,4 @@
-"""What is known about one chunk, kept up to date as its tree changes.
+"""What is known about one section, kept up to date as its tree changes.
 
 `Index.apply` also says which ops a change may affect. A check of an op may therefore read:
 
@@ -23,8 +23,8 @@ from acc_lsp.analysis.watch import OpsByKey, Watched, Watchers
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.releases import AUTO, MAIN, NOT_IN_RELEASE, V22, V23, WRONG_SPELLING
-from acc_lsp.syntax.chunk import TreeChange
-from acc_lsp.syntax.shape import ALIAS, LABEL, OpShape, Use
+from acc_lsp.syntax.parsed import ALIAS, LABEL, ParsedOp, Use
+from acc_lsp.syntax.section_tree import TreeChange
 from acc_lsp.syntax.tree import Op, Region
 
 _LISTED: Final = t.ACC | t.CALL
@@ -53,7 +53,7 @@ class Index:
         self._producers: dict[Op, list[Op]] = {}
         self._call_homes: dict[Op, Region | None] = {}
         self._evidence: Counter[str] = Counter()
-        self._uncounted: Counter[OpShape] = Counter()
+        self._uncounted: Counter[ParsedOp] = Counter()
         self.release = requested_release
         """The release whose rules apply: the one asked for, or the one that the text suggests."""
         self._enter(root.walk(), set())
@@ -68,10 +68,10 @@ class Index:
         return model if model and model.is_sound else None
 
     def any_model(self, op: Op) -> AccOp | None:
-        model = op.shape.model
+        model = op.parsed.model
         if not isinstance(model, AccOp):
             return None
-        if not uses_aliases(op.shape):
+        if not uses_aliases(op.parsed):
             return model
         model, expand = copy(model), self.aliases.expand_attribute
         model.attributes = {name: expand(op, value) for name, value in model.attributes.items()}
@@ -103,7 +103,7 @@ class Index:
         """Follows a change, and returns the living ops whose checks may now say something else."""
         removed, added = list(change.removed), list(change.added)
         for old, new in change.replaced:
-            if (old.shape.name, old.shape.generic) != (new.shape.name, new.shape.generic):
+            if (old.parsed.name, old.parsed.generic) != (new.parsed.name, new.parsed.generic):
                 removed += (inside := list(new.descendants()))
                 added += inside
         names: set[Watched] = set()
@@ -133,15 +133,15 @@ class Index:
 
     def _enter(self, ops: Iterable[Op], names: set[Watched]) -> None:
         for op in ops:
-            shape = op.shape
-            results = shape.results
-            if len(results) == 1 and not shape.arguments:
+            parsed = op.parsed
+            results = parsed.results
+            if len(results) == 1 and not parsed.arguments:
                 entry = op, results[0]
                 if op.region.values.setdefault(op.names[results[0].hole], entry) is not entry:
                     self._define(op)
-            elif results or shape.arguments:
+            elif results or parsed.arguments:
                 self._define(op)
-            if shape.symbol or shape.references or shape.successors or shape.traits & _LISTED:
+            if parsed.symbol or parsed.references or parsed.successors or parsed.traits & _LISTED:
                 self._put(op, names, present=True)
         self.symbols.settle(names)
 
@@ -154,25 +154,25 @@ class Index:
             self.watchers.forget(op)
 
     def _put(self, op: Op, names: set[Watched], *, present: bool) -> None:
-        shape = op.shape
-        if shape.name == LABEL:
+        parsed = op.parsed
+        if parsed.name == LABEL:
             self.labels.put(op.region, op, present=present)
-        elif shape.name == ALIAS:
+        elif parsed.name == ALIAS:
             name = op.symbol or ""
             self.aliases.definitions.put(name, op, present=present)
             names.add(name)
-        elif shape.symbol or shape.references:
+        elif parsed.symbol or parsed.references:
             self.symbols.put(op, names, present=present)
-        if shape.successors:
+        if parsed.successors:
             self._branches.put(op.region, op, present=present)
-        if shape.traits & _LISTED:
-            self.ops_named.put(shape.name, op, present=present)
-            if shape.name == "acc.declare_enter":
-                names.add(shape.name)
-        if shape.traits & t.CALL:
+        if parsed.traits & _LISTED:
+            self.ops_named.put(parsed.name, op, present=present)
+            if parsed.name == "acc.declare_enter":
+                names.add(parsed.name)
+        if parsed.traits & t.CALL:
             self._put_call(op, present=present)
-        if shape.rejections and shape.traits & t.ACC:
-            self._uncounted[shape] += 1 if present else -1
+        if parsed.rejections and parsed.traits & t.ACC:
+            self._uncounted[parsed] += 1 if present else -1
 
     def _put_call(self, call: Op, *, present: bool) -> None:
         if not present:
@@ -180,8 +180,8 @@ class Index:
             self.device_calls.pop(call, None)
             return
         region = call.region
-        while region.owner is not None and not region.owner.shape.traits & t.FUNCTION:
-            if region.owner.shape.traits & t.COMPUTE:
+        while region.owner is not None and not region.owner.parsed.traits & t.FUNCTION:
+            if region.owner.parsed.traits & t.COMPUTE:
                 self.device_calls[call] = None
             region = region.owner.region
         home = self._call_homes[call] = region if region.owner else None
@@ -194,7 +194,7 @@ class Index:
             for region, name in _defined_names(op):
                 by_region.setdefault(region, set()).add(name)
             for region in op.regions:
-                implied = (op.names[use.hole] for use in op.shape.uses if use.maybe_definition)
+                implied = (op.names[use.hole] for use in op.parsed.uses if use.maybe_definition)
                 by_region.setdefault(region, set()).update(implied)
         found: list[Op] = []
         for region, names in by_region.items():
@@ -207,10 +207,10 @@ class Index:
         return found
 
     def _define(self, op: Op) -> None:
-        for result in op.shape.results:
+        for result in op.parsed.results:
             define(op.region, op, result)
-        if op.shape.arguments and (region := argument_region(op)):
-            for argument in op.shape.arguments:
+        if op.parsed.arguments and (region := argument_region(op)):
+            for argument in op.parsed.arguments:
                 define(region, op, argument)
 
     def _is_alive(self, region: Region) -> bool:
@@ -223,9 +223,9 @@ class Index:
 
     def _link(self, op: Op) -> list[Op]:
         producers: list[Op] = []
-        for use in op.shape.uses:
+        for use in op.parsed.uses:
             value = resolve(op, use)
-            if value and value.op.shape.traits & t.ACC and value.definition.is_result:
+            if value and value.op.parsed.traits & t.ACC and value.definition.is_result:
                 self._users.put(value.op, op, present=True)
                 producers.append(value.op)
         if producers:
@@ -240,10 +240,10 @@ class Index:
 
     def _relink(self, removed: list[Op], affected: dict[Op, None]) -> None:
         """Updates who uses whom among acc ops, and adds those that a change reaches that way."""
-        work = [op for op in affected if op.shape.traits & t.ACC]
+        work = [op for op in affected if op.parsed.traits & t.ACC]
         producers = [producer for op in removed + work for producer in self._unlink(op)]
         producers += [producer for op in work for producer in self._link(op)]
-        work += [producer for producer in producers if producer.shape.traits & t.DATA_ENTRY]
+        work += [producer for producer in producers if producer.parsed.traits & t.DATA_ENTRY]
         seen: set[Op] = set()
         while work:
             op = work.pop()
@@ -260,14 +260,14 @@ class Index:
             found = mentions(self.root, {name[4:] for name in aliases} | {""}, [])
         else:
             found = list(self.root.walk())
-        return [op for op in found if op.shape.aliases or op.shape.name == ALIAS]
+        return [op for op in found if op.parsed.aliases or op.parsed.name == ALIAS]
 
     def _block_changes(self, changed: list[Op], touched: list[Op]) -> list[Op]:
         for op in changed + touched:
             if op.region in self._blocks:
                 self._blocks[op.region].forget_places()
         found: list[Op] = []
-        for region in {op.region for op in changed if op.shape.successors or op.name == LABEL} | {
+        for region in {op.region for op in changed if op.parsed.successors or op.name == LABEL} | {
             op.region for op in changed if self._entry_changed(op.region)
         }:
             before = self._blocks.pop(region, None)
@@ -291,8 +291,8 @@ class Index:
         """Whether it changed. Going by the majority, one op in the other spelling is the error."""
         before, evidence = self.release, self._evidence
         while self._uncounted:
-            shape, count = self._uncounted.popitem()
-            evidence.update(dict.fromkeys(_evidence_of(shape), count))
+            parsed, count = self._uncounted.popitem()
+            evidence.update(dict.fromkeys(_evidence_of(parsed), count))
         if self.requested_release == AUTO:
             if evidence[_MAIN_SPELLING] > evidence[_OLDER_SPELLING]:
                 self.release = MAIN
@@ -301,8 +301,8 @@ class Index:
         return self.release != before
 
 
-def _evidence_of(shape: OpShape) -> list[str]:
-    codes = {release: problem.code for release, problem in shape.rejections.items()}
+def _evidence_of(parsed: ParsedOp) -> list[str]:
+    codes = {release: problem.code for release, problem in parsed.rejections.items()}
     found = {
         _MAIN_SPELLING: codes.get(V23) == WRONG_SPELLING,
         _OLDER_SPELLING: codes.get(MAIN) == WRONG_SPELLING,
@@ -312,12 +312,12 @@ def _evidence_of(shape: OpShape) -> list[str]:
 
 
 def _defined_names(op: Op) -> list[tuple[Region, str]]:
-    names = [(op.region, op.names[result.hole]) for result in op.shape.results]
-    if op.shape.arguments and (region := argument_region(op)):
-        names += [(region, op.names[argument.hole]) for argument in op.shape.arguments]
+    names = [(op.region, op.names[result.hole]) for result in op.parsed.results]
+    if op.parsed.arguments and (region := argument_region(op)):
+        names += [(region, op.names[argument.hole]) for argument in op.parsed.arguments]
     return names
 
 
-def uses_aliases(shape: OpShape) -> bool:
+def uses_aliases(parsed: ParsedOp) -> bool:
     """Outside its location."""
-    return bool(shape.aliases) and (not shape.location or shape.aliases[0] < shape.location)
+    return bool(parsed.aliases) and (not parsed.location or parsed.aliases[0] < parsed.location)

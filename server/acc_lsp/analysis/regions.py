@@ -1,6 +1,6 @@
 """Small questions about an op's regions and surroundings."""
 
-from acc_lsp.syntax.shape import LABEL
+from acc_lsp.syntax.parsed import LABEL
 from acc_lsp.syntax.tree import Op, Region
 
 
@@ -8,11 +8,11 @@ def entry_types(op: Op, number: int) -> list[str | None] | None:
     """The types of the arguments of one of an op's regions. None where its label is broken."""
     ops = op.regions[number].ops
     if ops and ops[0].name == LABEL:
-        if ops[0].shape.broken:
+        if ops[0].parsed.broken:
             return None
-        arguments = ops[0].shape.arguments
+        arguments = ops[0].parsed.arguments
     else:
-        arguments = op.shape.arguments if number == 0 else []
+        arguments = op.parsed.arguments if number == 0 else []
     return [argument.types[0] if argument.types else None for argument in arguments]
 
 
@@ -24,7 +24,7 @@ def ops_of(region: Region) -> list[Op]:
 def enclosing(op: Op, traits: int) -> Op | None:
     """The nearest op around this one that has any of the traits."""
     owner = op.region.owner
-    while owner is not None and not owner.shape.traits & traits:
+    while owner is not None and not owner.parsed.traits & traits:
         owner = owner.region.owner
     return owner
 
@@ -32,7 +32,7 @@ def enclosing(op: Op, traits: int) -> Op | None:
 def is_within(op: Op, name: str) -> bool:
     """Whether an op of that name is around this one, at any depth."""
     owner = op.region.owner
-    while owner is not None and owner.shape.name != name:
+    while owner is not None and owner.parsed.name != name:
         owner = owner.region.owner
     return owner is not None
 

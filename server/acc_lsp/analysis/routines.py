@@ -4,7 +4,7 @@ from typing import Final, NamedTuple
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.symbols import path_of
-from acc_lsp.syntax.shape import Attribute, Kind, Span
+from acc_lsp.syntax.parsed import Attribute, Kind, Span
 from acc_lsp.syntax.tree import Op, in_text_order
 
 ROUTINE: Final = "acc.routine"
@@ -22,13 +22,13 @@ class Specialization(NamedTuple):
 
 def own_attribute(op: Op, name: str) -> Attribute | None:
     """An attribute such as `acc.routine_info`, if its value is of the kind of that name."""
-    attribute = op.shape.attributes.get(name)
+    attribute = op.parsed.attributes.get(name)
     return attribute if attribute and attribute.type == name else None
 
 
 def aliased_link(op: Op, name: str, index: Index) -> Op | None:
     """The alias in whose text the value of an attribute such as `acc.routine_info` is."""
-    alias, value = None, op.shape.attributes.get(name)
+    alias, value = None, op.parsed.attributes.get(name)
     if value is None or value.kind is not Kind.ALIAS:
         return None
     # Expanding watches each alias on the way, and rules out a cycle.
@@ -36,7 +36,7 @@ def aliased_link(op: Op, name: str, index: Index) -> Op | None:
         return None
     while value and value.kind is Kind.ALIAS:
         alias = index.aliases.named((alias or op).text(value.span))
-        value = alias.shape.attributes.get("value") if alias else None
+        value = alias.parsed.attributes.get("value") if alias else None
     return alias
 
 
@@ -55,7 +55,7 @@ def linked(origin: Op, reference: Span, index: Index) -> Op | None:
 
 def linked_by_alias(origin: Op, alias: Op, index: Index) -> dict[str, Op | None]:
     """What each plain symbol in an alias means at an op that uses it."""
-    paths = (path_of(alias, reference) for reference in alias.shape.references)
+    paths = (path_of(alias, reference) for reference in alias.parsed.references)
     names, symbols = (path[0] for path in paths if len(path) == 1), index.symbols
     return {
         name: symbols.named(origin, name) or symbols.outside_gpu_module(origin, name)

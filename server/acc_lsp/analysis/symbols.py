@@ -7,7 +7,7 @@ from typing import Final
 from acc_lsp.analysis.watch import OpsByKey, Watched, Watchers
 from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.attributes import unquote
-from acc_lsp.syntax.shape import Span
+from acc_lsp.syntax.parsed import Span
 from acc_lsp.syntax.tokens import STRING
 from acc_lsp.syntax.tree import Op, Region, in_text_order, order
 
@@ -19,7 +19,7 @@ def path_spans(op: Op, reference: Span) -> list[Span]:
     """The spans of `@a` and `@b` in `@a::@b`."""
     if reference.end - reference.start == 1:
         return [reference]
-    return [Span(*part.span()) for part in _PART.finditer(op.shape.template.text, *reference)]
+    return [Span(*part.span()) for part in _PART.finditer(op.parsed.template.text, *reference)]
 
 
 def path_of(op: Op, reference: Span) -> list[str]:
@@ -29,9 +29,9 @@ def path_of(op: Op, reference: Span) -> list[str]:
 
 
 def table_of(op: Op) -> Region:
-    """The body of the nearest module around an op, or the chunk."""
+    """The body of the nearest module around an op, or the section."""
     region = op.region
-    while region.owner is not None and not region.owner.shape.traits & t.SYMBOL_TABLE:
+    while region.owner is not None and not region.owner.parsed.traits & t.SYMBOL_TABLE:
         region = region.owner.region
     return region
 
@@ -43,7 +43,7 @@ def _gpu_module_of(op: Op) -> Op | None:
 
 def _tables_in_reach(op: Op) -> list[Region | None]:
     """Where the symbols that an op names may be. None stands for anywhere."""
-    if any(len(path_spans(op, reference)) > 1 for reference in op.shape.references):
+    if any(len(path_spans(op, reference)) > 1 for reference in op.parsed.references):
         return [None]
     module = _gpu_module_of(op)
     return [table_of(op), table_of(module)] if module else [table_of(op)]
@@ -81,14 +81,14 @@ class Symbols:
             changed.add(name)
             if name in self._routines:
                 changed.add(_routines_key(op))
-        for reference in op.shape.references:
+        for reference in op.parsed.references:
             for part in path_of(op, reference):
                 self.referrers.put(part, op, present=present)
                 self._referrers_by_table.pop(part, None)
                 changed.add(_referrers_key(part))
-        if op.shape.name == "acc.routine" and op.shape.references:
-            named = op.shape.attributes.get("func_name")
-            for function in path_of(op, named.span if named else op.shape.references[0])[-1:]:
+        if op.parsed.name == "acc.routine" and op.parsed.references:
+            named = op.parsed.attributes.get("func_name")
+            for function in path_of(op, named.span if named else op.parsed.references[0])[-1:]:
                 self._routines.put(function, op, present=present)
                 self._with_new_routines.add(function)
 
@@ -123,7 +123,7 @@ class Symbols:
         region = origin.region
         while True:
             owner = region.owner
-            is_table = owner is None or owner.shape.traits & t.SYMBOL_TABLE
+            is_table = owner is None or owner.parsed.traits & t.SYMBOL_TABLE
             if is_table or (region, name) in self._in_table:
                 return self.in_table(region, name)
             region = owner.region if owner else region
@@ -144,19 +144,19 @@ class Symbols:
             yield found
 
     def resolve(self, origin: Op, reference: Span) -> Op | None:
-        template = origin.shape.template
+        template = origin.parsed.template
         if template.text[reference.start : reference.end] == "@":
             return self.named(origin, origin.names[template.holes_before(reference.start)])
         return [None, *self.follow(origin, reference)][-1]
 
     def resolve_attribute(self, op: Op, name: str) -> Op | None:
         """What an op's `callee`, `func_name` or `recipe` names."""
-        attribute = op.shape.attributes.get(name)
+        attribute = op.parsed.attributes.get(name)
         return self.resolve(op, attribute.span) if attribute else None
 
     def calls_to(self, function: Op) -> list[Op]:
         """The direct ones, in no order."""
-        calls = (op for op in self.referring(function) if op.shape.traits & t.CALL)
+        calls = (op for op in self.referring(function) if op.parsed.traits & t.CALL)
         return [call for call in calls if self.resolve_attribute(call, "callee") is function]
 
     def routines_naming(self, function: Op) -> list[Op]:

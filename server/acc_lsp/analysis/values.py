@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from acc_lsp.dialect import traits as t
-from acc_lsp.syntax.shape import LABEL, Definition, Use
+from acc_lsp.syntax.parsed import LABEL, Definition, Use
 from acc_lsp.syntax.tree import Op, Region, order
 
 
@@ -37,14 +37,14 @@ class Value(NamedTuple):
     @property
     def constant(self) -> int | None:
         """Its value, if it is an integer constant."""
-        shape = self.op.shape
-        value = shape.attributes.get("value") if shape.traits & t.CONSTANT else None
+        parsed = self.op.parsed
+        value = parsed.attributes.get("value") if parsed.traits & t.CONSTANT else None
         return value.integer if value else None
 
 
 def argument_region(op: Op) -> Region | None:
     """Where the arguments that an op or label names are visible. A declaration has none."""
-    if op.shape.name == LABEL:
+    if op.parsed.name == LABEL:
         return op.region
     return op.regions[0] if op.regions else None
 
@@ -63,7 +63,7 @@ def implied_definition(op: Op, name: str) -> tuple[Op, Use] | None:
     found = None
     for owner in op.ancestors():
         if name in owner.names:
-            uses = owner.shape.uses
+            uses = owner.parsed.uses
             named = (use for use in uses if use.maybe_definition and owner.names[use.hole] == name)
             found = next(((owner, use) for use in named), found)
     return found

@@ -10,7 +10,7 @@ from acc_lsp.checks import constructs, data, ir, loops, routines  # noqa: F401 -
 from acc_lsp.checks.ir.values import value_findings
 from acc_lsp.checks.rule import SECTION_CHECKS, Finding, OpCheck, Reads, checks_for
 from acc_lsp.dialect import traits as t
-from acc_lsp.syntax.chunk import TreeChange
+from acc_lsp.syntax.section_tree import TreeChange
 from acc_lsp.syntax.tree import Op
 
 _MAX_FINDINGS_PER_CHECK: Final = 100
@@ -23,12 +23,12 @@ def _log_fault(what: str) -> None:
 
 
 def _matters_across(op: Op) -> bool:
-    shape = op.shape
-    return bool(shape.symbol or op.regions or shape.traits & t.CALL or shape.name == ROUTINE)
+    parsed = op.parsed
+    return bool(parsed.symbol or op.regions or parsed.traits & t.CALL or parsed.name == ROUTINE)
 
 
 class _Plan(NamedTuple):
-    """The checks that may have something to say about ops of one shape."""
+    """The checks that may have something to say about ops of one template."""
 
     checks: tuple[OpCheck, ...]
     reads_ancestors: bool
@@ -57,7 +57,9 @@ class SectionFindings:
             for old, new in change.replaced:
                 if new in change.renamed:
                     stale.update(dict.fromkeys(op for op in self._by_op if new in op.ancestors()))
-                elif not new.shape.traits & t.SYMBOL_TABLE or old.shape.broken != new.shape.broken:
+                elif (
+                    not new.parsed.traits & t.SYMBOL_TABLE or old.parsed.broken != new.parsed.broken
+                ):
                     stale.update(dict.fromkeys(self._reading_ancestors(new)))
             if change.replaced:
                 stale.update(dict.fromkeys(self._pointing_at({old for old, _ in change.replaced})))
@@ -81,7 +83,7 @@ class SectionFindings:
 
     def _reading_ancestors(self, owner: Op) -> list[Op]:
         key = self._plan_key()
-        plans = ((op, op.shape.plans.get(key)) for op in owner.descendants())
+        plans = ((op, op.parsed.plans.get(key)) for op in owner.descendants())
         return [op for op, plan in plans if plan is None or plan.reads_ancestors]
 
     def _check(self, ops: Iterable[Op]) -> None:
@@ -89,7 +91,7 @@ class SectionFindings:
         watchers = index.watchers
         for op in ops:
             watchers.reader = op
-            plan: _Plan = op.shape.plans.get(key) or self._plan(op, key)
+            plan: _Plan = op.parsed.plans.get(key) or self._plan(op, key)
             try:
                 found = value_findings(op, index)
             except Exception:
@@ -106,21 +108,21 @@ class SectionFindings:
         watchers.reader = None
 
     def _plan(self, op: Op, key: str) -> _Plan:
-        shape = op.shape
+        parsed = op.parsed
         checks = [
             check
-            for check in checks_for(shape.name)
+            for check in checks_for(parsed.name)
             if not (self._errors_only and check.only_warns)
-            and check.applies(shape)
-            and not (check.reads is Reads.SHAPE and self._is_always_silent(check.run, op))
+            and check.applies(parsed)
+            and not (check.reads is Reads.OWN_TEXT and self._is_always_silent(check.run, op))
         ]
         reads_ancestors = any(check.reads is Reads.ANCESTORS for check in checks)
-        plan = shape.plans[key] = _Plan(tuple([check.run for check in checks]), reads_ancestors)
+        plan = parsed.plans[key] = _Plan(tuple([check.run for check in checks]), reads_ancestors)
         return plan
 
     def _is_always_silent(self, run: OpCheck, op: Op) -> bool:
         try:
-            return not uses_aliases(op.shape) and not any(run(op, self.index))
+            return not uses_aliases(op.parsed) and not any(run(op, self.index))
         except Exception:
             return False  # It fails again, and is logged, when it is run for the op.
 

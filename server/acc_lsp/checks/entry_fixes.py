@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from acc_lsp.analysis.data_flow import entries_before
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.origins import entries_before
 from acc_lsp.analysis.values import resolve
 from acc_lsp.checks.rule import Fix
 from acc_lsp.dialect import traits as t
@@ -12,7 +12,7 @@ from acc_lsp.rewrite.clauses import is_editable
 from acc_lsp.rewrite.data_ops import Mapping, data_op, device_name, implies_var_type
 from acc_lsp.rewrite.layout import insert_above, insert_after, replace
 from acc_lsp.rewrite.parts import written_type
-from acc_lsp.syntax.shape import Use
+from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
@@ -52,7 +52,7 @@ def map_around(
 def entry_fixes(op: Op, use: Use, index: Index) -> Iterator[Fix]:
     """For one of the `dataOperands`. An entry op that is there for it, but unused, is taken."""
     value, host, type_ = resolve(op, use), op.text(use.span), written_type(op, use.type or "")
-    if value is None or value.op.shape.traits & t.ACC or not is_editable(op):
+    if value is None or value.op.parsed.traits & t.ACC or not is_editable(op):
         return
     if not implies_var_type(type_):
         return
@@ -62,11 +62,11 @@ def entry_fixes(op: Op, use: Use, index: Index) -> Iterator[Fix]:
             for entry in entries_before(op, use, value, index):
                 model = index.model(entry)
                 is_waiting = all(
-                    user.shape.traits & t.DATA_EXIT and user.start > op.start
+                    user.parsed.traits & t.DATA_EXIT and user.start > op.start
                     for user in index.users(entry)
                 )
                 if is_waiting and model and model.data_clause == f"acc_{clause.name}":
-                    return [replace(op, use.span, entry.text(entry.shape.results[0].span))]
+                    return [replace(op, use.span, entry.text(entry.parsed.results[0].span))]
             device, around = map_around(buffer, op, index, clause, host, type_)
             return [*around, replace(op, use.span, device)]
 

@@ -47,7 +47,7 @@ class Safety:
         """Why a pass must not run on the file, on a section, or for an offer in that section."""
         if pass_.is_spelling and self._all:
             unexpected = _errors(self._review.unexpected())
-            errors = [error for error in unexpected if not error.op or error.op.shape.broken]
+            errors = [error for error in unexpected if not error.op or error.op.parsed.broken]
         else:
             errors = [
                 error
@@ -75,7 +75,7 @@ def _errors(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
 
 
 def _is_relied_on(pass_: Pass, op: Op | None) -> bool:
-    return op is None or op.shape.broken or bool(pass_.relies_on(op))
+    return op is None or op.parsed.broken or bool(pass_.relies_on(op))
 
 
 def _concerns(error: Diagnostic, touched: set[Op]) -> bool:
@@ -83,12 +83,12 @@ def _concerns(error: Diagnostic, touched: set[Op]) -> bool:
         return True
     member = _member_around(error.op)
     # A symbol that cannot be read, or a missing brace, may hide anything.
-    is_unsure = error.rule.code in _UNSURE_READING or error.op.shape.broken
+    is_unsure = error.rule.code in _UNSURE_READING or error.op.parsed.broken
     return member in touched or (member is error.op and is_unsure)
 
 
 def _member_around(op: Op) -> Op:
     """The op itself or its ancestor, whichever stands directly in a module."""
-    while (parent := op.parent) and not parent.shape.traits & t.SYMBOL_TABLE:
+    while (parent := op.parent) and not parent.parsed.traits & t.SYMBOL_TABLE:
         op = parent
     return op

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from acc_lsp.analysis.index import Index
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.rewrite.comments import keeping_comments
-from acc_lsp.syntax.shape import OpShape, Span
+from acc_lsp.syntax.parsed import ParsedOp, Span
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
@@ -105,8 +105,8 @@ def op_error(op: Op, message: str) -> str:
 class Reads(Enum):
     """The widest thing that a check reads. See `analysis.index` for what is allowed."""
 
-    SHAPE = 1
-    """Only the op's own text, and none of its names. Silence is then remembered for the shape."""
+    OWN_TEXT = 1
+    """Only the op's own text, and none of its names. Silence is then remembered for its template."""
     NEARBY = 2
     ANCESTORS = 3
 
@@ -119,7 +119,7 @@ SectionCheck = Callable[[Index], Findings]
 
 class Check(NamedTuple):
     run: OpCheck
-    applies: Callable[[OpShape], object]
+    applies: Callable[[ParsedOp], object]
     reads: Reads
     only_warns: bool
     """It finds no error, so a run that wants only errors leaves it out."""
@@ -136,11 +136,11 @@ def checks_for(name: str) -> list[Check]:
 
 def check(
     *names: str,
-    when: Callable[[OpShape], object] = lambda _: True,
+    when: Callable[[ParsedOp], object] = lambda _: True,
     reads: Reads = Reads.NEARBY,
     only_warns: bool = False,
 ) -> Callable[[OpCheck], OpCheck]:
-    """Registers a check of the named ops, or of any, whose shape `when` accepts."""
+    """Registers a check of the named ops, or of any, whose `ParsedOp` `when` accepts."""
 
     def register(run: OpCheck) -> OpCheck:
         for name in names or ("",):
@@ -152,7 +152,7 @@ def check(
 
 def acc_check(
     *names: str,
-    when: Callable[[OpShape], object] = lambda _: True,
+    when: Callable[[ParsedOp], object] = lambda _: True,
     reads: Reads = Reads.NEARBY,
     only_warns: bool = False,
 ) -> Callable[[AccCheck], AccCheck]:
@@ -167,7 +167,7 @@ def acc_check(
         full_names = [name if name.startswith("acc.") else f"acc.{name}" for name in names]
         check(
             *full_names,
-            when=lambda shape: shape.model and when(shape),
+            when=lambda parsed: parsed.model and when(parsed),
             reads=reads,
             only_warns=only_warns,
         )(with_model)

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Final, NamedTuple
 
 from acc_lsp.checks.rule import RULES, Rule, Severity
-from acc_lsp.dialect.spelling import closest, did_you_mean
+from acc_lsp.dialect.typos import closest, did_you_mean
 
 GROUPS: Final = tuple([severity.word for severity in Severity])
 

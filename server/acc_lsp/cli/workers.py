@@ -10,11 +10,11 @@ from acc_lsp.cli.status import FAILURE
 from acc_lsp.cli.tasks import Outcome, Task, perform
 from acc_lsp.dialect.grammar import READER
 
-# A process has to start, and to learn the shapes that the others learn too.
+# A process has to start, and to learn the templates that the others learn too.
 _BYTES_PER_WORKER: Final = 400_000
 _FILES_PER_BATCH: Final = 4
 _BYTES_PER_COLLECTION: Final = 2_000_000
-_REMEMBERED_SHAPES: Final = 100_000
+_REMEMBERED_TEMPLATES: Final = 100_000
 
 _uncollected = 0
 
@@ -27,7 +27,7 @@ def _perform(task: Task) -> Outcome:
     """With the collector off, finished trees are freed here, without a look at older objects."""
     global _uncollected
     if _uncollected > _BYTES_PER_COLLECTION:
-        READER.trim(_REMEMBERED_SHAPES)
+        READER.trim(_REMEMBERED_TEMPLATES)
         gc.collect(0)
         _uncollected = 0
     _uncollected += task.size

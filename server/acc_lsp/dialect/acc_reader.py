@@ -10,7 +10,7 @@ from acc_lsp.dialect.model import SEGMENT_SIZES_KEYS, AccOp, segment_sizes
 from acc_lsp.dialect.releases import ALL, BEFORE_MAIN, ONLY_MAIN, WRONG_SPELLING
 from acc_lsp.dialect.schema import Clause, Form, OpSpec
 from acc_lsp.syntax.cursor import ReadError
-from acc_lsp.syntax.shape import Attribute, Kind, OpShape, Problem, Span
+from acc_lsp.syntax.parsed import Attribute, Kind, ParsedOp, Problem, Span
 from acc_lsp.syntax.tokens import is_word
 
 # How an optional element with no keyword shows that it is there.
@@ -33,21 +33,21 @@ _DATA_CLAUSES: Final = {
 
 def read_acc_op(cursor: AttributeReader) -> None:
     """In custom form the cursor is past the op's name; a generic op has been read already."""
-    shape = cursor.shape
-    if shape.generic:
+    parsed = cursor.parsed
+    if parsed.generic:
         unknown = (
-            f"unregistered operation '{shape.name}' found in dialect ('acc') "
+            f"unregistered operation '{parsed.name}' found in dialect ('acc') "
             "that does not allow unknown operations"
         )
     else:
-        unknown = f"custom op '{shape.name}' is unknown"
-    if shape.name not in ACC_OPS:
-        name = Span(shape.name_span.start + shape.generic, shape.name_span.end - shape.generic)
+        unknown = f"custom op '{parsed.name}' is unknown"
+    if parsed.name not in ACC_OPS:
+        name = Span(parsed.name_span.start + parsed.generic, parsed.name_span.end - parsed.generic)
         cursor.misspelt(unknown, name, ACC_OPS, 0.8)
-    specs = ACC_OPS[shape.name]
+    specs = ACC_OPS[parsed.name]
     known_in = tuple(release for spec in specs for release in spec.releases)
-    cursor.only_in(known_in, shape.name_span, unknown)
-    if shape.generic and _layout_is_behind_alias(shape):
+    cursor.only_in(known_in, parsed.name_span, unknown)
+    if parsed.generic and _layout_is_behind_alias(parsed):
         return
     if len(specs) == 1:
         _read(cursor, specs[0])
@@ -55,23 +55,23 @@ def read_acc_op(cursor: AttributeReader) -> None:
         _read_any(cursor, specs)
 
 
-def _layout_is_behind_alias(shape: OpShape) -> bool:
+def _layout_is_behind_alias(parsed: ParsedOp) -> bool:
     """Then the op's own text does not say which operand is which, and it gets no model."""
-    places = (shape.properties, *map(shape.attributes.get, SEGMENT_SIZES_KEYS))
-    return shape.signature is None or any(one and one.kind is Kind.ALIAS for one in places)
+    places = (parsed.properties, *map(parsed.attributes.get, SEGMENT_SIZES_KEYS))
+    return parsed.signature is None or any(one and one.kind is Kind.ALIAS for one in places)
 
 
 def _read_any(cursor: AttributeReader, specs: list[OpSpec]) -> None:
     """Reads by the first spec that fits, and notes the releases whose spec does not."""
-    shape = cursor.shape
-    start, attributes, rejections = cursor.index, shape.attributes, shape.rejections
+    parsed = cursor.parsed
+    start, attributes, rejections = cursor.index, parsed.attributes, parsed.rejections
 
     def attempt(spec: OpSpec) -> Problem | None:
         cursor.seek(start)
         cursor.depth = 0
-        shape.attributes, shape.rejections = dict(attributes), dict(rejections)
-        if not shape.generic:
-            shape.uses, shape.regions = [], []
+        parsed.attributes, parsed.rejections = dict(attributes), dict(rejections)
+        if not parsed.generic:
+            parsed.uses, parsed.regions = [], []
         try:
             _read(cursor, spec)
         except ReadError as error:
@@ -92,15 +92,15 @@ def _read_any(cursor: AttributeReader, specs: list[OpSpec]) -> None:
 
 
 def _read(cursor: AttributeReader, spec: OpSpec) -> None:
-    shape = cursor.shape
-    model = AccOp(spec, shape)
-    if shape.generic:
+    parsed = cursor.parsed
+    model = AccOp(spec, parsed)
+    if parsed.generic:
         _group_operands(cursor, model)
     else:
         _CustomReader(cursor, model).read()
     _count_results_and_regions(cursor, spec)
     model.judge_attributes()
-    shape.model = model
+    parsed.model = model
 
 
 class _CustomReader:
@@ -112,7 +112,7 @@ class _CustomReader:
 
     def read(self) -> None:
         cursor, spec = self._cursor, self._model.spec
-        shape = cursor.shape
+        parsed = cursor.parsed
         for step in spec.syntax:
             if isinstance(step, list):
                 while clause := next(filter(self._is_next, step), None):
@@ -130,12 +130,12 @@ class _CustomReader:
         if cursor.token and cursor.token != "loc":
             self._suggest(self._passed, None)
             cursor.unexpected()
-        if shape.result_types is None:
-            shape.result_types = (
+        if parsed.result_types is None:
+            parsed.result_types = (
                 (spec.result.implied,) if spec.result and spec.result.implied else ()
             )
         self._imply_operand_types()
-        for name, value in shape.dictionary.entries.items() if shape.dictionary else ():
+        for name, value in parsed.dictionary.entries.items() if parsed.dictionary else ():
             if name in spec.attributes:
                 self._is_older_spelling(name, value)
 
@@ -148,8 +148,8 @@ class _CustomReader:
 
     def _imply_operand_types(self) -> None:
         """A type that is not written is the only one possible, or that of the op's other values."""
-        shape = self._cursor.shape
-        written = [use.type for use in shape.uses if use.type] + list(shape.result_types or ())
+        parsed = self._cursor.parsed
+        written = [use.type for use in parsed.uses if use.type] + list(parsed.result_types or ())
         for name, uses in self._model.operands.items():
             for use in uses:
                 use.type = use.type or self._model.spec.operands[name].rule.implied or written[0]
@@ -216,14 +216,14 @@ class _CustomReader:
 
 
 def _fail_count(cursor: AttributeReader, message: str, span: Span | None = None) -> None:
-    shape = cursor.shape
+    parsed = cursor.parsed
     raise ReadError(
-        Problem(span or shape.name_span, f"'{shape.name}' op {message}", "op-structure")
+        Problem(span or parsed.name_span, f"'{parsed.name}' op {message}", "op-structure")
     )
 
 
 def _group_operands(cursor: AttributeReader, model: AccOp) -> None:
-    uses, groups = cursor.shape.uses, list(model.spec.operands.values())
+    uses, groups = cursor.parsed.uses, list(model.spec.operands.values())
     if model.spec.has_segments:
         sizes = _group_sizes(cursor, len(groups))
     else:
@@ -246,8 +246,8 @@ def _group_operands(cursor: AttributeReader, model: AccOp) -> None:
 
 
 def _group_sizes(cursor: AttributeReader, count: int) -> list[int]:
-    shape = cursor.shape
-    given = segment_sizes(shape)
+    parsed = cursor.parsed
+    given = segment_sizes(parsed)
     span = given.entry_span if given else None
     if given and not c.SEGMENTS.accepts(given):
         _fail_count(cursor, "expected DenseI32ArrayAttr for key `operandSegmentSizes`", span)
@@ -256,9 +256,9 @@ def _group_sizes(cursor: AttributeReader, count: int) -> list[int]:
         _fail_count(cursor, f"size mismatch in attribute conversion: {len(sizes)} vs {count}", span)
     if min(sizes) < 0:
         _fail_count(cursor, "'operandSegmentSizes' attribute cannot have negative elements", span)
-    if sum(sizes) != len(shape.uses):
+    if sum(sizes) != len(parsed.uses):
         message = (
-            f"operand count ({len(shape.uses)}) does not match with the total size "
+            f"operand count ({len(parsed.uses)}) does not match with the total size "
             f"({sum(sizes)}) specified in attribute 'operandSegmentSizes'"
         )
         _fail_count(cursor, message, span)
@@ -266,12 +266,12 @@ def _group_sizes(cursor: AttributeReader, count: int) -> list[int]:
 
 
 def _count_results_and_regions(cursor: AttributeReader, spec: OpSpec) -> None:
-    shape = cursor.shape
-    if not spec.any_results and len(shape.result_types or ()) != (spec.result is not None):
+    parsed = cursor.parsed
+    if not spec.any_results and len(parsed.result_types or ()) != (spec.result is not None):
         _fail_count(cursor, "requires one result" if spec.result else "requires zero results")
-    if shape.successors:
-        _fail_count(cursor, f"requires 0 successors but found {len(shape.successors)}")
+    if parsed.successors:
+        _fail_count(cursor, f"requires 0 successors but found {len(parsed.successors)}")
     wanted = len(spec.regions)
-    if shape.generic and len(shape.regions) != wanted:
+    if parsed.generic and len(parsed.regions) != wanted:
         counts = {0: "requires zero regions", 1: "requires one region"}
         _fail_count(cursor, counts.get(wanted, f"expected {wanted} regions"))

@@ -19,9 +19,9 @@ from acc_lsp.dialect.releases import (
     SINCE_23,
     WRONG_SPELLING,
 )
-from acc_lsp.dialect.spelling import closest, did_you_mean, is_only_match
+from acc_lsp.dialect.typos import closest, did_you_mean, is_only_match
 from acc_lsp.syntax.cursor import ReadError
-from acc_lsp.syntax.shape import Attribute, Kind, Problem, Span
+from acc_lsp.syntax.parsed import Attribute, Kind, Problem, Span
 from acc_lsp.syntax.statement import StatementReader
 from acc_lsp.syntax.tokens import is_string, is_word, tokenize_range
 
@@ -34,16 +34,16 @@ class AttributeReader(StatementReader):
     ) -> None:
         """Notes that every other release rejects this text."""
         for release in ALL:
-            earlier = self.shape.rejections.get(release)
+            earlier = self.parsed.rejections.get(release)
             # The spelling says most about which release a file is for.
             is_telling = earlier is None or earlier.code != code == WRONG_SPELLING
             if release not in releases and is_telling:
-                self.shape.rejections[release] = Problem(span, message, code)
+                self.parsed.rejections[release] = Problem(span, message, code)
 
     def misspelt(
         self, message: str, span: Span, choices: Collection[str], cutoff: float = 0.75
     ) -> NoReturn:
-        word = self.shape.template.text[span.start : span.end]
+        word = self.parsed.template.text[span.start : span.end]
         meant = closest(word, choices, cutoff)
         is_sure = is_only_match(word, meant, choices)
         raise ReadError(
@@ -85,7 +85,7 @@ class AttributeReader(StatementReader):
         if self.token.endswith("<"):
             self.fail("unbalanced '<' character in pretty dialect name")
         outer = self.texts, self.starts, self.index
-        inside = tokenize_range(self.shape.template.text, span.start + 5, span.end - (not dotted))
+        inside = tokenize_range(self.parsed.template.text, span.start + 5, span.end - (not dotted))
         self.texts, self.starts = inside
         self.seek(0)
         try:

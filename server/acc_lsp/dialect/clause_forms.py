@@ -8,7 +8,7 @@ from acc_lsp.dialect.attribute_reader import VISIBILITIES, AttributeReader
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
 from acc_lsp.dialect.releases import ONLY_MAIN, V22
 from acc_lsp.dialect.schema import GANG_WORDS, Clause, Form
-from acc_lsp.syntax.shape import Attribute, Kind, Span, Use
+from acc_lsp.syntax.parsed import Attribute, Kind, Span, Use
 from acc_lsp.syntax.tokens import is_string
 
 
@@ -276,14 +276,14 @@ class FormReader:
             cursor.typed_argument()
             cursor.location()
         cursor.expect(")")
-        count = len(cursor.shape.arguments)
+        count = len(cursor.parsed.arguments)
         for word, group in (("=", "lowerbound"), ("to", "upperbound"), ("step", "step")):
             cursor.expect(word)
             cursor.expect("(")
             first = cursor.index
             if len(cursor.uses()) != count:
                 cursor.fail(f"expected {count} operands", cursor.since(first))
-            del cursor.shape.uses[-count:]
+            del cursor.parsed.uses[-count:]
             cursor.seek(first)
             self.model.operands[group] = cursor.typed_uses()
             cursor.expect(")")
@@ -311,20 +311,20 @@ class FormReader:
     def function_type(self) -> None:
         cursor = self.cursor
         first = cursor.index
-        inputs, cursor.shape.result_types = cursor.function_type()
-        cursor.assign_types(cursor.shape.uses, inputs, cursor.since(first))
+        inputs, cursor.parsed.result_types = cursor.function_type()
+        cursor.assign_types(cursor.parsed.uses, inputs, cursor.since(first))
 
     def result_type(self) -> None:
-        self.cursor.shape.result_types = (self.cursor.type(),)
+        self.cursor.parsed.result_types = (self.cursor.type(),)
 
     def result_types(self) -> None:
         self.cursor.expect("(")
-        self.cursor.shape.result_types = self.cursor.types()
+        self.cursor.parsed.result_types = self.cursor.types()
         self.cursor.expect(")")
 
     def arrow_types(self) -> None:
         self.cursor.expect("->")
-        self.cursor.shape.result_types = self.cursor.result_types()
+        self.cursor.parsed.result_types = self.cursor.result_types()
 
     def name(self) -> None:
         cursor = self.cursor
@@ -334,7 +334,7 @@ class FormReader:
             cursor.take()
         if not cursor.token.startswith("@"):
             cursor.fail(expected)
-        cursor.shape.symbol = cursor.here
+        cursor.parsed.symbol = cursor.here
         self.model.attributes["sym_name"] = Attribute(Kind.STRING, cursor.here)
         cursor.take()
 
@@ -345,7 +345,7 @@ class FormReader:
         properties = cursor.dictionary() if cursor.token == "{" else self._braceless_properties()
         cursor.expect(">")
         properties.key = cursor.since(first)
-        cursor.shape.properties = properties
+        cursor.parsed.properties = properties
         self.model.attributes.update(properties.entries)
 
     def _braceless_properties(self) -> Attribute:

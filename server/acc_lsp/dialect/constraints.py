@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Final, NamedTuple
 
 from acc_lsp.dialect import types
-from acc_lsp.syntax.shape import Attribute, Kind
+from acc_lsp.syntax.parsed import Attribute, Kind
 
 
 class TypeRule(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 from acc_lsp.dialect import types
 from acc_lsp.dialect.acc_ops import DATA_ROLES
 from acc_lsp.dialect.schema import Clause, Form, OpSpec
-from acc_lsp.syntax.shape import Attribute, Kind, OpShape, Span, Use
+from acc_lsp.syntax.parsed import Attribute, Kind, ParsedOp, Span, Use
 
 NO_DEVICE: Final = "none"
 SEGMENT_SIZES: Final = "operandSegmentSizes"
@@ -27,13 +27,13 @@ class Entry(NamedTuple):
 
 
 class AccOp:
-    """Shared by all ops of one shape, so it holds no names: ask the `Op` for those."""
+    """Shared by all ops of one template, so it holds no names: ask the `Op` for those."""
 
-    def __init__(self, spec: OpSpec, shape: OpShape) -> None:
+    def __init__(self, spec: OpSpec, parsed: ParsedOp) -> None:
         self.spec = spec
-        self.name_span = shape.name_span
+        self.name_span = parsed.name_span
         self.operands: dict[str, list[Use]] = {name: [] for name in spec.operands}
-        self.attributes = shape.attributes
+        self.attributes = parsed.attributes
         self.clauses: list[tuple[Clause, Span]] = []
         """As written, in order. The generic form has none."""
         self.is_sound = True
@@ -152,10 +152,10 @@ def has_alias(attribute: Attribute) -> bool:
     return attribute.kind is Kind.ALIAS or any(map(has_alias, attribute.items))
 
 
-def model_of(shape: OpShape) -> AccOp | None:
+def model_of(parsed: ParsedOp) -> AccOp | None:
     """Also where it is not sound. Most callers want `Index.model`."""
-    return shape.model if isinstance(shape.model, AccOp) else None
+    return parsed.model if isinstance(parsed.model, AccOp) else None
 
 
-def segment_sizes(shape: OpShape) -> Attribute | None:
-    return next(filter(None, map(shape.attributes.get, SEGMENT_SIZES_KEYS)), None)
+def segment_sizes(parsed: ParsedOp) -> Attribute | None:
+    return next(filter(None, map(parsed.attributes.get, SEGMENT_SIZES_KEYS)), None)

@@ -13,7 +13,7 @@ from acc_lsp.dialect.other_ops import (
     defines_symbol,
 )
 from acc_lsp.syntax.cursor import ReadError
-from acc_lsp.syntax.shape import Attribute, Kind, Signature
+from acc_lsp.syntax.parsed import Attribute, Kind, Signature
 from acc_lsp.syntax.tokens import is_string, is_type
 
 _TYPE_SEPARATORS: Final = (",", "to", "->")
@@ -21,7 +21,7 @@ _COUNTED_LOOPS: Final = ("scf.for", "fir.do_loop")
 
 
 def read_other_op(cursor: AttributeReader, bodies: tuple[int, ...]) -> None:
-    name = cursor.shape.name
+    name = cursor.parsed.name
     if name == "func.func":
         _function(cursor)
     elif name == "builtin.module":
@@ -34,20 +34,20 @@ def read_other_op(cursor: AttributeReader, bodies: tuple[int, ...]) -> None:
 
 def _module(cursor: AttributeReader) -> None:
     if cursor.token.startswith("@"):
-        cursor.shape.symbol = cursor.here
+        cursor.parsed.symbol = cursor.here
         cursor.take()
     cursor.keyword_dictionary()
     cursor.region()
 
 
 def _function(cursor: AttributeReader) -> None:
-    shape = cursor.shape
+    parsed = cursor.parsed
     if cursor.token in VISIBILITIES:
-        shape.attributes["sym_visibility"] = Attribute(Kind.STRING, cursor.here)
+        parsed.attributes["sym_visibility"] = Attribute(Kind.STRING, cursor.here)
         cursor.take()
     if not cursor.token.startswith("@"):
         cursor.fail("expected valid '@'-identifier for symbol name")
-    shape.symbol = cursor.here
+    parsed.symbol = cursor.here
     cursor.take()
     cursor.expect("(")
     named = cursor.token.startswith("%")
@@ -58,7 +58,7 @@ def _function(cursor: AttributeReader) -> None:
             results = tuple([_parameter(cursor, named=False) for _ in cursor.until(")")])
         else:
             results = (cursor.type(),)
-    shape.signature, shape.result_types = Signature(inputs, results), ()
+    parsed.signature, parsed.result_types = Signature(inputs, results), ()
     cursor.keyword_dictionary()
     if cursor.token == "{":
         cursor.region()
@@ -73,11 +73,11 @@ def _parameter(cursor: AttributeReader, *, named: bool) -> str:
 
 
 def _constant(cursor: AttributeReader) -> None:
-    value = cursor.shape.attributes["value"] = cursor.attribute()
+    value = cursor.parsed.attributes["value"] = cursor.attribute()
     if value.kind is Kind.BOOL:
-        cursor.shape.result_types = ("i1",)
+        cursor.parsed.result_types = ("i1",)
     elif value.kind in (Kind.INTEGER, Kind.FLOAT, Kind.OTHER) and value.type:
-        cursor.shape.result_types = (value.type,)
+        cursor.parsed.result_types = (value.type,)
 
 
 class _Scanner:
@@ -85,29 +85,29 @@ class _Scanner:
 
     def __init__(self, cursor: AttributeReader, bodies: tuple[int, ...]) -> None:
         self._cursor = cursor
-        self._shape = cursor.shape
+        self._shape = cursor.parsed
         self._bodies = set(bodies)
-        self._typing = TYPINGS.get(cursor.shape.name)
+        self._typing = TYPINGS.get(cursor.parsed.name)
         self._colon = 0
 
     def read(self) -> None:
-        cursor, shape = self._cursor, self._shape
+        cursor, parsed = self._cursor, self._shape
         cursor.check_brackets()
         first = cursor.index
         self._scan()
         end = cursor.index
         self._name_symbol(first, end)
         self._sort_values(end)
-        if shape.name == "func.call" and cursor.texts[first][:1] in ("@", "#"):
+        if parsed.name == "func.call" and cursor.texts[first][:1] in ("@", "#"):
             self._direct_call(first)
-        elif shape.traits & t.CALL and cursor.texts[first].startswith("@"):
+        elif parsed.traits & t.CALL and cursor.texts[first].startswith("@"):
             cursor.seek(first)
-            shape.attributes["callee"] = cursor.symbol()
+            parsed.attributes["callee"] = cursor.symbol()
         if self._typing:
             self._apply(self._typing, first, end)
-        elif shape.name.startswith("cf."):
+        elif parsed.name.startswith("cf."):
             self._type_branch_operands(first, end)
-        elif shape.name.startswith(XDSL_TYPED):
+        elif parsed.name.startswith(XDSL_TYPED):
             self._ask_xdsl(cursor.starts[end])
         cursor.seek(end)
 
@@ -145,14 +145,14 @@ class _Scanner:
             cursor.fail("expected ','")
 
     def _scan(self) -> None:
-        cursor, shape = self._cursor, self._shape
+        cursor, parsed = self._cursor, self._shape
         texts = cursor.texts
         index, depth = cursor.index, 0
         while token := texts[index]:
             if token[0] == "%":
                 cursor.use_at(index)
             elif token == "^":
-                shape.successors.append(cursor.span_at(index))
+                parsed.successors.append(cursor.span_at(index))
             elif token == "{":
                 after = self._braces(index, depth)
                 if after:
@@ -180,52 +180,52 @@ class _Scanner:
 
     def _braces(self, index: int, depth: int) -> int:
         """Reads a region or the op's dictionary, and returns the index past it; or 0."""
-        cursor, shape = self._cursor, self._shape
+        cursor, parsed = self._cursor, self._shape
         cursor.seek(index)
         before = cursor.texts[index - 1]
-        has_no_regions = self._typing and not shape.traits & t.ORDERED
+        has_no_regions = self._typing and not parsed.traits & t.ORDERED
         if cursor.peek() == "}" and before != "attributes" and not has_no_regions:
             cursor.region()
             return cursor.index
         if depth:
             return 0
-        earlier = shape.dictionary
+        earlier = parsed.dictionary
         try:
             cursor.own_dictionary()
         except ReadError as error:
             # Braces may hold anything here, but an acc attribute is ours to judge.
-            text = shape.template.text
+            text = parsed.template.text
             start = text.rfind("#acc", 0, error.problem.span.start + 4)
             is_ours = start >= cursor.starts[index]
             if is_ours and (
-                shape.traits & t.KNOWN or ">" not in text[start : error.problem.span.start]
+                parsed.traits & t.KNOWN or ">" not in text[start : error.problem.span.start]
             ):
                 raise
-            cursor.depth, shape.dictionary = 0, earlier
+            cursor.depth, parsed.dictionary = 0, earlier
             return 0
-        if before == "attributes" and shape.dictionary:
-            shape.dictionary.key = cursor.span_at(index - 1)
+        if before == "attributes" and parsed.dictionary:
+            parsed.dictionary.key = cursor.span_at(index - 1)
         return cursor.index
 
     def _name_symbol(self, index: int, end: int) -> None:
-        cursor, shape = self._cursor, self._shape
-        is_definition = defines_symbol(shape.name) or (shape.regions and not shape.uses)
-        if shape.results or not is_definition:
+        cursor, parsed = self._cursor, self._shape
+        is_definition = defines_symbol(parsed.name) or (parsed.regions and not parsed.uses)
+        if parsed.results or not is_definition:
             return
         while index < end and not cursor.texts[index].startswith("@"):
             index += 1
-        if index < end and not (shape.dictionary and cursor.texts[index - 1] in ("=", ",")):
+        if index < end and not (parsed.dictionary and cursor.texts[index - 1] in ("=", ",")):
             is_operand = cursor.texts[index - 1] in ("(", "[", "=", ",")
-            shape.symbol = None if is_operand else cursor.span_at(index)
+            parsed.symbol = None if is_operand else cursor.span_at(index)
 
     def _sort_values(self, end: int) -> None:
         """Tells the values that an op defines for its regions from those that it uses."""
-        cursor, shape = self._cursor, self._shape
-        is_function = shape.traits & t.FUNCTION
-        if not is_function and not (shape.regions or shape.symbol):
+        cursor, parsed = self._cursor, self._shape
+        is_function = parsed.traits & t.FUNCTION
+        if not is_function and not (parsed.regions or parsed.symbol):
             return
-        uses = {use.span.start: use for use in shape.uses}
-        shape.uses = []
+        uses = {use.span.start: use for use in parsed.uses}
+        parsed.uses = []
         for index in range(end):
             use = uses.get(cursor.starts[index])
             if use is None:
@@ -234,46 +234,48 @@ class _Scanner:
             if is_function and follower == ":":
                 type_ = cursor.texts[index + 2]
                 cursor.argument_at(index).types = (type_,) if is_type(type_) else ()
-            elif shape.traits & t.LOOP and follower == "=":
+            elif parsed.traits & t.LOOP and follower == "=":
                 cursor.argument_at(index)
             else:
-                use.maybe_definition = shape.name not in _COUNTED_LOOPS and shape.name[-3:] != ".if"
-                shape.uses.append(use)
+                use.maybe_definition = (
+                    parsed.name not in _COUNTED_LOOPS and parsed.name[-3:] != ".if"
+                )
+                parsed.uses.append(use)
         self._type_structured_op(end)
 
     def _type_structured_op(self, end: int) -> None:
-        cursor, shape = self._cursor, self._shape
-        if shape.name in ("scf.if", "fir.if") and len(shape.uses) == 1:
-            shape.uses[0].type = "i1"
-        elif shape.name in _COUNTED_LOOPS and shape.arguments:
+        cursor, parsed = self._cursor, self._shape
+        if parsed.name in ("scf.if", "fir.if") and len(parsed.uses) == 1:
+            parsed.uses[0].type = "i1"
+        elif parsed.name in _COUNTED_LOOPS and parsed.arguments:
             if not self._colon:
-                shape.arguments[0].types = ("index",)
+                parsed.arguments[0].types = ("index",)
         else:
             return
         if "->" in cursor.texts[:end]:
             cursor.seek(cursor.texts.index("->") + 1)
-            shape.result_types = cursor.result_types()
+            parsed.result_types = cursor.result_types()
 
     def _type_branch_operands(self, index: int, end: int) -> None:
         """`^bb1(%a, %b : T, U)`."""
-        cursor, shape = self._cursor, self._shape
-        by_start = {use.span.start: use for use in shape.uses}
-        if shape.name == "cf.cond_br" and shape.uses:
-            shape.uses[0].type = "i1"
+        cursor, parsed = self._cursor, self._shape
+        by_start = {use.span.start: use for use in parsed.uses}
+        if parsed.name == "cf.cond_br" and parsed.uses:
+            parsed.uses[0].type = "i1"
         for label in range(index, end):
             if cursor.texts[label] == "^" and cursor.texts[label + 1] == "(":
                 cursor.seek(label + 2)
                 for typed in cursor.typed_uses() if cursor.token != ")" else ():
                     by_start[typed.span.start].type = typed.type
-        shape.uses = list(by_start.values())
+        parsed.uses = list(by_start.values())
 
     def _apply(self, typing: Typing, first: int, end: int) -> None:
-        cursor, shape = self._cursor, self._shape
-        uses = shape.uses
+        cursor, parsed = self._cursor, self._shape
+        uses = parsed.uses
         if typing.arity is not None and len(uses) != typing.arity:
-            message = f"'{shape.name}' op expected {typing.arity} operands, but found {len(uses)}"
+            message = f"'{parsed.name}' op expected {typing.arity} operands, but found {len(uses)}"
             cursor.fail(
-                message, uses[typing.arity].span if len(uses) > typing.arity else shape.name_span
+                message, uses[typing.arity].span if len(uses) > typing.arity else parsed.name_span
             )
         if typing.rule:
             self._arithmetic_operands(typing, first)
@@ -300,24 +302,24 @@ class _Scanner:
             use.type = operands[position] if position < len(operands) else typing.rest
         results = typing.results(written)
         known = tuple(filter(None, results))
-        shape.result_types = known if len(known) == len(results) else None
+        parsed.result_types = known if len(known) == len(results) else None
 
     def _apply_function_type(self, typing: Typing, end: int) -> None:
-        cursor, shape = self._cursor, self._shape
+        cursor, parsed = self._cursor, self._shape
         if cursor.token.startswith("!"):
             return  # an alias
         first = cursor.index
-        shape.signature = cursor.function_type()
-        inputs, shape.result_types = shape.signature
-        is_direct_call = "callee" in shape.attributes
-        if typing.written is Written.FUNCTION and shape.name == "func.call":
-            cursor.assign_types(shape.uses, inputs, cursor.since(first))
-        elif len(inputs) == len(shape.uses) and (
+        parsed.signature = cursor.function_type()
+        inputs, parsed.result_types = parsed.signature
+        is_direct_call = "callee" in parsed.attributes
+        if typing.written is Written.FUNCTION and parsed.name == "func.call":
+            cursor.assign_types(parsed.uses, inputs, cursor.since(first))
+        elif len(inputs) == len(parsed.uses) and (
             is_direct_call or typing.written is Written.FUNCTION
         ):
-            cursor.assign_types(shape.uses, inputs, shape.name_span)
-        elif inputs and shape.uses and shape.name.endswith((".declare", ".embox", ".designate")):
-            shape.uses[0].type = inputs[0]
+            cursor.assign_types(parsed.uses, inputs, parsed.name_span)
+        elif inputs and parsed.uses and parsed.name.endswith((".declare", ".embox", ".designate")):
+            parsed.uses[0].type = inputs[0]
         self._expect_end(end)
 
     def _written_types(self, written: Written) -> tuple[str, ...]:
@@ -343,12 +345,12 @@ class _Scanner:
             cursor.unexpected()
 
     def _ask_xdsl(self, end: int) -> None:
-        shape = self._shape
-        template = shape.template
+        parsed = self._shape
+        template = parsed.template
         text = template.text[:end]
-        if shape.regions or shape.symbol or "#" in text or "!" in text or '"' in text:
+        if parsed.regions or parsed.symbol or "#" in text or "!" in text or '"' in text:
             return
         names = [f"v{hole}x" for hole in range(len(template.holes))]
-        facts = xdsl_bridge.read_op(template.fill(names, shape.name_span.start, end))
-        if facts and sum(result.count for result in shape.results) == len(facts.results):
-            shape.result_types = facts.results
+        facts = xdsl_bridge.read_op(template.fill(names, parsed.name_span.start, end))
+        if facts and sum(result.count for result in parsed.results) == len(facts.results):
+            parsed.result_types = facts.results

@@ -1,4 +1,4 @@
-"""Facts about an op, as bits of `OpShape.traits`. A bit that is not set says nothing."""
+"""Facts about an op, as bits of `ParsedOp.traits`. A bit that is not set says nothing."""
 
 from typing import Final
 

@@ -138,8 +138,10 @@ def _differ_in_xdsl(left: str, right: str) -> bool:
     known = re.sub(r"![fh]l?f?ir\.|!llvm\.ptr|!acc\.", "", left + right)
     if any(mark in known for mark in ("!", "#", "affine_map", "strided")):
         return False
-    parsed = [xdsl_bridge.parse_type(_without_defaults(text)) for text in (left, right)]
-    return parsed[0] is not None and parsed[1] is not None and parsed[0] != parsed[1]
+    structured = [xdsl_bridge.parse_type(_without_defaults(text)) for text in (left, right)]
+    return (
+        structured[0] is not None and structured[1] is not None and structured[0] != structured[1]
+    )
 
 
 def _without_defaults(type_: str) -> str:

@@ -48,11 +48,11 @@ def parse_type(text: str) -> "Attribute | None":
     """None where xDSL cannot read all of the text."""
     try:
         parser = _parser(text + " end")
-        parsed = parser.parse_type()
+        structured = parser.parse_type()
         parser.parse_keyword("end")
     except Exception:  # xDSL raises many kinds, assertions among them
         return None
-    return parsed
+    return structured
 
 
 @lru_cache(maxsize=4096)

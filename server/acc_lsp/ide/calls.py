@@ -30,7 +30,7 @@ def function_at(document: Document, position: Position) -> Op | None:
     if symbol and symbol.name == ROUTINE:
         symbols = document.section_at(position.line).index.symbols
         symbol = symbols.resolve_attribute(symbol, "func_name")
-    return symbol if symbol and symbol.shape.traits & (t.FUNCTION | t.ACC) else None
+    return symbol if symbol and symbol.parsed.traits & (t.FUNCTION | t.ACC) else None
 
 
 def calls_to(function: Op, index: Index, device: str) -> list[Calls]:
@@ -39,7 +39,7 @@ def calls_to(function: Op, index: Index, device: str) -> list[Calls]:
 
 
 def calls_from(function: Op, index: Index, device: str) -> list[Calls]:
-    calls = (op for op in function.descendants() if op.shape.traits & t.CALL)
+    calls = (op for op in function.descendants() if op.parsed.traits & t.CALL)
     return _grouped(((call, _callee(call, index)) for call in calls), index, device)
 
 
@@ -49,7 +49,7 @@ def _callee(call: Op, index: Index) -> Op | None:
 
 def _caller(call: Op) -> Op | None:
     """A function, or a recipe, say."""
-    return next((op for op in call.ancestors() if op.shape.symbol), None)
+    return next((op for op in call.ancestors() if op.parsed.symbol), None)
 
 
 def _grouped(pairs: Iterable[tuple[Op, Op | None]], index: Index, device: str) -> list[Calls]:
@@ -57,7 +57,7 @@ def _grouped(pairs: Iterable[tuple[Op, Op | None]], index: Index, device: str) -
     groups: dict[tuple[Op, str], list[Place]] = {}
     for call, other in pairs:
         if other:
-            place = Place(call, call.shape.attributes["callee"].span)
+            place = Place(call, call.parsed.attributes["callee"].span)
             groups.setdefault((other, _side(call, index, reached)), []).append(place)
     return [Calls(*key, places) for key, places in groups.items()]
 

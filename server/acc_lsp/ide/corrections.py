@@ -11,7 +11,7 @@ from acc_lsp.checks.diagnostics import Diagnostic
 from acc_lsp.checks.ir.values import TYPE_MISMATCH
 from acc_lsp.checks.rule import Fix
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.spelling import closest
+from acc_lsp.dialect.typos import closest
 from acc_lsp.ide.completion import symbols
 from acc_lsp.ide.completion.context import Context, context_at
 from acc_lsp.ide.completion.items import LIMIT
@@ -20,7 +20,7 @@ from acc_lsp.ide.completion.values import TYPE_LENGTH, in_scope, whole_type
 from acc_lsp.ide.markdown import shortened
 from acc_lsp.ide.names import Mention, NameKind, mention_at
 from acc_lsp.rewrite.symbols import reference_to
-from acc_lsp.syntax.shape import Span
+from acc_lsp.syntax.parsed import Span
 from acc_lsp.text.positions import Range, TextEdit
 
 _COMPARED: Final = 1000
@@ -47,11 +47,11 @@ def _change(extent: Range, text: str) -> Fix:
 def _retyped(document: Document, mention: Mention) -> Iterator[Fix]:
     """Only in a clause, where each value has a type of its own."""
     op, span = mention.place
-    use = next((one for one in op.shape.uses if one.span.start == span.start), None)
-    value = resolve(op, use) if use and op.shape.traits & t.ACC else None
+    use = next((one for one in op.parsed.uses if one.span.start == span.start), None)
+    value = resolve(op, use) if use and op.parsed.traits & t.ACC else None
     if use and use.type and value and (type_ := whole_type(value)):
         pattern = re.compile(re.escape(use.type) + r"(?=\s*+[,)}\[])")
-        for found in islice(pattern.finditer(op.shape.template.text, span.end), LIMIT):
+        for found in islice(pattern.finditer(op.parsed.template.text, span.end), LIMIT):
             extent = op.range(Span(*found.span()))
             context = context_at(document, extent.start)
             if context and values_due(context.inner)[:1] == [op.text(use.span)]:

@@ -45,7 +45,7 @@ class Family(NamedTuple):
 def specialized_copies(index: Index) -> list[Op]:
     definitions = index.symbols.definitions
     named = (op for name in definitions for op in definitions[name])
-    return [op for op in named if SPECIALIZED in op.shape.attributes]
+    return [op for op in named if SPECIALIZED in op.parsed.attributes]
 
 
 def as_copy(function: Op, index: Index) -> Copy | None:
@@ -64,7 +64,7 @@ def as_copy(function: Op, index: Index) -> Copy | None:
 
 
 class Families:
-    """The links of one chunk, as its text is now."""
+    """The links of one section, as its text is now."""
 
     def __init__(self, index: Index) -> None:
         self._index = index

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from acc_lsp.analysis.document import Document, Section
 from acc_lsp.ide.places import landmarks
-from acc_lsp.syntax.shape import ALIAS
+from acc_lsp.syntax.parsed import ALIAS
 from acc_lsp.syntax.tree import Op, order
 from acc_lsp.text.buffer import LEADING_SPACE
 
@@ -38,7 +38,7 @@ def _candidates(lines: list[str], section: Section) -> Iterator[Fold | None]:
 
 def _regions(op: Op, section: Section) -> Iterator[Fold]:
     """The line of a closing brace stays visible: an op's attributes follow it."""
-    for region, (start, end) in zip(op.regions, op.ranges(op.shape.regions), strict=True):
+    for region, (start, end) in zip(op.regions, op.ranges(op.parsed.regions), strict=True):
         yield Fold(start.line, end.line - 1)
         labels = sorted(section.index.labels[region], key=order)
         if len(labels) > 1 or (labels and labels[0] is not region.ops[0]):
@@ -47,7 +47,7 @@ def _regions(op: Op, section: Section) -> Iterator[Fold]:
 
 
 def _alias_runs(section: Section) -> Iterator[Fold | None]:
-    for is_alias, run in groupby(section.root.ops, lambda op: op.shape.name == ALIAS):
+    for is_alias, run in groupby(section.root.ops, lambda op: op.parsed.name == ALIAS):
         if is_alias:
             first = last = next(run)
             for alias in run:

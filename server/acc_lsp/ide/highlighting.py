@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 from acc_lsp.analysis.document import Document
 from acc_lsp.ide.places import by_shape
 from acc_lsp.ide.words import Role, words_of
-from acc_lsp.syntax.shape import ALIAS, LABEL, NOT_OPS, RESOURCES, OpShape, Span
+from acc_lsp.syntax.parsed import ALIAS, LABEL, NOT_OPS, RESOURCES, ParsedOp, Span
 from acc_lsp.syntax.tokens import is_string, is_type, is_word, tokenize
 from acc_lsp.syntax.tree import Op
 
@@ -64,7 +64,7 @@ def tokens(document: Document, first: int, last: int) -> Iterator[Token | None]:
         waiting: list[Token] = []
         is_whole = first <= section.first and section.stop <= last + 1
         for op in section.root.walk() if is_whole else section.root.ops_between(first, last):
-            if marks := marks_of(op.shape):
+            if marks := marks_of(op.parsed):
                 start = op.start
                 while waiting and waiting[0] < start:
                     yield heappop(waiting)
@@ -87,7 +87,7 @@ def _on_any_lines(op: Op, marks: list[_Mark]) -> Iterator[Token]:
 
 def _on_one_line(op: Op, line: int, marks: list[_Mark]) -> list[Token]:
     """Several times as fast."""
-    holes, shift = op.shape.template.holes, [*accumulate(map(len, op.names), initial=op.column)]
+    holes, shift = op.parsed.template.holes, [*accumulate(map(len, op.names), initial=op.column)]
     return [
         (line, start + shift[bisect(holes, start)], end + shift[bisect(holes, end)], style, defines)
         for (start, end), style, defines in marks
@@ -95,18 +95,18 @@ def _on_one_line(op: Op, line: int, marks: list[_Mark]) -> list[Token]:
 
 
 @by_shape
-def _acc_marks(shape: OpShape) -> list[_Mark]:
-    return [_Mark(word.span, _STYLES[word.role]) for word in words_of(shape)]
+def _acc_marks(parsed: ParsedOp) -> list[_Mark]:
+    return [_Mark(word.span, _STYLES[word.role]) for word in words_of(parsed)]
 
 
 @by_shape
-def _all_marks(shape: OpShape) -> list[_Mark]:
+def _all_marks(parsed: ParsedOp) -> list[_Mark]:
     """Where two overlap, the first that is found stays."""
-    if shape.name == RESOURCES:
+    if parsed.name == RESOURCES:
         return []
-    taken = bytearray(shape.span.end)
+    taken = bytearray(parsed.span.end)
     marks = []
-    for mark in (*_acc_marks(shape), *_names(shape), *_literals(shape), *_aliases(shape)):
+    for mark in (*_acc_marks(parsed), *_names(parsed), *_literals(parsed), *_aliases(parsed)):
         start, end = mark.span
         if start < end and taken.find(1, start, end) < 0:
             taken[start:end] = b"\1" * (end - start)
@@ -114,21 +114,21 @@ def _all_marks(shape: OpShape) -> list[_Mark]:
     return sorted(marks)
 
 
-def _names(shape: OpShape) -> Iterator[_Mark]:
-    if shape.symbol:
-        style = {LABEL: Style.LABEL, ALIAS: Style.MACRO}.get(shape.name, Style.FUNCTION)
-        yield _Mark(shape.symbol, style, is_definition=True)
-    if shape.name and shape.name not in NOT_OPS:
-        yield _Mark(shape.name_span, Style.FUNCTION)
-    yield from (_Mark(one.span, Style.VARIABLE, is_definition=True) for one in shape.results)
-    yield from (_Mark(one.span, Style.PARAMETER, is_definition=True) for one in shape.arguments)
-    yield from (_Mark(use.span, Style.VARIABLE) for use in shape.uses)
-    yield from (_Mark(span, Style.LABEL) for span in shape.successors)
-    yield from (_Mark(span, Style.FUNCTION) for span in shape.references)
+def _names(parsed: ParsedOp) -> Iterator[_Mark]:
+    if parsed.symbol:
+        style = {LABEL: Style.LABEL, ALIAS: Style.MACRO}.get(parsed.name, Style.FUNCTION)
+        yield _Mark(parsed.symbol, style, is_definition=True)
+    if parsed.name and parsed.name not in NOT_OPS:
+        yield _Mark(parsed.name_span, Style.FUNCTION)
+    yield from (_Mark(one.span, Style.VARIABLE, is_definition=True) for one in parsed.results)
+    yield from (_Mark(one.span, Style.PARAMETER, is_definition=True) for one in parsed.arguments)
+    yield from (_Mark(use.span, Style.VARIABLE) for use in parsed.uses)
+    yield from (_Mark(span, Style.LABEL) for span in parsed.successors)
+    yield from (_Mark(span, Style.FUNCTION) for span in parsed.references)
 
 
-def _literals(shape: OpShape) -> Iterator[_Mark]:
-    texts, starts = tokenize(shape.template.text)
+def _literals(parsed: ParsedOp) -> Iterator[_Mark]:
+    texts, starts = tokenize(parsed.template.text)
     for token, start, follower in zip(texts, starts, texts[1:], strict=False):
         span = Span(start, start + len(token))
         if is_type(token):
@@ -141,5 +141,5 @@ def _literals(shape: OpShape) -> Iterator[_Mark]:
             yield _Mark(span, Style.PROPERTY)
 
 
-def _aliases(shape: OpShape) -> Iterator[_Mark]:
-    return (_Mark(span, Style.MACRO) for span in shape.aliases)
+def _aliases(parsed: ParsedOp) -> Iterator[_Mark]:
+    return (_Mark(span, Style.MACRO) for span in parsed.aliases)

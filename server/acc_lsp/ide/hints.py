@@ -33,7 +33,7 @@ def hints(document: Document, extent: Range, device: str) -> Iterator[Hint | Non
     first, last = extent.start.line, extent.end.line
     for section in document.sections_between(first, last):
         for op in section.root.ops_between(first, last):
-            traits, hint = op.shape.traits, None
+            traits, hint = op.parsed.traits, None
             model = section.index.model(op) if traits & (t.LOOP | t.DATA_ENTRY) else None
             if model:
                 hint = _loop_hint(op, model, device) if traits & t.LOOP else _type_hint(op, model)

@@ -26,7 +26,7 @@ from acc_lsp.ide.places import Caret, Place, carets_at
 from acc_lsp.ide.summaries import summary
 from acc_lsp.ide.words import Role, Word, words_of
 from acc_lsp.syntax.cursor import function_type_text
-from acc_lsp.syntax.shape import LABEL, Signature
+from acc_lsp.syntax.parsed import LABEL, Signature
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import Position, Range
 
@@ -50,12 +50,12 @@ def _hover_under(caret: Caret) -> Hover | None:
         return Hover(mention.place.range, text)
     if located:
         return Hover(located[0].range, source)
-    for word in words_of(op.shape):
+    for word in words_of(op.parsed):
         if caret.is_on(word.span):
             return Hover(op.range(word.span), _about_word(word, op, index))
-    if caret.is_on(op.shape.name_span):
+    if caret.is_on(op.parsed.name_span):
         text = paragraphs(_other_op(op), _particulars(op, index))
-        return Hover(op.range(op.shape.name_span), text) if text else None
+        return Hover(op.range(op.parsed.name_span), text) if text else None
     return None
 
 
@@ -77,15 +77,15 @@ def _about_name(mention: Mention, definition: Place, caret: Caret) -> str:
     if mention.kind is NameKind.ALIAS:
         return excerpt(own_text(op))
     label = op.text(definition.span)
-    branches = (one for one in op.region.ops if label in map(one.text, one.shape.successors))
+    branches = (one for one in op.region.ops if label in map(one.text, one.parsed.successors))
     lines = ", ".join(str(branch.line + 1) for branch in branches)
     return paragraphs(excerpt(own_text(op)), lines and f"Branches to it: line {lines[:200]}")
 
 
 def _about_value(mention: Mention, place: Place, caret: Caret) -> str:
     op, name = place.op, f"%{mention.name}"
-    use = next((use for use in caret.op.shape.uses if caret.is_on(use.span)), None)
-    defined = (one for one in op.shape.results + op.shape.arguments if one.span == place.span)
+    use = next((use for use in caret.op.parsed.uses if caret.is_on(use.span)), None)
+    defined = (one for one in op.parsed.results + op.parsed.arguments if one.span == place.span)
     definition = next(defined, None)
     type_ = use.type if use else None
     if definition and use:
@@ -98,7 +98,7 @@ def _about_value(mention: Mention, place: Place, caret: Caret) -> str:
     else:
         origin = "Argument of" if definition else "Seems to be an argument of"
     defining = code((owner or op).name if op.name != LABEL or owner is not op else op.symbol or "")
-    is_data = op.shape.traits & t.DATA_ENTRY
+    is_data = op.parsed.traits & t.DATA_ENTRY
     return paragraphs(
         excerpt(f"{name} : {type_}" if type_ else name),
         f"{origin} {defining}, on line {place.range.start.line + 1}:",
@@ -109,11 +109,11 @@ def _about_value(mention: Mention, place: Place, caret: Caret) -> str:
 
 def _other_op(op: Op) -> str:
     """An op outside acc has no text in the glossary, but its types may be known."""
-    shape = op.shape
-    inputs = tuple(use.type or "?" for use in shape.uses)
-    if shape.result_types is None or shape.traits & t.FUNCTION:
+    parsed = op.parsed
+    inputs = tuple(use.type or "?" for use in parsed.uses)
+    if parsed.result_types is None or parsed.traits & t.FUNCTION:
         return ""
-    signature = shape.signature or Signature(inputs, shape.result_types)
+    signature = parsed.signature or Signature(inputs, parsed.result_types)
     return excerpt(f"{op.name} : {function_type_text(signature)}")
 
 
@@ -130,7 +130,7 @@ def _about_word(word: Word, op: Op, index: Index) -> str:
         return about_attribute(name, release)
     if word.role is Role.MARKER:
         return paragraphs(about_marker(name, release), summary(op, index) if op.symbol else "")
-    model = model_of(op.shape)
+    model = model_of(op.parsed)
     spec = model.spec if model else spec_for(op.name, release)
     if word.role is Role.OP:
         return about_op(spec, release, _particulars(op, index))

@@ -28,7 +28,7 @@ def lenses(document: Document, device: str) -> Iterator[Lens | None]:
             families.add(function)
             yield None
         for op, _ in landmarks(index.root):
-            is_linkable = op.shape.symbol and (op.shape.traits & t.FUNCTION or op.name == ROUTINE)
+            is_linkable = op.parsed.symbol and (op.parsed.traits & t.FUNCTION or op.name == ROUTINE)
             yield _lens(op, families, index, device) if is_linkable else None
 
 

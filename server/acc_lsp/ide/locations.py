@@ -10,7 +10,7 @@ from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
 from acc_lsp.ide.places import Caret, Place, by_shape
 from acc_lsp.syntax.attributes import unquote
-from acc_lsp.syntax.shape import OpShape, Span
+from acc_lsp.syntax.parsed import ParsedOp, Span
 from acc_lsp.syntax.tokens import is_string, tokenize
 from acc_lsp.syntax.tree import Op
 
@@ -41,11 +41,11 @@ class _Pointer(NamedTuple):
 
 
 @by_shape
-def _pointers(shape: OpShape) -> list[_Pointer]:
-    if "loc" not in shape.template.text:
+def _pointers(parsed: ParsedOp) -> list[_Pointer]:
+    if "loc" not in parsed.template.text:
         return []
-    texts, starts = tokenize(shape.template.text)
-    aliases = {span.start for span in shape.aliases}
+    texts, starts = tokenize(parsed.template.text)
+    aliases = {span.start for span in parsed.aliases}
     pointers: list[_Pointer] = []
     found: list[tuple[Span, Span]] = []
     first = depth = 0
@@ -70,11 +70,11 @@ def _pointers(shape: OpShape) -> list[_Pointer]:
 
 
 @by_shape
-def _location_spans(shape: OpShape) -> list[Span]:
+def _location_spans(parsed: ParsedOp) -> list[Span]:
     """Of the op and of its arguments, each with the space before it."""
-    if "loc" not in shape.template.text:
+    if "loc" not in parsed.template.text:
         return []
-    texts, starts = tokenize(shape.template.text)
+    texts, starts = tokenize(parsed.template.text)
     spans: list[Span] = []
     first = depth = 0
     for index, token in enumerate(texts):
@@ -109,7 +109,7 @@ class _Resolver:
                 self._known[text] = None
                 trail.append(text)
                 if alias := self._aliases.named(text):
-                    inner = reversed(_pointers(alias.shape))
+                    inner = reversed(_pointers(alias.parsed))
                     pending += [(Place(alias, p.span), p.first_token, depth + 1) for p in inner]
             if found:
                 self._known.update(dict.fromkeys(trail, found))
@@ -118,7 +118,7 @@ class _Resolver:
 
 
 def source_under(caret: Caret) -> tuple[Place, SourceLine] | None:
-    for pointer in _pointers(caret.op.shape):
+    for pointer in _pointers(caret.op.parsed):
         if caret.is_on(pointer.clickable):
             place = Place(caret.op, pointer.span)
             source = _Resolver(caret.index).source(place, pointer.first_token)
@@ -128,8 +128,8 @@ def source_under(caret: Caret) -> tuple[Place, SourceLine] | None:
 
 def source_of(op: Op, index: Index) -> SourceLine | None:
     """Where the op's own `loc(...)` leads."""
-    location = op.shape.location
-    own = (one for one in _pointers(op.shape) if location and one.span.start >= location.start)
+    location = op.parsed.location
+    own = (one for one in _pointers(op.parsed) if location and one.span.start >= location.start)
     resolver = _Resolver(index)
     found = (resolver.source(Place(op, one.span), one.first_token) for one in own)
     return next(filter(None, found), None)
@@ -142,7 +142,7 @@ def source_links(document: Document) -> Iterator[tuple[Place, SourceLine] | None
     for section in document.sections:
         resolver = _Resolver(section.index)
         for op in section.root.walk():
-            for pointer in _pointers(op.shape):
+            for pointer in _pointers(op.parsed):
                 source = resolver.source(Place(op, pointer.span), pointer.first_token)
                 yield (Place(op, pointer.clickable), source) if source else None
             yield None
@@ -150,6 +150,6 @@ def source_links(document: Document) -> Iterator[tuple[Place, SourceLine] | None
 
 def own_text(op: Op) -> str:
     """Without its regions' ops and its locations."""
-    ends = [0, *chain.from_iterable(_location_spans(op.shape)), op.shape.span.end]
+    ends = [0, *chain.from_iterable(_location_spans(op.parsed)), op.parsed.span.end]
     text = "".join(op.text(Span(*kept)) for kept in zip(ends[::2], ends[1::2], strict=True))
     return text.replace("{}", "{…}") if op.regions else text

@@ -17,7 +17,7 @@ from acc_lsp.analysis.symbols import path_spans
 from acc_lsp.analysis.values import implied_definition, resolve
 from acc_lsp.dialect.model import model_of
 from acc_lsp.ide.places import Caret, Place, carets_at
-from acc_lsp.syntax.shape import ALIAS, LABEL, Kind, Span, Use
+from acc_lsp.syntax.parsed import ALIAS, LABEL, Kind, Span, Use
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import Position
 
@@ -49,7 +49,7 @@ def mention_at(document: Document, position: Position) -> Mention | None:
 
 def mention_under(caret: Caret) -> Mention | None:
     op = caret.op
-    for use in op.shape.uses:
+    for use in op.parsed.uses:
         if caret.is_on(use.span):
             return _use(op, use)
     found = (m for kind in NameKind for m in mentions_in(op, kind, caret.index))
@@ -57,18 +57,18 @@ def mention_under(caret: Caret) -> Mention | None:
 
 
 def mentions_in(op: Op, kind: NameKind, index: Index) -> Iterator[Mention]:
-    shape = op.shape
-    own_kind = {LABEL: NameKind.BLOCK, ALIAS: NameKind.ALIAS}.get(shape.name, NameKind.SYMBOL)
-    if shape.symbol and kind is own_kind:
-        yield _definition(kind, op, shape.symbol)
+    parsed = op.parsed
+    own_kind = {LABEL: NameKind.BLOCK, ALIAS: NameKind.ALIAS}.get(parsed.name, NameKind.SYMBOL)
+    if parsed.symbol and kind is own_kind:
+        yield _definition(kind, op, parsed.symbol)
     if kind is NameKind.VALUE:
-        yield from (_definition(kind, op, one.span) for one in shape.results + shape.arguments)
-        yield from (_use(op, use) for use in shape.uses)
+        yield from (_definition(kind, op, one.span) for one in parsed.results + parsed.arguments)
+        yield from (_use(op, use) for use in parsed.uses)
     elif kind is NameKind.BLOCK:
-        for span in shape.successors:
+        for span in parsed.successors:
             yield _reference(kind, op, span, index.blocks(op.region).by_name.get(op.text(span)))
     elif kind is NameKind.ALIAS:
-        for span in shape.aliases:
+        for span in parsed.aliases:
             yield _reference(kind, op, span, index.aliases.named(op.text(span)))
     else:
         for span, target in symbol_uses(op, index):
@@ -80,7 +80,7 @@ def _definition(kind: NameKind, op: Op, span: Span) -> Mention:
 
 
 def _reference(kind: NameKind, op: Op, span: Span, target: Op | None) -> Mention:
-    name = target.shape.symbol if target else None
+    name = target.parsed.symbol if target else None
     return Mention(kind, Place(op, span), Place(target, name) if target and name else None)
 
 
@@ -91,8 +91,8 @@ def _sigil(use: Use) -> Span:
 def _use(op: Op, use: Use) -> Mention:
     name, value = op.names[use.hole], resolve(op, use)
     implied = implied_definition(op, name)
-    if not implied and op.regions and use.maybe_definition and not op.shape.broken:
-        implied = op, next(one for one in op.shape.uses if op.names[one.hole] == name)
+    if not implied and op.regions and use.maybe_definition and not op.parsed.broken:
+        implied = op, next(one for one in op.parsed.uses if op.names[one.hole] == name)
     definition = Place(value.op, value.definition.span) if value else None
     # A definition further down, outside the op that seems to bind the name, is of another value.
     if implied and (value is None or implied[0].extent.end <= value.op.start):
@@ -102,7 +102,7 @@ def _use(op: Op, use: Use) -> Mention:
 
 def symbol_uses(op: Op, index: Index) -> Iterator[tuple[Span, Op | None]]:
     """Each part of each reference, and each string that names a function, with what it names."""
-    for reference in op.shape.references:
+    for reference in op.parsed.references:
         parts, targets = path_spans(op, reference), list(index.symbols.follow(op, reference))
         if _names_a_routine(op, reference):
             targets[-1] = linked(op, reference, index)
@@ -117,7 +117,7 @@ def symbol_uses(op: Op, index: Index) -> Iterator[tuple[Span, Op | None]]:
 
 def strings_naming_symbols(op: Op) -> list[Span]:
     """The original's name in `specialized_routine`, and the strings in `bind(...)`."""
-    link, model = specialization_of(op), model_of(op.shape)
+    link, model = specialization_of(op), model_of(op.parsed)
     strings = ([link.original] if link else []) + (model.items("bindStrName") if model else [])
     return [string.span for string in strings if string.kind is Kind.STRING]
 

@@ -6,7 +6,7 @@ from acc_lsp.dialect.acc_attributes import ATTRIBUTES, Body, spell_attribute
 from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.constraints import AttributeRule
 from acc_lsp.dialect.schema import Clause, Form, OpSpec
-from acc_lsp.syntax.shape import Kind
+from acc_lsp.syntax.parsed import Kind
 from acc_lsp.syntax.tokens import is_word
 
 _WIDTH: Final = 76

@@ -25,9 +25,9 @@ def occurrences(wanted: Mention, index: Index) -> Iterator[Mention | None]:
 def value_scope(definition: Place) -> list[Region]:
     """The regions in which a value is visible."""
     op, span = definition
-    if any(result.span == span for result in op.shape.results):
+    if any(result.span == span for result in op.parsed.results):
         return [op.region]
-    if any(argument.span == span for argument in op.shape.arguments):
+    if any(argument.span == span for argument in op.parsed.arguments):
         return list(filter(None, [argument_region(op)]))
     return list(op.regions)
 
@@ -43,11 +43,11 @@ def _suspects(wanted: Mention, definition: Place, index: Index) -> Iterator[Op |
         yield from in_text_order([definer, *index.symbols.referrers[name], *by_string])
     elif wanted.kind is NameKind.BLOCK:
         for op in definer.region.ops:
-            yield op if op is definer or op.shape.successors else None
+            yield op if op is definer or op.parsed.successors else None
     elif wanted.kind is NameKind.ALIAS:
         text = definer.symbol
         for op in index.root.walk():
-            is_named = op is definer or any(op.text(span) == text for span in op.shape.aliases)
+            is_named = op is definer or any(op.text(span) == text for span in op.parsed.aliases)
             yield op if is_named else None
     else:
         scope = value_scope(definition)

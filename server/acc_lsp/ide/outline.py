@@ -38,7 +38,7 @@ class Heading(NamedTuple):
 
 
 def category_of(op: Op) -> Category:
-    traits = op.shape.traits
+    traits = op.parsed.traits
     if traits & t.FUNCTION:
         return Category.FUNCTION
     if traits & t.SYMBOL_TABLE:
@@ -47,7 +47,7 @@ def category_of(op: Op) -> Category:
         return Category.GLOBAL
     if op.name == ROUTINE:
         return Category.ROUTINE
-    if op.shape.symbol:
+    if op.parsed.symbol:
         return Category.RECIPE if op.name.endswith(".recipe") else Category.FUNCTION
     return Category.LOOP if traits & t.LOOP else Category.CONSTRUCT
 
@@ -64,7 +64,7 @@ def outline(document: Document, device: str) -> Iterator[Heading | None]:
         for op, depth in landmarks(section.root):
             while around and around[-1] >= depth:
                 around.pop()
-            if defines_symbol(op) or op.shape.traits & (t.ACC | t.SYMBOL_TABLE):
+            if defines_symbol(op) or op.parsed.traits & (t.ACC | t.SYMBOL_TABLE):
                 yield Heading(op, len(around), detail_of(op, section.index, device))
                 around.append(depth)
             else:
@@ -72,7 +72,7 @@ def outline(document: Document, device: str) -> Iterator[Heading | None]:
 
 
 def detail_of(op: Op, index: Index, device: str) -> str:
-    if op.shape.traits & t.FUNCTION and (copy := as_copy(op, index)):
+    if op.parsed.traits & t.FUNCTION and (copy := as_copy(op, index)):
         return copy.description
     model = index.model(op) if op.name in (ROUTINE, "acc.loop") else None
     if model and op.name == ROUTINE:
@@ -81,7 +81,7 @@ def detail_of(op: Op, index: Index, device: str) -> str:
         return f"{level_name(level or '')} routine of {function}".lstrip()
     if model:
         return " ".join(word for words in loop_schedule(op, model, device) for word in words)
-    return op.name if op.shape.symbol else ""
+    return op.name if op.parsed.symbol else ""
 
 
 def symbols_matching(document: Document, query: str) -> Iterator[Op | None]:

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar, cast
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
-from acc_lsp.syntax.shape import NOT_OPS, OpShape, Span
+from acc_lsp.syntax.parsed import NOT_OPS, ParsedOp, Span
 from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.positions import Position, Range
 
@@ -53,17 +53,17 @@ def offset_at(op: Op, position: Position) -> int | None:
     def character(offset: int) -> Range:
         return op.range(Span(offset, offset + 1))
 
-    offsets = range(op.shape.span.end)
+    offsets = range(op.parsed.span.end)
     offset = bisect_right(offsets, position, key=lambda at: character(at).start) - 1
     return offset if offset >= 0 and position < character(offset).end else None
 
 
 def head(op: Op) -> Place:
-    return Place(op, op.shape.title_span)
+    return Place(op, op.parsed.title_span)
 
 
 def defines_symbol(op: Op) -> bool:
-    return op.shape.symbol is not None and op.shape.name not in NOT_OPS
+    return op.parsed.symbol is not None and op.parsed.name not in NOT_OPS
 
 
 def landmarks(root: Region) -> Iterator[tuple[Op, int]]:
@@ -72,7 +72,7 @@ def landmarks(root: Region) -> Iterator[tuple[Op, int]]:
     while stack:
         ops, depth = stack[-1]
         for op in ops:
-            if op.regions or op.shape.symbol:
+            if op.regions or op.parsed.symbol:
                 yield op, depth
                 stack += [(iter(region.ops), depth + 1) for region in reversed(op.regions)]
                 break
@@ -80,13 +80,13 @@ def landmarks(root: Region) -> Iterator[tuple[Op, int]]:
             stack.pop()
 
 
-def by_shape(work_out: Callable[[OpShape], Fact]) -> Callable[[OpShape], Fact]:
-    """Keeps a function's result in the shape, so that it lives no longer than the shape does."""
+def by_shape(work_out: Callable[[ParsedOp], Fact]) -> Callable[[ParsedOp], Fact]:
+    """Keeps a function's result in the `ParsedOp`, so that it lives no longer than that."""
     key = f"{work_out.__module__}.{work_out.__name__}"
 
-    def remembered(shape: OpShape) -> Fact:
-        if key not in shape.plans:
-            shape.plans[key] = work_out(shape)
-        return cast("Fact", shape.plans[key])
+    def remembered(parsed: ParsedOp) -> Fact:
+        if key not in parsed.plans:
+            parsed.plans[key] = work_out(parsed)
+        return cast("Fact", parsed.plans[key])
 
     return remembered

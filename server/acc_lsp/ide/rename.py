@@ -60,7 +60,7 @@ def rename(document: Document, position: Position, typed: str) -> list[TextEdit]
 
 
 def _spelled(place: Place, name: str) -> str:
-    first = place.op.shape.template.text[place.span.start]
+    first = place.op.parsed.template.text[place.span.start]
     if first == '"':
         return quoted(name)
     return reference(name) if first == "@" else first + name
@@ -82,7 +82,7 @@ def _rival(definition: Place, sigil: str, name: str, index: Index) -> Op | None:
 
 
 def _may_define(op: Op, name: str) -> bool:
-    shape = op.shape
-    holes = [one.hole for one in shape.results + shape.arguments]
-    holes += [use.hole for use in shape.uses if use.maybe_definition and op.regions]
+    parsed = op.parsed
+    holes = [one.hole for one in parsed.results + parsed.arguments]
+    holes += [use.hole for use in parsed.uses if use.maybe_definition and op.regions]
     return any(op.names[hole] == name for hole in holes)

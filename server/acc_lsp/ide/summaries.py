@@ -22,19 +22,19 @@ from acc_lsp.ide.families import Copy, families_in
 from acc_lsp.ide.glossary.attributes import WRITTEN_CLAUSES
 from acc_lsp.ide.markdown import bullets, code, paragraphs, table
 from acc_lsp.rewrite.symbols import reference
-from acc_lsp.syntax.shape import Kind, Use
+from acc_lsp.syntax.parsed import Kind, Use
 from acc_lsp.syntax.tree import Op
 
 _LISTED: Final = 20
 
 
 def summary(op: Op, index: Index) -> str:
-    if op.shape.symbol and (op.name == ROUTINE or op.shape.traits & t.FUNCTION):
+    if op.parsed.symbol and (op.name == ROUTINE or op.parsed.traits & t.FUNCTION):
         return _family(op, index)
     model = index.model(op)
     if model is None:
         return ""
-    if op.shape.traits & (t.DATA_ENTRY | t.DATA_EXIT):
+    if op.parsed.traits & (t.DATA_ENTRY | t.DATA_EXIT):
         return _data(op, model, index)
     return _clause_table(op, model, index) if op.regions else ""
 
@@ -103,7 +103,7 @@ def _as_written(op: Op, use: Use, index: Index) -> tuple[str, str]:
 
 def _entry_of(op: Op, use: Use) -> Op | None:
     value = resolve(op, use)
-    return value.producer if value and value.op.shape.traits & t.DATA_ENTRY else None
+    return value.producer if value and value.op.parsed.traits & t.DATA_ENTRY else None
 
 
 def _variable_name(op: Op, model: AccOp) -> str:
@@ -124,8 +124,8 @@ def _cell(op: Op, entries: list[Entry]) -> str:
 
 
 def _data(op: Op, model: AccOp, index: Index) -> str:
-    if op.shape.traits & t.DATA_ENTRY:
-        partners = [user for user in index.users(op) if user.shape.traits & t.DATA_EXIT]
+    if op.parsed.traits & t.DATA_ENTRY:
+        partners = [user for user in index.users(op) if user.parsed.traits & t.DATA_EXIT]
         label, described = "Exit", [(op, model)]
     else:
         entry = _entry_of(op, model.uses("accVar")[0])

@@ -14,7 +14,7 @@ from acc_lsp.dialect.schema import GANG_WORDS, Clause, Form, OpSpec
 from acc_lsp.ide.glossary.attributes import MARKERS
 from acc_lsp.ide.notation import enum_of
 from acc_lsp.ide.places import by_shape
-from acc_lsp.syntax.shape import OpShape, Span
+from acc_lsp.syntax.parsed import ParsedOp, Span
 from acc_lsp.syntax.tokens import STRING, is_word, tokenize
 
 INNER_WORDS: Final = {
@@ -49,27 +49,27 @@ class Word(NamedTuple):
     """The attribute whose case or field it is."""
 
 
-def spec_of(shape: OpShape) -> OpSpec | None:
-    model = model_of(shape)
-    return model.spec if model else ACC_OPS[shape.name][0] if shape.name in ACC_OPS else None
+def spec_of(parsed: ParsedOp) -> OpSpec | None:
+    model = model_of(parsed)
+    return model.spec if model else ACC_OPS[parsed.name][0] if parsed.name in ACC_OPS else None
 
 
 @by_shape
-def words_of(shape: OpShape) -> list[Word]:
+def words_of(parsed: ParsedOp) -> list[Word]:
     """In the order of the text."""
-    return list(_words(shape)) if "acc" in shape.template.text else []
+    return list(_words(parsed)) if "acc" in parsed.template.text else []
 
 
-def _words(shape: OpShape) -> Iterator[Word]:
-    spec = spec_of(shape)
-    texts, starts = tokenize(shape.template.text)
+def _words(parsed: ParsedOp) -> Iterator[Word]:
+    spec = spec_of(parsed)
+    texts, starts = tokenize(parsed.template.text)
     brackets: list[str] = []
     clause: Clause | None = None
     enum = ""
     for token, start, follower in zip(texts, starts, texts[1:], strict=False):
         span = Span(start, start + len(token))
-        if span == shape.name_span:
-            yield from [Word(span, Role.OP, shape.name)] if spec else []
+        if span == parsed.name_span:
+            yield from [Word(span, Role.OP, parsed.name)] if spec else []
         elif token in ("(", "[", "{", "<"):
             brackets.append(token)
         elif token in (")", "]", "}", ">"):

@@ -11,7 +11,7 @@ from acc_lsp.lsp.server import Server
 
 _BULK_OBJECTS: Final = 30_000
 _BULK_LINES: Final = 5000
-_REMEMBERED_SHAPES: Final = 3000
+_REMEMBERED_TEMPLATES: Final = 3000
 
 
 @contextmanager
@@ -25,7 +25,7 @@ def reading(server: Server, *, is_first: bool) -> Iterator[None]:
             if not is_first:
                 dropped(server, _BULK_LINES)
     if not is_first:
-        READER.trim(_REMEMBERED_SHAPES)
+        READER.trim(_REMEMBERED_TEMPLATES)
 
 
 def dropped(server: Server, lines: int) -> None:
@@ -37,7 +37,7 @@ def dropped(server: Server, lines: int) -> None:
         gc.collect()
         gc.freeze()
 
-    READER.trim(_REMEMBERED_SHAPES)
+    READER.trim(_REMEMBERED_TEMPLATES)
     server.dropped_lines += lines
     if server.dropped_lines >= _BULK_LINES:
         server.urgent[__name__] = collect

@@ -91,7 +91,7 @@ class Pass(NamedTuple):
 
 def function_around(op: Op) -> Op | None:
     """The op itself, if it is a function."""
-    return op if op.shape.traits & t.FUNCTION else enclosing(op, t.FUNCTION)
+    return op if op.parsed.traits & t.FUNCTION else enclosing(op, t.FUNCTION)
 
 
 def body_around(op: Op, index: Index) -> Region:
@@ -103,7 +103,7 @@ def body_around(op: Op, index: Index) -> Region:
 def readable_model(op: Op, index: Index) -> AccOp:
     """The model of an op whose operands a pass is about to change."""
     model = index.model(op)
-    if model is None or (op.shape.generic and op.shape.signature is None):
+    if model is None or (op.parsed.generic and op.parsed.signature is None):
         why = "its type is an alias" if model else "its attributes cannot be read"
         raise PassError(f"cannot rewrite the {op.name} on line {op.line + 1}: {why}")
     return model

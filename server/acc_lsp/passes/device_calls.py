@@ -29,7 +29,7 @@ def unmarked_callee(call: Op, index: Index) -> Op | None:
 
 
 def _is_unmarked(op: Op, index: Index) -> bool:
-    is_function = op.shape.traits & t.FUNCTION and not op.shape.broken
+    is_function = op.parsed.traits & t.FUNCTION and not op.parsed.broken
     return bool(is_function) and not is_valid_on_device(op, index)
 
 
@@ -73,7 +73,7 @@ def is_reached(call: Op, index: Index, device: str) -> bool:
             continue
         seen.add(function)
         referrers = symbols.referring(function)
-        callers = [op for op in referrers if op.shape.traits & t.CALL]
+        callers = [op for op in referrers if op.parsed.traits & t.CALL]
         # If only calls name it, there is no routine to look for.
         if len(callers) < len(referrers) and (routines := symbols.routines_naming(function)):
             if any(not is_bound(routine, index, device) for routine in routines):

@@ -33,7 +33,7 @@ _INTRINSIC_FAMILIES: Final = frozenset(
 
 def attribute_text(op: Op, name: str) -> str:
     """As written, or "" if the op has no such attribute."""
-    attribute = op.shape.attributes.get(name)
+    attribute = op.parsed.attributes.get(name)
     return op.text(attribute.span) if attribute else ""
 
 
@@ -41,16 +41,16 @@ def comes_with_compiler(function: Op) -> bool:
     """A function of flang's runtime, a Fortran intrinsic or a C function: nobody can mark those."""
     kinds = attribute_text(function, "fir.proc_attrs")
     is_foreign = not has_body(function) and ("intrinsic" in kinds or "bind_c" in kinds)
-    return is_foreign or "fir.runtime" in function.shape.attributes
+    return is_foreign or "fir.runtime" in function.parsed.attributes
 
 
 def is_valid_on_device(symbol: Op, index: Index) -> bool:
-    attributes = symbol.shape.attributes
+    attributes = symbol.parsed.attributes
     if ROUTINE_INFO in attributes or SPECIALIZED in attributes or DECLARE in attributes:
         return True
     if is_within(symbol, "gpu.module"):
         return True
-    if symbol.shape.traits & t.FUNCTION:
+    if symbol.parsed.traits & t.FUNCTION:
         return _is_intrinsic(symbol) or (index.release == MAIN and comes_with_compiler(symbol))
     storage = attribute_text(symbol, "data_attr")
     return index.release != V22 and "cuf" in storage and "pinned" not in storage

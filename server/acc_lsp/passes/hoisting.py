@@ -37,7 +37,7 @@ def _move(unit: Unit, construct: Op, addresses: list[Op], names: Names, draft: D
     for address in addresses:
         renames = names.edits(address)
         # An isolated region gets the address as an argument, under its old name.
-        for result in address.shape.results if construct.name == COMPUTE_REGION else ():
+        for result in address.parsed.results if construct.name == COMPUTE_REGION else ():
             if not result.types:
                 raise PassError(f"the type on line {address.line + 1} cannot be read")
             inner = names.defined(address, result)
@@ -48,7 +48,7 @@ def _move(unit: Unit, construct: Op, addresses: list[Op], names: Names, draft: D
         draft.delete(address.extent)
     draft.add(insert_above(unit.buffer, construct, lines))
     if captures:
-        capture = _generic_captures if construct.shape.generic else _custom_captures
+        capture = _generic_captures if construct.parsed.generic else _custom_captures
         draft.add(*capture(construct, readable_model(construct, unit.index), captures))
 
 
@@ -57,9 +57,9 @@ def _custom_captures(op: Op, model: AccOp, captures: list[tuple[str, Operand]]) 
     types = ", ".join(type_ for _, (_, type_) in captures)
     written, uses = model.written("ins"), model.uses("inputArgs")
     if written is None:
-        before = filter(None, (op.shape.name_span, *map(model.written, ("stream", "launch"))))
+        before = filter(None, (op.parsed.name_span, *map(model.written, ("stream", "launch"))))
         return [insert_at(op, max(span.end for span in before), f" ins({pairs}) : ({types})")]
-    text = op.shape.template.text
+    text = op.parsed.template.text
     if not uses:
         return [TextEdit(op.range(written), f"ins({pairs}) : ({types})")]
     edits = [insert_at(op, uses[-1].span.end, f", {pairs}")]
@@ -75,7 +75,7 @@ def _generic_captures(op: Op, model: AccOp, captures: list[tuple[str, Operand]])
     label = entry_label(op)
     if label is None:
         return [*edits, insertion(parts.head(op).end, f" ^bb0({arguments}):")]
-    closing = label.shape.template.text.rfind(")")
+    closing = label.parsed.template.text.rfind(")")
     if closing < 0:
-        return [*edits, insert_at(label, label.shape.name_span.end, f"({arguments})")]
-    return [*edits, insert_at(label, closing, ", " * bool(label.shape.arguments) + arguments)]
+        return [*edits, insert_at(label, label.parsed.name_span.end, f"({arguments})")]
+    return [*edits, insert_at(label, closing, ", " * bool(label.parsed.arguments) + arguments)]

@@ -35,10 +35,10 @@ _DERIVED_TYPE: Final = re.compile(
 
 def _is_device_code(op: Op, index: Index) -> bool:
     """Whether what is inside an op runs on the device."""
-    attributes = op.shape.attributes
+    attributes = op.parsed.attributes
     if op.name in _RECIPES:
         return (op.symbol or "") in index.symbols.referrers
-    if op.shape.traits & t.FUNCTION:
+    if op.parsed.traits & t.FUNCTION:
         return ROUTINE_INFO in attributes or SPECIALIZED in attributes
     return op.name in _CONSTRUCTS or (op.name in _GLOBALS and DECLARE in attributes)
 
@@ -50,26 +50,26 @@ def _is_on_device(op: Op, index: Index) -> bool:
 def _global_of(op: Op, index: Index) -> Op | None:
     """The global that an op needs, if that is not valid on the device yet."""
     if op.name in _ADDRESSES:
-        references = op.shape.references
+        references = op.parsed.references
         found = index.symbols.resolve(op, references[0]) if references else None
     else:
         found = _type_descriptor(op, index) if op.name in _DESCRIBED else None
-    if found is None or found.name not in _GLOBALS or found.shape.broken:
+    if found is None or found.name not in _GLOBALS or found.parsed.broken:
         return None
     return None if is_valid_on_device(found, index) else found
 
 
 def _type_descriptor(op: Op, index: Index) -> Op | None:
-    shape = op.shape
+    parsed = op.parsed
     if op.name == "fir.type_desc":
-        tokens = tokenize(shape.template.text).texts
+        tokens = tokenize(parsed.template.text).texts
         types: Iterable[str] = (token for token in tokens if token.startswith("!"))
     elif op.name == "fir.alloca":
-        types = shape.result_types or ()
+        types = parsed.result_types or ()
     else:
-        types = shape.signature.inputs if shape.signature else ()
+        types = parsed.signature.inputs if parsed.signature else ()
     type_ = next(iter(types), "")
-    derived = _DERIVED_TYPE.match(index.aliases.expand_type(type_) if shape.aliases else type_)
+    derived = _DERIVED_TYPE.match(index.aliases.expand_type(type_) if parsed.aliases else type_)
     if derived is None:
         return None
     scope, name, kinds = derived.groups()
@@ -86,21 +86,21 @@ def _hoisting_target(op: Op, variable: Op, index: Index) -> Op | None:
     for owner in op.ancestors():
         if owner.name == COMPUTE_REGION:
             return owner
-        target = owner if owner.shape.traits & t.COMPUTE else target
+        target = owner if owner.parsed.traits & t.COMPUTE else target
     return target
 
 
 def _stays_inside(variable: Op, index: Index) -> bool:
     """A constant does. From LLVM 23 on, only one whose value is in this file."""
-    shape = variable.shape
-    tokens, starts = tokenize(shape.template.text)
-    if shape.generic:
-        is_constant = "constant" in shape.attributes
-        has_value = "initVal" in shape.attributes or "initial_value" in shape.attributes
+    parsed = variable.parsed
+    tokens, starts = tokenize(parsed.template.text)
+    if parsed.generic:
+        is_constant = "constant" in parsed.attributes
+        has_value = "initVal" in parsed.attributes or "initial_value" in parsed.attributes
     else:
         is_constant = "constant" in tokens
-        after_name = tokens[starts.index(shape.symbol.start) + 1] if shape.symbol else ""
-        stop = shape.dictionary.span.start if shape.dictionary else shape.span.end
+        after_name = tokens[starts.index(parsed.symbol.start) + 1] if parsed.symbol else ""
+        stop = parsed.dictionary.span.start if parsed.dictionary else parsed.span.end
         before = [token for token, start in zip(tokens, starts, strict=True) if start < stop]
         has_value = after_name == "(" if variable.name == "fir.global" else "=" in before
     return is_constant and (index.release == V22 or has_value or has_body(variable))
@@ -109,7 +109,7 @@ def _stays_inside(variable: Op, index: Index) -> bool:
 def _uses(ops: Iterable[Op], index: Index) -> Iterator[tuple[Op, Op]]:
     """The ops that need a global which is not valid on the device, each with that global."""
     for op in ops:
-        if op.shape.name in _USERS and (variable := _global_of(op, index)):
+        if op.parsed.name in _USERS and (variable := _global_of(op, index)):
             yield op, variable
 
 
@@ -152,12 +152,12 @@ def _changes(unit: Unit) -> Iterator[bool]:
     for name in symbols.definitions:
         yield False
         for variable in symbols.definitions[name]:
-            if variable.shape.name in _GLOBALS and DECLARE not in variable.shape.attributes:
+            if variable.parsed.name in _GLOBALS and DECLARE not in variable.parsed.attributes:
                 has_descriptors = has_descriptors or "E.dt." in name or "EXdtX" in name
                 yield from (_needs_global(op, index) for op in symbols.referring(variable))
     for op in index.root.walk() if has_descriptors else ():
-        shape = op.shape
-        if shape.name in _DESCRIBED and (shape.aliases or "!fir.type<" in shape.template.text):
+        parsed = op.parsed
+        if parsed.name in _DESCRIBED and (parsed.aliases or "!fir.type<" in parsed.template.text):
             yield _needs_global(op, index)
         elif op.regions:
             yield False

@@ -53,9 +53,9 @@ def _free_names(index: Index) -> Iterator[str]:
 
 
 def _routine(name: str, function: Op) -> str:
-    callee, shape = reference_to(function), function.shape
-    location = f" {function.text(shape.location)}" if shape.location else ""
-    if shape.generic:
+    callee, parsed = reference_to(function), function.parsed
+    location = f" {function.text(parsed.location)}" if parsed.location else ""
+    if parsed.generic:
         properties = f"func_name = {callee}, implicit, sym_name = {quoted(name)}"
         return f'"{ROUTINE}"() <{{{properties}}}> : () -> (){location}'
     return f"{ROUTINE} {reference(name)} func({callee}) implicit{location}"
@@ -71,11 +71,11 @@ def _functions(unit: Unit, scope: Op | None) -> list[Op]:
 def _first_callees(unit: Unit, scope: Op) -> list[Op]:
     """The functions without a routine that a call, a construct or a routine calls itself."""
     index, device = unit.index, unit.options[DEVICE_TYPE.name]
-    if scope.shape.traits & t.CALL:
+    if scope.parsed.traits & t.CALL:
         callee = unmarked_callee(scope, index)
         return [callee] if callee and is_reached(scope, index, device) else []
     if scope.name != ROUTINE:
-        calls: Iterable[Op] = (op for op in scope.descendants() if op.shape.traits & t.CALL)
+        calls: Iterable[Op] = (op for op in scope.descendants() if op.parsed.traits & t.CALL)
     else:
         function = index.symbols.resolve_attribute(scope, "func_name")
         calls = calls_in(function, index) if function and not is_bound(scope, index, device) else ()
@@ -89,8 +89,8 @@ def _changes(unit: Unit) -> Iterator[object]:
 
 
 def _offer(unit: Unit, op: Op) -> Offer | None:
-    is_call = op.shape.traits & t.CALL
-    is_source = is_call or op.shape.traits & t.COMPUTE or op.name == ROUTINE
+    is_call = op.parsed.traits & t.CALL
+    is_source = is_call or op.parsed.traits & t.COMPUTE or op.name == ROUTINE
     callees = _first_callees(unit, op) if is_source else []
     if not callees:
         return None

@@ -29,34 +29,34 @@ def _edits(unit: Unit, scope: Op | None) -> list[TextEdit]:
         home = body_around(serial, unit.index)
         if home not in names:
             names[home] = FreshNames(home)
-        one, shape = names[home].like("c1_i32"), serial.shape
+        one, parsed = names[home].like("c1_i32"), serial.parsed
         model = readable_model(serial, unit.index)
-        constant = Writer(shape.generic).constant(one, 1, "i32")
+        constant = Writer(parsed.generic).constant(one, 1, "i32")
         edits.append(insert_above(unit.buffer, serial, [constant]))
         edits.append(
-            replace(serial, shape.name_span, f'"{_PARALLEL}"' if shape.generic else _PARALLEL)
+            replace(serial, parsed.name_span, f'"{_PARALLEL}"' if parsed.generic else _PARALLEL)
         )
-        edits += (_generic_sizes if shape.generic else _custom_sizes)(serial, model, one)
-        if shape.dictionary:  # As in LLVM, what is not a clause does not pass to the new op.
+        edits += (_generic_sizes if parsed.generic else _custom_sizes)(serial, model, one)
+        if parsed.dictionary:  # As in LLVM, what is not a clause does not pass to the new op.
             clauses = {*model.spec.attributes, *SEGMENT_SIZES_KEYS}
-            edits += keep_entries(unit.buffer, serial, shape.dictionary, clauses)
+            edits += keep_entries(unit.buffer, serial, parsed.dictionary, clauses)
     return keeping_comments(unit.buffer, merged(edits))
 
 
 def _custom_sizes(serial: Op, model: AccOp, one: str) -> list[TextEdit]:
-    body = serial.shape.regions[0].start
+    body = serial.parsed.regions[0].start
     ends = [span.end for _, span in model.clauses if span.end <= body]
     sizes = f" num_gangs({{{one} : i32}}) num_workers({one} : i32) vector_length({one} : i32)"
-    return [insert_at(serial, max([serial.shape.name_span.end, *ends]), sizes)]
+    return [insert_at(serial, max([serial.parsed.name_span.end, *ends]), sizes)]
 
 
 def _generic_sizes(serial: Op, model: AccOp, one: str) -> list[TextEdit]:
-    shape = serial.shape
-    parallel = AccOp(ACC_OPS[_PARALLEL][0], shape)
+    parsed = serial.parsed
+    parallel = AccOp(ACC_OPS[_PARALLEL][0], parsed)
     parallel.operands |= model.operands
     entries = [f"{size}DeviceType = [#acc.device_type<none>]" for size in _SIZES]
     entries.insert(1, "numGangsSegments = array<i32: 1>")
-    holders = filter(None, (shape.properties, shape.dictionary))
+    holders = filter(None, (parsed.properties, parsed.dictionary))
     holder = next(one for one in holders if not one.entries.keys().isdisjoint(SEGMENT_SIZES_KEYS))
     edits = add_operands(serial, parallel, {size: [(one, "i32")] for size in _SIZES})
     return [*edits, append_entry(serial, holder, ", ".join(entries))]
@@ -67,7 +67,7 @@ def _in_functions(index: Index) -> list[Op]:
 
 
 def _offer(_: Unit, op: Op) -> Offer | None:
-    construct = op if op.shape.traits & t.COMPUTE else enclosing(op, t.COMPUTE)
+    construct = op if op.parsed.traits & t.COMPUTE else enclosing(op, t.COMPUTE)
     if construct is None or construct.name != _SERIAL:
         return None
     return Offer("Turn this acc.serial into an acc.parallel", construct)

@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from acc_lsp.dialect.spelling import closest, did_you_mean
+from acc_lsp.dialect.typos import closest, did_you_mean
 from acc_lsp.passes.base import Options, Pass, PassError
 from acc_lsp.passes.registry import PASSES
 

@@ -24,7 +24,7 @@ def _respelt(unit: Unit, _: Op | None) -> list[TextEdit]:
 
 def _has_other_spelling(unit: Unit) -> Iterator[bool]:
     target, ops_named = unit.options[_TARGET.name], unit.index.ops_named
-    return (target in op.shape.rejections for name in ops_named for op in ops_named[name])
+    return (target in op.parsed.rejections for name in ops_named for op in ops_named[name])
 
 
 _RESPELL: Final = Pass(

@@ -8,7 +8,7 @@ from acc_lsp.analysis.routines import SPECIALIZED
 from acc_lsp.dialect import traits as t
 from acc_lsp.passes.base import Offer, Option, Pass, Unit, function_around
 from acc_lsp.passes.lowering.function import lower
-from acc_lsp.passes.lowering.selection import (
+from acc_lsp.passes.lowering.targets import (
     CONSTRUCTS,
     HOST_SIDE,
     ON_DEVICE,
@@ -57,11 +57,11 @@ class _Rules:
 
     def takes_any(self, ops: Iterable[Op]) -> bool:
         names = self.names
-        return any(op.shape.name in names and can_go(op, self.wants, self.index) for op in ops)
+        return any(op.parsed.name in names and can_go(op, self.wants, self.index) for op in ops)
 
 
 def _is_specialized(function: Op) -> bool:
-    return SPECIALIZED in function.shape.attributes
+    return SPECIALIZED in function.parsed.attributes
 
 
 def _device_rules(unit: Unit) -> _Rules:
@@ -115,7 +115,7 @@ def _device_offer(unit: Unit, op: Op) -> Offer | None:
     if _is_specialized(function):
         scope, what = function, reference_to(function)
     elif construct := next(
-        (one for one in reversed([op, *op.ancestors()]) if one.shape.traits & t.COMPUTE), None
+        (one for one in reversed([op, *op.ancestors()]) if one.parsed.traits & t.COMPUTE), None
     ):
         scope, what = construct, f"this {construct.name}"
     else:
@@ -127,11 +127,11 @@ def _device_offer(unit: Unit, op: Op) -> Offer | None:
 
 def _host_offer(unit: Unit, op: Op) -> Offer | None:
     rules, is_fallback = _host_rules(unit), unit.options[HOST_FALLBACK.name] == "true"
-    if op.shape.traits & t.FUNCTION:
+    if op.parsed.traits & t.FUNCTION:
         name = reference_to(op)
         title = f"Run all of {name} on the host" if is_fallback else f"Lower the orphans in {name}"
         names = HOST_SIDE if is_fallback else _ORPHANS
-        inside = (one for one in op.descendants() if one.shape.name in names)
+        inside = (one for one in op.descendants() if one.parsed.name in names)
         return Offer(title, op) if rules.takes_any(inside) else None
     if is_fallback:
         if op.name in CONSTRUCTS and not enclosing(op, t.COMPUTE) and rules.takes_any([op]):

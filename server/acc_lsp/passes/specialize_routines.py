@@ -33,7 +33,7 @@ def _wanting(unit: Unit, routines: Iterable[Op]) -> Iterator[tuple[Op, Op]]:
         # From another module, the copy could not name its routine.
         if function is None or function.region is not routine.region or not has_body(function):
             continue
-        if function.shape.traits & t.FUNCTION and SPECIALIZED not in function.shape.attributes:
+        if function.parsed.traits & t.FUNCTION and SPECIALIZED not in function.parsed.attributes:
             is_elsewhere = is_bound(routine, index, unit.options[DEVICE_TYPE.name])
             if not is_elsewhere and not copies_of(routine, index):
                 if routine.symbol not in aliased():
@@ -43,8 +43,8 @@ def _wanting(unit: Unit, routines: Iterable[Op]) -> Iterator[tuple[Op, Op]]:
 def _copied_under_alias(index: Index) -> set[str]:
     """The routines that an alias of a copy's link names. The symbol tables do not list those."""
     definitions = index.aliases.definitions
-    aliases = (op for _, ops in definitions.items() for op in ops if op.shape.references)
-    values = ((alias, alias.shape.attributes.get("value")) for alias in aliases)
+    aliases = (op for _, ops in definitions.items() for op in ops if op.parsed.references)
+    values = ((alias, alias.parsed.attributes.get("value")) for alias in aliases)
     return {
         alias.string(value.items[0].span)
         for alias, value in values
@@ -84,17 +84,17 @@ def _bound_names(unit: Unit) -> set[str]:
     return {
         routine.string(name.span)
         for routine in unit.index.ops_named[ROUTINE]
-        if (names := routine.shape.attributes.get("bindStrName"))
+        if (names := routine.parsed.attributes.get("bindStrName"))
         for name in names.items
     }
 
 
 def _copy(buffer: Buffer, function: Op, name: str, entry: str) -> str:
-    shape, extent = function.shape, function.extent
-    info = shape.attributes.get(ROUTINE_INFO)
-    symbol = shape.title_span
+    parsed, extent = function.parsed, function.extent
+    info = parsed.attributes.get(ROUTINE_INFO)
+    symbol = parsed.title_span
     edits = [
-        replace(function, symbol, quoted(name) if shape.generic else reference(name)),
+        replace(function, symbol, quoted(name) if parsed.generic else reference(name)),
         replace(function, info.entry_span, entry) if info else add_attribute(function, entry),
     ]
     copy = Buffer(edited_slice(buffer, extent, edits))
@@ -110,7 +110,7 @@ def _without_directives(copy: Buffer) -> Iterator[TextEdit]:
 
 
 def _offer(unit: Unit, op: Op) -> Offer | None:
-    if op.name != ROUTINE and not op.shape.traits & t.FUNCTION:
+    if op.name != ROUTINE and not op.parsed.traits & t.FUNCTION:
         return None
     found = list(_wanting(unit, _routines(unit, op)))
     if not found:

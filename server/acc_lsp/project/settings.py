@@ -9,7 +9,7 @@ import acc_lsp.checks.review  # noqa: F401 - registers every rule
 from acc_lsp.checks.selection import Selection, unknown_rule
 from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
 from acc_lsp.dialect.releases import ALL, AUTO
-from acc_lsp.dialect.spelling import closest, did_you_mean
+from acc_lsp.dialect.typos import closest, did_you_mean
 
 SECTION: Final = "acc-lsp"
 

@@ -8,7 +8,7 @@ from acc_lsp.dialect.schema import Form
 from acc_lsp.rewrite.layout import insert_at, remove, replace
 from acc_lsp.rewrite.lists import remove_items
 from acc_lsp.rewrite.parts import clause_place
-from acc_lsp.syntax.shape import Attribute, OpShape, Span
+from acc_lsp.syntax.parsed import Attribute, ParsedOp, Span
 from acc_lsp.syntax.tokens import tokenize
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
@@ -17,9 +17,9 @@ from acc_lsp.text.positions import TextEdit
 
 def add_attribute(op: Op, entry: str) -> TextEdit:
     """Adds `name = value` to the dictionary, which it creates where the op's syntax wants it."""
-    if op.shape.dictionary:
-        return append_entry(op, op.shape.dictionary, entry)
-    offset, keyword = _dictionary_place(op.shape)
+    if op.parsed.dictionary:
+        return append_entry(op, op.parsed.dictionary, entry)
+    offset, keyword = _dictionary_place(op.parsed)
     return insert_at(op, offset, f" {keyword}{{{entry}}}")
 
 
@@ -32,8 +32,8 @@ def append_entry(op: Op, dictionary: Attribute, entry: str) -> TextEdit:
 
 def remove_attribute(buffer: Buffer, op: Op, name: str) -> TextEdit:
     """Wherever it is written: as a property, in the dictionary or as a clause."""
-    shape, model = op.shape, model_of(op.shape)
-    for holder in filter(None, (shape.dictionary, shape.properties)):
+    parsed, model = op.parsed, model_of(op.parsed)
+    for holder in filter(None, (parsed.dictionary, parsed.properties)):
         if name in holder.entries:
             if len(holder.entries) > 1:
                 spans = [value.entry_span for value in holder.entries.values()]
@@ -47,7 +47,7 @@ def remove_attributes(buffer: Buffer, op: Op, names: Collection[str]) -> list[Te
     """Several at once: neighbours in a dictionary share a comma, and may leave it empty."""
     edits: list[TextEdit] = []
     clauses = set(names)
-    for holder in filter(None, (op.shape.dictionary, op.shape.properties)):
+    for holder in filter(None, (op.parsed.dictionary, op.parsed.properties)):
         if not clauses.isdisjoint(holder.entries):
             edits += keep_entries(buffer, op, holder, holder.entries.keys() - clauses)
             clauses -= holder.entries.keys()
@@ -69,29 +69,29 @@ def keep_entries(
     return edits
 
 
-def _dictionary_place(shape: OpShape) -> tuple[int, str]:
+def _dictionary_place(parsed: ParsedOp) -> tuple[int, str]:
     """The offset after which a dictionary goes, and the keyword before it."""
-    model = model_of(shape)
-    if model and not shape.generic:
+    model = model_of(parsed)
+    if model and not parsed.generic:
         clause = model.spec.dictionary_clause
         keyword = "attributes " if clause.form is Form.KEYWORD_DICTIONARY else ""
         return clause_place(model, clause), keyword
-    text = shape.template.text
-    stop = shape.location.start if shape.location else len(text)
-    if shape.generic or not shape.symbol:
+    text = parsed.template.text
+    stop = parsed.location.start if parsed.location else len(text)
+    if parsed.generic or not parsed.symbol:
         return _end_before(text, _type_colon(text, stop)), ""
-    if shape.name == "fir.global":
+    if parsed.name == "fir.global":
         texts, starts = tokenize(text)
         after = zip(texts, starts, strict=True)
         words = [
-            at for word, at in after if word in ("constant", "target") and at > shape.symbol.start
+            at for word, at in after if word in ("constant", "target") and at > parsed.symbol.start
         ]
         return _end_before(text, min([_type_colon(text, stop), *words])), ""
-    keyword = "" if shape.name.endswith("global") else "attributes "
-    is_last = not shape.regions or shape.name == "llvm.mlir.global"
-    if shape.name == "llvm.mlir.global":
+    keyword = "" if parsed.name.endswith("global") else "attributes "
+    is_last = not parsed.regions or parsed.name == "llvm.mlir.global"
+    if parsed.name == "llvm.mlir.global":
         stop = _type_colon(text, stop)
-    return _end_before(text, stop if is_last else shape.regions[0].start), keyword
+    return _end_before(text, stop if is_last else parsed.regions[0].start), keyword
 
 
 def _type_colon(text: str, stop: int) -> int:

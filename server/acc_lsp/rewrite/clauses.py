@@ -10,7 +10,7 @@ from acc_lsp.rewrite.generic import add_operands
 from acc_lsp.rewrite.layout import insert_at, remove, replace
 from acc_lsp.rewrite.lists import generic_type, list_items, remove_items
 from acc_lsp.rewrite.parts import clause_place
-from acc_lsp.syntax.shape import Span, Use
+from acc_lsp.syntax.parsed import Span, Use
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
@@ -18,9 +18,9 @@ from acc_lsp.text.positions import TextEdit
 
 def is_editable(op: Op) -> bool:
     """Whether its lists of operand types and counts are in its own text, not behind aliases."""
-    shape, sizes = op.shape, segment_sizes(op.shape)
-    has_lists = shape.signature and ((sizes and sizes.items) or op.name == "acc.routine")
-    return bool(has_lists or not shape.generic)
+    parsed, sizes = op.parsed, segment_sizes(op.parsed)
+    has_lists = parsed.signature and ((sizes and sizes.items) or op.name == "acc.routine")
+    return bool(has_lists or not parsed.generic)
 
 
 def add_clause(op: Op, model: AccOp, clause: Clause, text: str) -> TextEdit:
@@ -30,7 +30,7 @@ def add_clause(op: Op, model: AccOp, clause: Clause, text: str) -> TextEdit:
 
 def add_operand(op: Op, model: AccOp, clause: Clause, name: str, type_: str) -> list[TextEdit]:
     """To a clause of the form `(%a, %b : T, U)`."""
-    if op.shape.generic:
+    if op.parsed.generic:
         return add_operands(op, model, {clause.operands: [(name, type_)]})
     written = model.written(clause.keyword)
     if written is None:
@@ -52,7 +52,7 @@ def remove_operand(
         return _remove_generic_operands(op, model, clause, [uses[number]])
     if len(uses) == 1:
         return [remove(buffer, op.range(written))]
-    colon = op.shape.template.text.index(":", uses[-1].span.end)
+    colon = op.parsed.template.text.index(":", uses[-1].span.end)
     types = list_items(op, Span(colon, written.end), openers={":"})
     return [remove_items(op, items, [number]) for items in ([use.span for use in uses], types)]
 
@@ -90,7 +90,7 @@ def _remove_generic_group(
 def _remove_generic_operands(
     op: Op, model: AccOp, clause: Clause, uses: Collection[Use]
 ) -> list[TextEdit]:
-    places = [use.span for use in op.shape.uses]
+    places = [use.span for use in op.parsed.uses]
     numbers = [places.index(use.span) for use in uses]
     return [
         remove_items(op, places, numbers),
@@ -114,7 +114,7 @@ def _drop_from_arrays(
 
 
 def _shrink(op: Op, model: AccOp, clause: Clause, by: int) -> TextEdit:
-    sizes = segment_sizes(op.shape)
+    sizes = segment_sizes(op.parsed)
     assert sizes is not None, "see is_editable"
     size = sizes.items[list(model.operands).index(clause.operands)]
     return replace(op, size.span, str(len(model.uses(clause.operands)) - by))

@@ -31,11 +31,11 @@ class Mapping(NamedTuple):
 
 
 def mapping_of(entry: Op, model: AccOp) -> Mapping:
-    var, attributes = entry.shape.uses[0], entry.shape.attributes
+    var, attributes = entry.parsed.uses[0], entry.parsed.attributes
     var_type = attributes["varType"]
     return Mapping(
         entry.text(var.span),
-        entry.text(entry.shape.results[0].span),
+        entry.text(entry.parsed.results[0].span),
         written_type(entry, var.type or ""),
         model.data_clause,
         entry.text(var_type.span) if var_type.value else None,
@@ -57,7 +57,7 @@ def implies_var_type(type_: str) -> bool:
 def device_name(near: Op, host: str) -> str:
     """A name for a variable's device pointer that nothing in an op's function has."""
     body = near.region
-    while body.owner and not body.owner.shape.traits & (t.FUNCTION | t.SYMBOL_TABLE):
+    while body.owner and not body.owner.parsed.traits & (t.FUNCTION | t.SYMBOL_TABLE):
         body = body.owner.region
     return FreshNames(body).like(f"{host.partition('#')[0]}_device")
 
@@ -70,18 +70,18 @@ def data_op(name: str, mapping: Mapping, like: Op, model: AccOp, release: str) -
         facts = {"dataClause": mapping.clause, **facts}
     properties: dict[str, str] = {
         key: like.text(holder.entries[key].span)
-        for holder in filter(None, (like.shape.properties, like.shape.dictionary))
+        for holder in filter(None, (like.parsed.properties, like.parsed.dictionary))
         for key in _QUEUE_ATTRIBUTES
         if key in holder.entries and key in model.spec.attributes
     }
     if modifiers := ",".join(word for word in mapping.modifiers if word in role.modifiers):
         properties["modifiers"] = spell_attribute("data_clause_modifier", modifiers, release)
-    if like.shape.generic or release != MAIN:
+    if like.parsed.generic or release != MAIN:
         if "dataClause" in facts:
             facts["dataClause"] = spell_attribute("data_clause", mapping.clause, release)
         properties, facts = facts | properties, {}
     groups = list(spec.operands)
-    if like.shape.generic:
+    if like.parsed.generic:
         return _generic(name, groups, mapping, properties, like, model)
     queue = model.written("async")
     middle = [f"bounds({', '.join(mapping.bounds)})"] * bool(mapping.bounds)

@@ -9,7 +9,7 @@ from acc_lsp.dialect.schema import Clause, Form
 from acc_lsp.rewrite.attributes import add_attribute, append_entry, remove_attributes
 from acc_lsp.rewrite.layout import insert_at, remove, replace
 from acc_lsp.rewrite.lists import list_items
-from acc_lsp.syntax.shape import Kind
+from acc_lsp.syntax.parsed import Kind
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
@@ -20,7 +20,7 @@ _DEFAULT_DEVICE: Final = f"#acc.device_type<{NO_DEVICE}>"
 def has_aliased_list(op: Op, clause: Clause) -> bool:
     """An alias of a type or of one item is no obstacle to an edit, but one of a whole list is."""
     names = [*clause.attribute_rules(), *["gangOperandsArgType"] * (clause.form is Form.GANG)]
-    lists = map(op.shape.attributes.get, names)
+    lists = map(op.parsed.attributes.get, names)
     return any(value and value.kind is Kind.ALIAS for value in lists)
 
 
@@ -31,7 +31,7 @@ def can_remove(op: Op, model: AccOp, keyword: str, numbers: Collection[int]) -> 
         return False
     if has_aliased_list(op, clause):  # It can go, but not lose a part.
         return len(numbers) == len(entries) == len(model.items(clause.attribute))
-    tables = filter(None, (op.shape.dictionary, op.shape.properties))
+    tables = filter(None, (op.parsed.dictionary, op.parsed.properties))
     if model.written(keyword) and any(clause.devices in table.entries for table in tables):
         return False  # The dictionary overrides the clause's device types.
     if keyword == "collapse" or model.written(keyword):
@@ -62,22 +62,24 @@ def remove_entries(
 
 def add_default_device(op: Op, model: AccOp, name: str, *, as_clause: bool) -> TextEdit:
     """Adds the default device type to a loop's mode. `as_clause` asks for main's spelling."""
-    shape, given = op.shape, model.attributes.get(name)
-    if given and shape.attributes[name].kind is Kind.ALIAS:
+    parsed, given = op.parsed, model.attributes.get(name)
+    if given and parsed.attributes[name].kind is Kind.ALIAS:
         devices = [item.value for item in given.items]
         return replace(op, given.span, device_list([*devices, NO_DEVICE]))
     if given and given.items:
         return insert_at(op, given.items[-1].span.end, f", {_DEFAULT_DEVICE}")
     if given:
         return replace(op, given.span, f"[{_DEFAULT_DEVICE}]")
-    if as_clause and not shape.generic:
+    if as_clause and not parsed.generic:
         ends = [
             at.end for clause, at in model.clauses if clause.form is not Form.KEYWORD_DICTIONARY
         ]
         return insert_at(op, max(ends), f" {name}")
     entry = f"{name} = [{_DEFAULT_DEVICE}]"
     return (
-        append_entry(op, shape.properties, entry) if shape.properties else add_attribute(op, entry)
+        append_entry(op, parsed.properties, entry)
+        if parsed.properties
+        else add_attribute(op, entry)
     )
 
 

@@ -20,15 +20,15 @@ def add_operands(op: Op, model: AccOp, added: dict[str, list[Operand]]) -> list[
     first = groups.index(next(iter(added)))
     place = sum(len(model.uses(group)) for group in groups[: first + 1])
     operands = [operand for group in added.values() for operand in group]
-    shape = op.shape
-    texts, starts = tokenize(shape.template.text)
+    parsed = op.parsed
+    texts, starts = tokenize(parsed.template.text)
     opening = starts[texts.index("(")] + 1
-    ends = [opening, *(use.span.end for use in shape.uses)]
+    ends = [opening, *(use.span.end for use in parsed.uses)]
     edits = [_insert(op, ends, place, [name for name, _ in operands])]
     types = generic_type(op)
     type_ends = [types.start + 1, *(item.end for item in list_items(op, types))]
     edits.append(_insert(op, type_ends, place, [type_ for _, type_ in operands]))
-    sizes = segment_sizes(shape)
+    sizes = segment_sizes(parsed)
     assert sizes is not None
     counts = (len(model.uses(group)) + len(added.get(group, ())) for group in groups)
     return [*edits, replace(op, sizes.span, f"array<i32: {', '.join(map(str, counts))}>")]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from acc_lsp.analysis.document import SEPARATOR
-from acc_lsp.syntax.shape import Span
+from acc_lsp.syntax.parsed import Span
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import LEADING_SPACE, Buffer, apply_edits
 from acc_lsp.text.positions import Position, Range, TextEdit, insertion

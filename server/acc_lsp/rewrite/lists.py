@@ -3,7 +3,7 @@
 from collections.abc import Collection, Container
 
 from acc_lsp.rewrite.layout import replace
-from acc_lsp.syntax.shape import Span
+from acc_lsp.syntax.parsed import Span
 from acc_lsp.syntax.tokens import CLOSER_OF, tokenize_range
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import TextEdit
@@ -39,16 +39,16 @@ def remove_items(op: Op, items: list[Span], numbers: Collection[int]) -> TextEdi
 
 def generic_type(op: Op) -> Span:
     """A generic op's text from the `(` of its function type."""
-    tokens = _tokens(op, Span(op.shape.name_span.start, op.shape.span.end))
+    tokens = _tokens(op, Span(op.parsed.name_span.start, op.parsed.span.end))
     colon = [(token, depth) for token, _, depth in tokens].index((":", 0))
-    return Span(tokens[colon + 1][1], op.shape.span.end)
+    return Span(tokens[colon + 1][1], op.parsed.span.end)
 
 
 def _tokens(op: Op, span: Span) -> list[tuple[str, int, int]]:
     """Each token, with where it starts and how many brackets are open before it."""
     found: list[tuple[str, int, int]] = []
     depth = 0
-    for token, start in zip(*tokenize_range(op.shape.template.text, *span), strict=True):
+    for token, start in zip(*tokenize_range(op.parsed.template.text, *span), strict=True):
         found.append((token, start, depth))
         depth += (token in CLOSER_OF) - (token in CLOSER_OF.values())
     return found

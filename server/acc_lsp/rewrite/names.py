@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 
 from acc_lsp.analysis.values import Value, argument_region, resolve
-from acc_lsp.syntax.shape import Definition, Span, Use
+from acc_lsp.syntax.parsed import Definition, Span, Use
 from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.positions import TextEdit
 
@@ -13,7 +13,7 @@ Place = tuple[Op, Definition]
 
 def result_names(ops: Iterable[Op]) -> set[str]:
     """An op that mentions none of them cannot use these ops, which saves resolving its uses."""
-    return {op.names[result.hole] for op in ops for result in op.shape.results}
+    return {op.names[result.hole] for op in ops for result in op.parsed.results}
 
 
 class FreshNames:
@@ -98,10 +98,10 @@ class Names:
             return []
         changes = [
             (Span(definition.span.start, definition.span.start + 1), name)
-            for definition in op.shape.results + op.shape.arguments
+            for definition in op.parsed.results + op.parsed.arguments
             if (name := self._renamed.get((op, definition)))
         ]
-        for use in op.shape.uses:
+        for use in op.parsed.uses:
             value = resolve(op, use) if op.names[use.hole] in self._changed else None
             if value and (value.op in self._moves.forwarded or value[:2] in self._renamed):
                 changes.append((use.span, self.used(op, use)))
@@ -119,11 +119,11 @@ class Names:
     def _read(self, region: Region, names: list[str], *, is_moved: bool) -> None:
         """Goes through the result as MLIR's parser will. `names` are those of the open scope."""
         moves, owner = self._moves, region.owner
-        if owner and owner.shape.arguments and argument_region(owner) is region:
-            self._define(owner, owner.shape.arguments, names, is_moved=is_moved)
+        if owner and owner.parsed.arguments and argument_region(owner) is region:
+            self._define(owner, owner.parsed.arguments, names, is_moved=is_moved)
         for op in region.ops:
             for hoisted in moves.hoisted.get(op, ()):
-                self._define(hoisted, hoisted.shape.results, names, is_moved=True)
+                self._define(hoisted, hoisted.parsed.results, names, is_moved=True)
             if op in self._hoisted:
                 continue
             if self._moved and op not in moves.erased:
@@ -134,12 +134,14 @@ class Names:
                 else:
                     self._scope(inner)
             if op not in moves.erased:
-                defined = op.shape.results if op.regions else op.shape.results + op.shape.arguments
+                defined = (
+                    op.parsed.results if op.regions else op.parsed.results + op.parsed.arguments
+                )
                 self._define(op, defined, names, is_moved=is_moved)
 
     def _give_way_to_uses(self, op: Op) -> None:
         """A name may mean a value defined further down, or be defined by syntax unknown to us."""
-        for use in op.shape.uses:
+        for use in op.parsed.uses:
             place = self._visible.get(op.names[use.hole])
             if place in self._moved and ((value := resolve(op, use)) is None or value[:2] != place):
                 if not (value and (value.op in self._moves.erased or value[:2] in self._renamed)):

@@ -2,20 +2,20 @@
 
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.schema import Clause
-from acc_lsp.syntax.shape import Span
+from acc_lsp.syntax.parsed import Span
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import Range
 
 
 def head(op: Op) -> Range:
     """Up to and with the `{`."""
-    return op.range(Span(0, op.shape.regions[0].start + 1))
+    return op.range(Span(0, op.parsed.regions[0].start + 1))
 
 
 def tail(op: Op, *, with_location: bool) -> Range:
     """From the `}` on."""
-    end = op.shape.span.end if with_location else _end_before_location(op)
-    return op.range(Span(op.shape.regions[0].end - 1, end))
+    end = op.parsed.span.end if with_location else _end_before_location(op)
+    return op.range(Span(op.parsed.regions[0].end - 1, end))
 
 
 def body(op: Op) -> Range:
@@ -34,14 +34,14 @@ def clause_place(model: AccOp, clause: Clause) -> int:
 
 
 def written_type(op: Op, type_: str) -> str:
-    """One of an op's types, with the strings and symbols that its shape leaves out."""
-    start = op.shape.template.text.find(type_) if '"' in type_ or "@" in type_ else -1
+    """One of an op's types, with the strings and symbols that its template leaves out."""
+    start = op.parsed.template.text.find(type_) if '"' in type_ or "@" in type_ else -1
     return op.text(Span(start, start + len(type_))) if start >= 0 else type_
 
 
 def _end_before_location(op: Op) -> int:
-    shape = op.shape
-    if shape.location is None:
-        return shape.span.end
-    before = shape.template.text[: shape.location.start]
-    return len(before.rstrip(" \t")) if before.rstrip(" \t")[-1] not in "\r\n" else shape.span.end
+    parsed = op.parsed
+    if parsed.location is None:
+        return parsed.span.end
+    before = parsed.template.text[: parsed.location.start]
+    return len(before.rstrip(" \t")) if before.rstrip(" \t")[-1] not in "\r\n" else parsed.span.end

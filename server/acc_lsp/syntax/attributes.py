@@ -4,7 +4,7 @@ import re
 from typing import Final
 
 from acc_lsp.syntax.cursor import Cursor
-from acc_lsp.syntax.shape import Attribute, Kind, Span
+from acc_lsp.syntax.parsed import Attribute, Kind, Span
 from acc_lsp.syntax.tokens import is_string, is_word
 
 _ESCAPE: Final = re.compile(rb"\\([0-9a-fA-F]{2}|.)")
@@ -95,8 +95,8 @@ class AttributeCursor(Cursor):
     def own_dictionary(self) -> None:
         """The op's attribute dictionary, if it is next."""
         if self.token == "{":
-            self.shape.dictionary = self.dictionary()
-            self.shape.attributes.update(self.shape.dictionary.entries)
+            self.parsed.dictionary = self.dictionary()
+            self.parsed.attributes.update(self.parsed.dictionary.entries)
 
     def keyword_dictionary(self) -> None:
         """`attributes {...}`, if it is next."""
@@ -105,8 +105,8 @@ class AttributeCursor(Cursor):
             if self.token != "{":
                 self.fail("expected '{' in attribute dictionary")
             self.own_dictionary()
-            if self.shape.dictionary:
-                self.shape.dictionary.key = keyword
+            if self.parsed.dictionary:
+                self.parsed.dictionary.key = keyword
 
     def _maybe_typed(self, attribute: Attribute) -> Attribute:
         if attribute.kind is not Kind.ALIAS and self.accept(":"):

@@ -10,14 +10,14 @@ from typing import Final
 
 from acc_lsp.syntax.limits import MAX_NESTING, TooDeepError
 from acc_lsp.syntax.paragraphs import Paragraph, Reader, is_blank
+from acc_lsp.syntax.parsed import LABEL, ParsedOp, Problem, Span
 from acc_lsp.syntax.pieces import Piece
 from acc_lsp.syntax.placement import Part
-from acc_lsp.syntax.shape import LABEL, OpShape, Problem, Span
 from acc_lsp.syntax.template import Template, concatenate
 from acc_lsp.syntax.tree import Op, Region
 
 UNCLOSED_REGION: Final = "expected '}' to close the region that begins here"
-_UNREAD: Final = OpShape(Template("", ()))
+_UNREAD: Final = ParsedOp(Template("", ()))
 
 
 class Braces(Enum):
@@ -47,7 +47,7 @@ class Run(Op):
 
     def __init__(self, ops: list[Op], region: Region, offset: int) -> None:
         first, last = ops[0], ops[-1]
-        super().__init__(first.shape, first.names, region, offset, first.column)
+        super().__init__(first.parsed, first.names, region, offset, first.column)
         self.height = last.offset + last.height - first.offset
         self.ops = ops
 
@@ -106,9 +106,9 @@ class Builder:
         for line, column, paragraph, names in self._reader.paragraphs(self._lines, first, stop):
             if paragraph.is_one_op and self._dangling is None:
                 piece, region = paragraph.pieces[0], self._region
-                shape = piece.shape or self._reader.piece_shape(piece)
-                if not shape.regions:
-                    region.ops.append(Op(shape, names, region, line - self._base, column))
+                parsed = piece.parsed or self._reader.parse_piece(piece)
+                if not parsed.regions:
+                    region.ops.append(Op(parsed, names, region, line - self._base, column))
                     continue
             self._add_paragraph(paragraph, names, line, column)
 
@@ -222,8 +222,8 @@ class Builder:
         op, templates = draft.op, draft.templates
         bodies = tuple([start for start, region in draft.bodies.items() if region.ops])
         template = templates[0] if len(templates) == 1 else concatenate(templates)
-        op.shape = self._reader.shape(template, bodies, draft.repair)
-        op.regions = tuple([draft.bodies.get(span.start) or Region() for span in op.shape.regions])
+        op.parsed = self._reader.parse(template, bodies, draft.repair)
+        op.regions = tuple([draft.bodies.get(span.start) or Region() for span in op.parsed.regions])
         for region in op.regions:
             region.owner = op
 
@@ -260,15 +260,15 @@ class Builder:
         """Gives an op that lacks its `{` the indented ops below it as a region."""
         ops = self._region.ops
         op, inside = ops[index], ops[index + 1 :]
-        if not inside and not op.shape.broken:
+        if not inside and not op.parsed.broken:
             return None
         del ops[index + 1 :]
         line = self._base + op.offset
-        template = op.shape.template
+        template = op.parsed.template
         draft = _Draft(op, line, op.column)
         draft.templates = [template, Template("{", ())]
         draft.length = len(template.text) + 1
-        starts = [span.start for span in op.shape.regions]
+        starts = [span.start for span in op.parsed.regions]
         draft.bodies = dict(zip(starts, op.regions, strict=True))
         end = len(template.text)
         draft.repair = Problem(Span(end - 1, end), "expected '{' to begin a region")

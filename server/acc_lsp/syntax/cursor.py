@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Final, NoReturn
 
 from acc_lsp.syntax.limits import MAX_NESTING
-from acc_lsp.syntax.shape import Definition, OpShape, Problem, Signature, Span, Use
+from acc_lsp.syntax.parsed import Definition, ParsedOp, Problem, Signature, Span, Use
 from acc_lsp.syntax.tokens import BRACKETED_TYPES, CLOSER_OF, is_type, is_word, tokenize
 
 _UNENDED: Final = {")": "expected ')'", "]": "expected ',' or ']'", ">": "expected ',' or '>'"}
@@ -26,9 +26,9 @@ def function_type_text(signature: Signature) -> str:
 
 
 class Cursor:
-    def __init__(self, shape: OpShape) -> None:
-        self.shape = shape
-        self.texts, self.starts = tokenize(shape.template.text)
+    def __init__(self, parsed: ParsedOp) -> None:
+        self.parsed = parsed
+        self.texts, self.starts = tokenize(parsed.template.text)
         self.index = 0
         self.token = self.texts[0]
         self.depth = 0
@@ -98,12 +98,12 @@ class Cursor:
         return self.take()
 
     def hole_at(self, index: int) -> int:
-        return bisect_left(self.shape.template.holes, self.starts[index] + 1)
+        return bisect_left(self.parsed.template.holes, self.starts[index] + 1)
 
     def use_at(self, index: int) -> Use:
         number = self.texts[index].partition("#")[2][:18]
         use = Use(self.hole_at(index), int(number) if number else 0, self.span_at(index))
-        self.shape.uses.append(use)
+        self.parsed.uses.append(use)
         return use
 
     def use(self) -> Use:
@@ -145,7 +145,7 @@ class Cursor:
 
     def argument_at(self, index: int) -> Definition:
         argument = Definition(self.hole_at(index), self.span_at(index), 1, is_result=False)
-        self.shape.arguments.append(argument)
+        self.parsed.arguments.append(argument)
         return argument
 
     def argument(self) -> Definition:
@@ -198,7 +198,7 @@ class Cursor:
         self.expect("{", " to begin a region")
         if not self.accept("}"):
             self.fail("expected operation name in quotes")
-        self.shape.regions.append(self.since(first))
+        self.parsed.regions.append(self.since(first))
 
     def skip_group(self) -> None:
         """Moves past a bracket and all up to its partner."""

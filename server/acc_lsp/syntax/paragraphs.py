@@ -7,11 +7,11 @@ import re
 from collections.abc import Callable
 from typing import Final
 
+from acc_lsp.syntax.parsed import ParsedOp, Problem
 from acc_lsp.syntax.pieces import Piece, Splitter
-from acc_lsp.syntax.shape import OpShape, Problem
 from acc_lsp.syntax.template import Template, split_names, template_of
 
-ReadStatement = Callable[[Template, tuple[int, ...], Problem | None], OpShape]
+ReadStatement = Callable[[Template, tuple[int, ...], Problem | None], ParsedOp]
 
 is_blank: Final = re.compile(r"[\s\0\ufeff]*+(?://|\Z)").match
 
@@ -41,25 +41,27 @@ class Reader:
     def __init__(self, read_statement: ReadStatement) -> None:
         self._read_statement = read_statement
         self._paragraphs: dict[tuple[str, ...], Paragraph] = {}
-        self._shapes: dict[tuple[Template, tuple[int, ...], Problem | None], OpShape] = {}
+        self._parsed: dict[tuple[Template, tuple[int, ...], Problem | None], ParsedOp] = {}
 
     def trim(self, limit: int) -> None:
-        """Forgets all once more than `limit` texts are remembered. Trees keep their shapes."""
-        if len(self._paragraphs) + len(self._shapes) > limit:
+        """Forgets all once more than `limit` texts are remembered. Trees keep what they use."""
+        if len(self._paragraphs) + len(self._parsed) > limit:
             self._paragraphs.clear()
-            self._shapes.clear()
+            self._parsed.clear()
 
-    def shape(self, template: Template, bodies: tuple[int, ...], repair: Problem | None) -> OpShape:
+    def parse(
+        self, template: Template, bodies: tuple[int, ...], repair: Problem | None
+    ) -> ParsedOp:
         key = (template, bodies, repair)
-        shape = self._shapes.get(key)
-        if shape is None:
-            shape = self._shapes[key] = self._read_statement(template, bodies, repair)
-        return shape
+        parsed = self._parsed.get(key)
+        if parsed is None:
+            parsed = self._parsed[key] = self._read_statement(template, bodies, repair)
+        return parsed
 
-    def piece_shape(self, piece: Piece) -> OpShape:
-        if piece.shape is None:
-            piece.shape = self.shape(piece.template, (), None)
-        return piece.shape
+    def parse_piece(self, piece: Piece) -> ParsedOp:
+        if piece.parsed is None:
+            piece.parsed = self.parse(piece.template, (), None)
+        return piece.parsed
 
     def paragraphs(self, lines: list[str], first: int, stop: int) -> list[Placed]:
         placed: list[Placed] = []
@@ -100,5 +102,5 @@ class Reader:
         paragraph = self._paragraphs[key] = Paragraph(template_of(key))
         if paragraph.is_one_op and paragraph.starts_statement:
             # Read now, while its tokens are still at hand.
-            self.piece_shape(paragraph.pieces[0])
+            self.parse_piece(paragraph.pieces[0])
         return paragraph

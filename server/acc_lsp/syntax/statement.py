@@ -10,7 +10,7 @@ from typing import Final
 from acc_lsp.syntax.attributes import AttributeCursor, unquote
 from acc_lsp.syntax.cursor import ReadError
 from acc_lsp.syntax.limits import MAX_TYPE_NESTING
-from acc_lsp.syntax.shape import ALIAS, LABEL, RESOURCES, Definition, Kind, Problem, Span
+from acc_lsp.syntax.parsed import ALIAS, LABEL, RESOURCES, Definition, Kind, Problem, Span
 from acc_lsp.syntax.tokens import BRACKETED_TYPES, CLOSER_OF, is_string, is_word
 
 _STRING: Final = r'"(?:[^"\\\n]++|\\.)*+"'
@@ -32,7 +32,7 @@ def _unclosed_builtin(name: str) -> str:
 class StatementReader(AttributeCursor):
     def read(self, bodies: tuple[int, ...], repair: Problem | None) -> None:
         """`bodies` has the offset of each `{}` that stands for a region with something in it."""
-        shape = self.shape
+        parsed = self.parsed
         problem = repair
         try:
             self._statement(bodies)
@@ -42,12 +42,12 @@ class StatementReader(AttributeCursor):
             problem = self._lexical_problem() or (error.problem if is_first else repair)
         if problem:
             self._salvage(problem, bodies)
-        text = shape.template.text
-        if shape.name != RESOURCES:
+        text = parsed.template.text
+        if parsed.name != RESOURCES:
             if "@" in text:
-                shape.references = self._find(_REFERENCE)
+                parsed.references = self._find(_REFERENCE)
             if _MAY_USE_ALIAS.search(text):
-                shape.aliases = self._find(_ALIAS_USE)
+                parsed.aliases = self._find(_ALIAS_USE)
 
     def custom_op(self, bodies: tuple[int, ...]) -> None:
         """Reads from after the op's name up to its location."""
@@ -63,13 +63,13 @@ class StatementReader(AttributeCursor):
         """Called on a broken op, with the cursor after its name."""
 
     def _find(self, pattern: re.Pattern[str]) -> list[Span]:
-        spans = (match.span(1) for match in pattern.finditer(self.shape.template.text))
-        return [Span(*span) for span in spans if span[0] >= 0 and span != self.shape.symbol]
+        spans = (match.span(1) for match in pattern.finditer(self.parsed.template.text))
+        return [Span(*span) for span in spans if span[0] >= 0 and span != self.parsed.symbol]
 
     def _statement(self, bodies: tuple[int, ...]) -> None:
-        shape = self.shape
+        parsed = self.parsed
         if self.token == RESOURCES:
-            shape.name, shape.name_span = RESOURCES, self.here
+            parsed.name, parsed.name_span = RESOURCES, self.here
             self.regions_from(bodies)
             if "#-}" not in self.texts:
                 self.fail("expected '#-}' to end the file metadata")
@@ -82,7 +82,7 @@ class StatementReader(AttributeCursor):
             self._op(bodies)
         if self.token:
             self.unexpected()
-        regions = {region.start for region in shape.regions}
+        regions = {region.start for region in parsed.regions}
         for body in bodies:
             if body not in regions:
                 self.fail("expected attribute name: no region can stand here", Span(body, body + 1))
@@ -95,9 +95,9 @@ class StatementReader(AttributeCursor):
         self.fail(f"expected operation name in quotes: unexpected '{self.token[:40]}'")
 
     def _label(self) -> None:
-        shape = self.shape
-        shape.name = LABEL
-        shape.symbol = shape.name_span = self.here
+        parsed = self.parsed
+        parsed.name = LABEL
+        parsed.symbol = parsed.name_span = self.here
         self.take()
         if self.accept("("):
             for _ in self.until(")"):
@@ -106,31 +106,31 @@ class StatementReader(AttributeCursor):
         self.expect(":", " after block name")
 
     def _alias(self) -> None:
-        shape = self.shape
-        shape.name = ALIAS
-        shape.symbol = shape.name_span = self.here
+        parsed = self.parsed
+        parsed.name = ALIAS
+        parsed.symbol = parsed.name_span = self.here
         name = self.take()
         if "." in name:
             what = "attribute" if name[0] == "#" else "type"
             message = f"{what} names with a '.' are reserved for dialect-defined names"
-            self.fail(message, shape.name_span)
+            self.fail(message, parsed.name_span)
         self.take()
         if name[0] == "!" and not self.at_type:
             self.type()
-        shape.attributes["value"] = self.attribute()
+        parsed.attributes["value"] = self.attribute()
 
     def _op(self, bodies: tuple[int, ...]) -> None:
-        shape = self.shape
+        parsed = self.parsed
         if self.token.startswith("%"):
             self._results()
-        shape.name_span = self.here
+        parsed.name_span = self.here
         if is_string(self.token):
-            shape.name, shape.generic = unquote(self.take()), True
+            parsed.name, parsed.generic = unquote(self.take()), True
             self._generic_op()
         else:
-            shape.name = self.full_name(self.word("expected operation name in quotes"))
+            parsed.name = self.full_name(self.word("expected operation name in quotes"))
             self.custom_op(bodies)
-        shape.location = self.location()
+        parsed.location = self.location()
         self._type_results()
 
     def _results(self) -> None:
@@ -138,7 +138,7 @@ class StatementReader(AttributeCursor):
             if self.token != "%":
                 self.fail("expected valid ssa identifier")
             result = Definition(self.hole_at(self.index), self.here, 1, is_result=True)
-            self.shape.results.append(result)
+            self.parsed.results.append(result)
             self.take()
             if self.accept(":"):
                 if not (self.token.isdigit() and self.token.isascii()):
@@ -147,10 +147,10 @@ class StatementReader(AttributeCursor):
                     self.fail("expected named operation to have at least 1 result")
                 result.count = int(self.take()[:20])
         if not self.accept("="):
-            self.fail("expected '=' after SSA name", self.shape.results[-1].span)
+            self.fail("expected '=' after SSA name", self.parsed.results[-1].span)
 
     def _type_results(self) -> None:
-        results, types = self.shape.results, self.shape.result_types
+        results, types = self.parsed.results, self.parsed.result_types
         if types is None or not results:
             return
         bound = sum(result.count for result in results)
@@ -166,21 +166,21 @@ class StatementReader(AttributeCursor):
             first += result.count
 
     def _generic_op(self) -> None:
-        shape = self.shape
+        parsed = self.parsed
         self.expect("(", " to start operand list")
         uses = self.uses()
         self.expect(")", " to end operand list")
         if self.accept("["):
             for _ in self.until("]"):
-                shape.successors.append(self.here)
+                parsed.successors.append(self.here)
                 if not self.accept("^"):
                     self.fail("expected block name")
         first = self.index
         if self.accept("<"):
-            shape.properties = self.attribute()
-            shape.attributes.update(shape.properties.entries)
+            parsed.properties = self.attribute()
+            parsed.attributes.update(parsed.properties.entries)
             self.expect(">", " to close properties")
-            shape.properties.key = self.since(first)
+            parsed.properties.key = self.since(first)
         if self.accept("("):
             for _ in self.commas():
                 self.region()
@@ -191,19 +191,19 @@ class StatementReader(AttributeCursor):
         if self.token.startswith("!") and "." not in self.token:
             self.take()  # an alias of a function type
         else:
-            shape.signature = self.function_type()
-            inputs, shape.result_types = shape.signature
+            parsed.signature = self.function_type()
+            inputs, parsed.result_types = parsed.signature
             if len(inputs) != len(uses):
                 plural = "" if len(uses) == 1 else "s"
                 message = f"expected {len(uses)} operand type{plural} but had {len(inputs)}"
                 self.fail(message, self.since(first))
-            self.assign_types(uses, inputs, shape.name_span)
-        name = shape.attributes.get("sym_name")
+            self.assign_types(uses, inputs, parsed.name_span)
+        name = parsed.attributes.get("sym_name")
         if name and name.kind is Kind.STRING:
-            shape.symbol = name.span
+            parsed.symbol = name.span
 
     def regions_from(self, bodies: tuple[int, ...]) -> None:
-        self.shape.regions = [Span(body, body + 2) for body in bodies]
+        self.parsed.regions = [Span(body, body + 2) for body in bodies]
 
     def _lexical_problem(self) -> Problem | None:
         for index, token in enumerate(self.texts):
@@ -213,7 +213,7 @@ class StatementReader(AttributeCursor):
             if token.startswith('"') and not is_string(token):
                 return Problem(span, "expected '\"' in string literal")
             if len(token) > 1 and token.endswith("<"):
-                if self.shape.template.text.count("<", span.start) > MAX_TYPE_NESTING:
+                if self.parsed.template.text.count("<", span.start) > MAX_TYPE_NESTING:
                     limit = (
                         f"types nest more than {MAX_TYPE_NESTING} deep, which is acc-lsp's limit"
                     )
@@ -241,32 +241,32 @@ class StatementReader(AttributeCursor):
         self.seek(first)
 
     def _salvage(self, problem: Problem, bodies: tuple[int, ...]) -> None:
-        shape = self.shape
-        shape.broken = True
-        shape.problems = [problem]
-        shape.rejections = {}
-        shape.uses, shape.successors = [], []
-        shape.result_types = shape.signature = shape.model = None
+        parsed = self.parsed
+        parsed.broken = True
+        parsed.problems = [problem]
+        parsed.rejections = {}
+        parsed.uses, parsed.successors = [], []
+        parsed.result_types = parsed.signature = parsed.model = None
         self.regions_from(bodies)
-        for result in shape.results:
+        for result in parsed.results:
             result.types = ()
         # A mistake before a result's name joins its line to the op above.
-        for swallowed in _SWALLOWED_RESULT.finditer(shape.template.text):
+        for swallowed in _SWALLOWED_RESULT.finditer(parsed.template.text):
             start, end = swallowed.span(1)
-            if all(result.span.start != start for result in shape.results):
-                hole = shape.template.holes_before(start)
-                shape.results.append(Definition(hole, Span(start, end), 1, is_result=True))
-        defined = {value.span.start for value in shape.results + shape.arguments}
+            if all(result.span.start != start for result in parsed.results):
+                hole = parsed.template.holes_before(start)
+                parsed.results.append(Definition(hole, Span(start, end), 1, is_result=True))
+        defined = {value.span.start for value in parsed.results + parsed.arguments}
         after_name = 0
         for index, token in enumerate(self.texts):
-            if self.starts[index] == shape.name_span.start:
+            if self.starts[index] == parsed.name_span.start:
                 after_name = index + 1
             if token.startswith("%") and self.starts[index] not in defined:
-                if shape.name == LABEL:
+                if parsed.name == LABEL:
                     self.argument_at(index)
                 else:
                     self.use_at(index).maybe_definition = True
-            elif token == "^" and shape.name != LABEL:
-                shape.successors.append(self.span_at(index))
+            elif token == "^" and parsed.name != LABEL:
+                parsed.successors.append(self.span_at(index))
         self.seek(min(after_name, len(self.texts) - 1))
         self.salvage_op()

@@ -6,8 +6,8 @@ from operator import attrgetter
 from typing import Final
 
 from acc_lsp.syntax.attributes import unquote
+from acc_lsp.syntax.parsed import Definition, ParsedOp, Span
 from acc_lsp.syntax.placement import Part, placement_of
-from acc_lsp.syntax.shape import Definition, OpShape, Span
 from acc_lsp.text.positions import Position, Range
 
 _FEW_NAMES: Final = 64
@@ -24,21 +24,21 @@ class Op:
         "height",
         "names",
         "offset",
+        "parsed",
         "parts",
         "region",
         "regions",
-        "shape",
     )
 
     def __init__(
-        self, shape: OpShape, names: list[str], region: "Region", offset: int, column: int
+        self, parsed: ParsedOp, names: list[str], region: "Region", offset: int, column: int
     ) -> None:
-        self.shape = shape
+        self.parsed = parsed
         self.names = names
         """Shared between equal lines, so never changed."""
         self.region = region
         self.offset = offset
-        """Lines below the first line of the parent, or of the chunk."""
+        """Lines below the first line of the parent, or of the section."""
         self.column = column
         self.height = 0
         """Lines from its first to its last."""
@@ -50,7 +50,7 @@ class Op:
 
     @property
     def name(self) -> str:
-        return self.shape.name
+        return self.parsed.name
 
     @property
     def parent(self) -> "Op | None":
@@ -71,15 +71,15 @@ class Op:
     @property
     def extent(self) -> Range:
         """The whole op, from its results to its location."""
-        return self.range(self.shape.span)
+        return self.range(self.parsed.span)
 
     @property
     def symbol(self) -> str | None:
         """The name that it defines: a symbol's without `@`, a block's or alias's with its sigil."""
-        return self.string(self.shape.symbol) if self.shape.symbol else None
+        return self.string(self.parsed.symbol) if self.parsed.symbol else None
 
     def text(self, span: Span) -> str:
-        return self.shape.template.fill(self.names, span.start, span.end)
+        return self.parsed.template.fill(self.names, span.start, span.end)
 
     def string(self, span: Span) -> str:
         """The value of the string, or the name of the plain symbol, at a span."""
@@ -90,19 +90,19 @@ class Op:
         is_one_line = not (self.height or self.parts)
         if len(names) > _FEW_NAMES or not (is_one_line or self._is_on_first_line(span)):
             return self.ranges([span])[0]
-        holes, line = self.shape.template.holes, self.line
+        holes, line = self.parsed.template.holes, self.line
         start = span.start + sum(map(len, names[: bisect_right(holes, span.start)]))
         end = span.end + sum(map(len, names[: bisect_right(holes, span.end)]))
         return Range(Position(line, self.column + start), Position(line, self.column + end))
 
     def _is_on_first_line(self, span: Span) -> bool:
         is_in_first_part = not self.parts or span.end < self.parts[0].start
-        return is_in_first_part and self.shape.template.text.find("\n", 0, span.end) < 0
+        return is_in_first_part and self.parsed.template.text.find("\n", 0, span.end) < 0
 
     def ranges(self, spans: Iterable[Span]) -> list[Range]:
         """As `range`, in time that does not grow with the op for each span."""
         parts, line = (Part(0, 0, self.column), *self.parts), self.line
-        placement = placement_of(self.shape.template, self.names, parts)
+        placement = placement_of(self.parsed.template, self.names, parts)
         return [placement.range(span, line) for span in spans]
 
     def ancestors(self) -> Iterator["Op"]:
@@ -124,14 +124,14 @@ class Op:
 
 
 class Region:
-    """A region's ops and labels in order, or a whole chunk's if it has no owner."""
+    """A region's ops and labels in order, or a whole section's if it has no owner."""
 
     __slots__ = ("first_line", "ops", "owner", "values")
 
     def __init__(self) -> None:
         self.owner: Op | None = None
         self.first_line = 0
-        """Of the chunk; kept only where there is no owner."""
+        """Of the section; kept only where there is no owner."""
         self.ops: list[Op] = []
         self.values: dict[str, tuple[Op, Definition]] = {}
         """The analysis layer's index."""

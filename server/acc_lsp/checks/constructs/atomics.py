@@ -31,7 +31,7 @@ _CAPTURES: Final = {
 
 
 def _location(op: Op) -> Value | None:
-    model = model_of(op.shape)
+    model = model_of(op.parsed)
     return resolve(op, model.uses("x")[0]) if model else None
 
 
@@ -52,7 +52,7 @@ def read_goes_elsewhere(op: Op, model: AccOp, _: Index) -> Findings:
         yield ATOMIC.at(op, target.span, message)
 
 
-@acc_check("atomic.write", reads=Reads.SHAPE)
+@acc_check("atomic.write", reads=Reads.OWN_TEXT)
 def write_keeps_type(op: Op, model: AccOp, index: Index) -> Findings:
     written = model.uses("expr")[0]
     if index.aliases.differ(_pointee(model), written.type):
@@ -68,15 +68,15 @@ def update_keeps_type(op: Op, model: AccOp, index: Index) -> Findings:
         yield ATOMIC.at(op, model.name_span, "the region must accept exactly one argument")
         return
     last = body[-1]
-    yielded = last.shape.uses if last.name == "acc.yield" else []
-    related = Related(last, last.shape.name_span, "the region ends here")
+    yielded = last.parsed.uses if last.name == "acc.yield" else []
+    related = Related(last, last.parsed.name_span, "the region ends here")
     if index.aliases.differ(_pointee(model), arguments[0]):
         message = (
             "the type of the operand must be a pointer type whose element type is the same as "
             "that of the region argument"
         )
         yield ATOMIC.at(op, model.uses("x")[0].span, message)
-    elif last.shape.broken or (last.name != "acc.yield" and last.shape.traits & t.TERMINATOR):
+    elif last.parsed.broken or (last.name != "acc.yield" and last.parsed.traits & t.TERMINATOR):
         return
     elif len(yielded) != 1:
         yield ATOMIC.at(op, model.name_span, "only updated value must be returned", related)
@@ -89,9 +89,9 @@ def update_keeps_type(op: Op, model: AccOp, index: Index) -> Findings:
 @acc_check("atomic.capture")
 def capture_is_a_pair(op: Op, model: AccOp, _: Index) -> Findings:
     steps = ops_of(op.regions[0])
-    if any(step.shape.broken for step in steps):
+    if any(step.parsed.broken for step in steps):
         return
-    if steps and steps[-1].shape.traits & t.TERMINATOR:
+    if steps and steps[-1].parsed.traits & t.TERMINATOR:
         steps.pop()
     if len(steps) != 2:
         message = "expected three operations in atomic.capture region "
@@ -99,10 +99,10 @@ def capture_is_a_pair(op: Op, model: AccOp, _: Index) -> Findings:
         yield ATOMIC.at(op, model.name_span, message)
         return
     first, second = steps
-    related = Related(second, second.shape.name_span, "the second operation")
+    related = Related(second, second.parsed.name_span, "the second operation")
     kinds = _kind(first), _kind(second)
     if kinds not in _CAPTURES:
         message = "invalid sequence of operations in the capture region"
-        yield ATOMIC.at(first, first.shape.name_span, message, related)
+        yield ATOMIC.at(first, first.parsed.name_span, message, related)
     elif _location(first) and _location(second) and _location(first) != _location(second):
-        yield ATOMIC.at(first, first.shape.name_span, _CAPTURES[kinds], related)
+        yield ATOMIC.at(first, first.parsed.name_span, _CAPTURES[kinds], related)

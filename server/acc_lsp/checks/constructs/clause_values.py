@@ -3,16 +3,16 @@
 from functools import lru_cache
 from typing import Final
 
-from acc_lsp.analysis.data_flow import source_of_number
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import gang_arguments
+from acc_lsp.analysis.origins import source_of_number
 from acc_lsp.analysis.values import Value
 from acc_lsp.checks.examples import ONE, construct, routine
 from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, acc_check
 from acc_lsp.checks.wording import on_device
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
-from acc_lsp.syntax.shape import Use
+from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op
 
 GANG_DIMENSION: Final = Rule(
@@ -69,7 +69,7 @@ def counts_are_positive(op: Op, model: AccOp, index: Index) -> Findings:
             yield INVALID_COUNT.at(op, use.span, message, _defined(value))
 
 
-@acc_check("loop", reads=Reads.SHAPE, only_warns=True)
+@acc_check("loop", reads=Reads.OWN_TEXT, only_warns=True)
 def collapse_is_positive(op: Op, model: AccOp, _: Index) -> Findings:
     for entry in model.entries("collapse"):
         count = entry.value.integer if entry.value else None
@@ -78,7 +78,7 @@ def collapse_is_positive(op: Op, model: AccOp, _: Index) -> Findings:
             yield INVALID_COUNT.at(op, entry.span, message)
 
 
-@acc_check("loop", when=lambda shape: "gangOperandsArgType" in shape.attributes, only_warns=True)
+@acc_check("loop", when=lambda parsed: "gangOperandsArgType" in parsed.attributes, only_warns=True)
 def loop_dimension_exists(op: Op, model: AccOp, index: Index) -> Findings:
     for entry in model.entries("gang"):
         for use in gang_arguments([entry], "Dim"):
@@ -91,13 +91,13 @@ def loop_dimension_exists(op: Op, model: AccOp, index: Index) -> Findings:
 def _bad_dimension(value: Value) -> str | None:
     if value.constant is not None:
         return None if value.constant in (1, 2, 3) else str(value.constant)
-    shape = value.op.shape
+    parsed = value.op.parsed
     # An op that we do not know may be its dialect's constant.
-    may_be_constant = shape.traits & t.CONSTANT or shape.broken or not shape.traits & t.KNOWN
+    may_be_constant = parsed.traits & t.CONSTANT or parsed.broken or not parsed.traits & t.KNOWN
     return None if value.producer and may_be_constant else "not a constant"
 
 
-@acc_check("routine", reads=Reads.SHAPE, only_warns=True)
+@acc_check("routine", reads=Reads.OWN_TEXT, only_warns=True)
 def routine_dimension_exists(op: Op, model: AccOp, _: Index) -> Findings:
     for entry in model.entries("gang"):
         if entry.value and entry.value.integer not in (1, 2, 3):

@@ -22,7 +22,7 @@ from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.releases import V22
 from acc_lsp.dialect.schema import Clause, Form
-from acc_lsp.syntax.shape import Use
+from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op
 
 _N: Final = "%n = arith.constant 1 : i32\n"
@@ -90,7 +90,7 @@ def loses_bare(model: AccOp, keyword: str, index: Index) -> bool:
     )
 
 
-@acc_check(*_COMPUTE, "loop", "update", reads=Reads.SHAPE)
+@acc_check(*_COMPUTE, "loop", "update", reads=Reads.OWN_TEXT)
 def segments_agree(op: Op, model: AccOp, _: Index) -> Findings:
     for clause in model.spec.clauses:
         if clause.devices and clause.operands and (problem := _count_problem(model, clause)):
@@ -113,7 +113,7 @@ def _count_problem(model: AccOp, clause: Clause) -> str | None:
     return None
 
 
-@acc_check(*_COMPUTE, "data", "update", reads=Reads.SHAPE)
+@acc_check(*_COMPUTE, "data", "update", reads=Reads.OWN_TEXT)
 def bare_excludes_values(op: Op, model: AccOp, index: Index) -> Findings:
     messages = {
         "async": "asyncOnly attribute cannot appear with asyncOperand",
@@ -127,7 +127,7 @@ def bare_excludes_values(op: Op, model: AccOp, index: Index) -> Findings:
                 yield ASYNC_WAIT.at(op, item.span, message, related, cause=(op, keyword))
 
 
-@acc_check("enter_data", "exit_data", "wait", "kernel_environment", reads=Reads.SHAPE)
+@acc_check("enter_data", "exit_data", "wait", "kernel_environment", reads=Reads.OWN_TEXT)
 def flag_excludes_values(op: Op, model: AccOp, _: Index) -> Findings:
     attributes = model.attributes
     if model.uses("asyncOperand"):
@@ -175,7 +175,7 @@ _NEEDED: Final = {
 }
 
 
-@acc_check(*_NEEDED, reads=Reads.SHAPE)
+@acc_check(*_NEEDED, reads=Reads.OWN_TEXT)
 def has_something_to_do(op: Op, model: AccOp, _: Index) -> Findings:
     names, message = _NEEDED[op.name.removeprefix("acc.")]
     inherent = model.spec.attributes
@@ -215,7 +215,7 @@ def _from_wrong_op(
     op: Op, use: Use, allowed: frozenset[str], message: str, fixes: Iterable[Fix] = ()
 ) -> Iterator[Finding]:
     value = resolve(op, use)
-    if value and not value.op.shape.broken and not (value.producer and value.op.name in allowed):
+    if value and not value.op.parsed.broken and not (value.producer and value.op.name in allowed):
         what = f"a result of '{value.op.name}'" if value.producer else "a block argument"
         related = Related(value.op, value.definition.span, f"this is {what}")
         yield DATA_OPERAND.at(op, use.span, message, related, fixes=fixes)
@@ -261,8 +261,8 @@ def each_variable_once(op: Op, model: AccOp, index: Index) -> Findings:
 @acc_check("init", "shutdown", "set", reads=Reads.ANCESTORS)
 def runs_on_the_host(op: Op, model: AccOp, _: Index) -> Findings:
     for owner in op.ancestors():
-        if owner.shape.traits & t.COMPUTE or owner.name == "acc.loop":
-            related = Related(owner, owner.shape.name_span, "inside this op")
+        if owner.parsed.traits & t.COMPUTE or owner.name == "acc.loop":
+            related = Related(owner, owner.parsed.name_span, "inside this op")
             message = op_error(op, "cannot be nested in a compute operation")
             yield NESTED_IN_COMPUTE.at(op, model.name_span, message, related)
             return

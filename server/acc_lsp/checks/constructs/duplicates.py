@@ -24,7 +24,7 @@ from acc_lsp.dialect.model import AccOp, Entry, model_of
 from acc_lsp.dialect.schema import Clause
 from acc_lsp.rewrite.clauses import is_editable, remove_entry
 from acc_lsp.rewrite.device_clauses import has_aliased_list
-from acc_lsp.syntax.shape import OpShape, Span
+from acc_lsp.syntax.parsed import ParsedOp, Span
 from acc_lsp.syntax.tree import Op
 
 _NVIDIA: Final = "%1 : i32 [#acc.device_type<nvidia>]"
@@ -90,9 +90,9 @@ def _repeats(model: AccOp) -> Iterator[tuple[Clause, Entry, Entry]]:
                 yield clause, first, entry
 
 
-def _has_repeats(shape: OpShape) -> bool:
-    model = model_of(shape)
-    return uses_aliases(shape) or bool(model and model.is_sound and any(_repeats(model)))
+def _has_repeats(parsed: ParsedOp) -> bool:
+    model = model_of(parsed)
+    return uses_aliases(parsed) or bool(model and model.is_sound and any(_repeats(model)))
 
 
 def _is_from_flang(op: Op, index: Index) -> bool:
@@ -100,7 +100,7 @@ def _is_from_flang(op: Op, index: Index) -> bool:
     if module is None:
         return False
     index.watchers.note(module)
-    return "fir.defaultkind" in module.shape.attributes
+    return "fir.defaultkind" in module.parsed.attributes
 
 
 @acc_check(*_CONSTRUCTS, "loop", "routine", *DATA_ROLES, when=_has_repeats, only_warns=True)
@@ -138,7 +138,7 @@ def _removals(op: Op, model: AccOp, clause: Clause, first: Entry, second: Entry)
     return [removal(second, "second"), removal(first, "first")]
 
 
-@acc_check("loop", reads=Reads.SHAPE, only_warns=True)
+@acc_check("loop", reads=Reads.OWN_TEXT, only_warns=True)
 def gang_arguments_come_once(op: Op, model: AccOp, _: Index) -> Findings:
     for entry in model.entries("gang"):
         firsts: dict[str, Span] = {}
@@ -149,7 +149,7 @@ def gang_arguments_come_once(op: Op, model: AccOp, _: Index) -> Findings:
                 yield CLAUSE_TWICE.at(op, use.span, message, related)
 
 
-@acc_check("routine", reads=Reads.SHAPE, only_warns=True)
+@acc_check("routine", reads=Reads.OWN_TEXT, only_warns=True)
 def last_device_has_one_level(op: Op, model: AccOp, _: Index) -> Findings:
     """LLVM's verifier stops before the last device type."""
     given = {
@@ -168,7 +168,7 @@ def last_device_has_one_level(op: Op, model: AccOp, _: Index) -> Findings:
 
 
 @check(
-    when=lambda shape: shape.traits & t.FUNCTION and "acc.routine_info" in shape.attributes,
+    when=lambda parsed: parsed.traits & t.FUNCTION and "acc.routine_info" in parsed.attributes,
     only_warns=True,
 )
 def routines_agree_on_the_target(op: Op, index: Index) -> Findings:

@@ -9,7 +9,7 @@ from acc_lsp.analysis.values import resolve
 from acc_lsp.checks.rule import Findings, Reads, Rule, Severity, acc_check, op_error
 from acc_lsp.dialect import types
 from acc_lsp.dialect.model import AccOp
-from acc_lsp.syntax.shape import Span, Use
+from acc_lsp.syntax.parsed import Span, Use
 from acc_lsp.syntax.tree import Op
 
 LOWERED_OP: Final = Rule(
@@ -42,7 +42,7 @@ def _yielded(op: Op) -> list[Use] | None:
     """None where the region ends with something that we cannot judge."""
     body = op.regions[0].ops
     if body and body[-1].name == "acc.yield":
-        return None if body[-1].shape.broken else body[-1].shape.uses
+        return None if body[-1].parsed.broken else body[-1].parsed.uses
     return []
 
 
@@ -53,7 +53,7 @@ def _compute_region(op: Op, model: AccOp, _: Index) -> _Problems:
         if (
             value
             and not (value.producer and value.op.name == "acc.par_width")
-            and not value.op.shape.broken
+            and not value.op.parsed.broken
         ):
             yield use.span, "launch arguments must be results of acc.par_width operations"
     wanted, found = len(model.uses("launchArgs") + model.uses("inputArgs")), entry_types(op, 0)
@@ -66,19 +66,19 @@ def _compute_region(op: Op, model: AccOp, _: Index) -> _Problems:
 
 @_verifies("predicate_region", reads=Reads.ANCESTORS)
 def _predicate_region(op: Op, model: AccOp, _: Index) -> _Problems:
-    if op.shape.generic and not op.regions[0].ops:
+    if op.parsed.generic and not op.regions[0].ops:
         yield model.name_span, "region needs to have at least one block"
     if entry_types(op, 0):
         yield model.name_span, "region cannot have any arguments"
     if not any(
-        owner.name == "acc.compute_region" or owner.shape.broken for owner in op.ancestors()
+        owner.name == "acc.compute_region" or owner.parsed.broken for owner in op.ancestors()
     ):
         yield model.name_span, "must be nested within an acc.compute_region operation"
 
 
 @_verifies("reduction_init")
 def _reduction_init(op: Op, model: AccOp, index: Index) -> _Problems:
-    yielded, result = _yielded(op), (op.shape.result_types or (None,))[0]
+    yielded, result = _yielded(op), (op.parsed.result_types or (None,))[0]
     if index.aliases.differ(model.uses("var")[0].type, result):
         yield model.uses("var")[0].span, "failed to verify that all of {var, result} have same type"
     elif yielded is not None and len(yielded) != 1:
@@ -93,14 +93,14 @@ def _reduction_combine_region(op: Op, model: AccOp, _: Index) -> _Problems:
         yield model.name_span, "region must be terminated by acc.yield with no operands"
 
 
-@_verifies("reduction_combine", "reduction_combine_region", reads=Reads.SHAPE)
+@_verifies("reduction_combine", "reduction_combine_region", reads=Reads.OWN_TEXT)
 def _same_type_operands(op: Op, _: AccOp, index: Index) -> _Problems:
-    first, second = op.shape.uses
+    first, second = op.parsed.uses
     if index.aliases.differ(first.type, second.type):
         yield second.span, "requires all operands to have the same type"
 
 
-@_verifies("reduction_accumulate", "reduction_accumulate_array", reads=Reads.SHAPE)
+@_verifies("reduction_accumulate", "reduction_accumulate_array", reads=Reads.OWN_TEXT)
 def _reduction_accumulate(_: Op, model: AccOp, index: Index) -> _Problems:
     value, destination = model.use("value"), model.uses("memref")[0]
     if value and types.head(destination.type or "") == "!llvm.ptr":
@@ -111,7 +111,7 @@ def _reduction_accumulate(_: Op, model: AccOp, index: Index) -> _Problems:
         yield model.place_of("par_dims"), "par_dims must specify at least one parallel dimension"
 
 
-@_verifies("gpu_shared_memory", reads=Reads.SHAPE)
+@_verifies("gpu_shared_memory", reads=Reads.OWN_TEXT)
 def _gpu_shared_memory(op: Op, model: AccOp, _: Index) -> _Problems:
     numbers = {name: value.integer or 0 for name, value in model.attributes.items()}
     for name in ("num_copies", "static_upper_bound_bytes"):
@@ -126,8 +126,8 @@ def _gpu_shared_memory(op: Op, model: AccOp, _: Index) -> _Problems:
     for name in given:
         if numbers[name] < 0:
             yield model.place_of(name), f"{name} must be non-negative"
-    result = (op.shape.result_types or ("",))[0]
-    if not op.shape.aliases and "address_space<workgroup>" not in "".join(result.split()):
+    result = (op.parsed.result_types or ("",))[0]
+    if not op.parsed.aliases and "address_space<workgroup>" not in "".join(result.split()):
         yield model.name_span, "result memref must use #gpu.address_space<workgroup>"
 
 

@@ -14,7 +14,7 @@ from acc_lsp.dialect.model import AccOp
 from acc_lsp.rewrite.attributes import add_attribute, remove_attribute
 from acc_lsp.rewrite.clauses import add_clause
 from acc_lsp.rewrite.layout import replace
-from acc_lsp.syntax.shape import OpShape
+from acc_lsp.syntax.parsed import ParsedOp
 from acc_lsp.syntax.tree import Op
 
 _UPDATE: Final = (
@@ -51,8 +51,8 @@ SIZED_LEVEL: Final = Rule(
 _SIZE_CLAUSES: Final = {"gang": "num_gangs", "worker": "num_workers", "vector": "vector_length"}
 
 
-def _is_combined(shape: OpShape) -> bool:
-    return "combined" in shape.attributes
+def _is_combined(parsed: ParsedOp) -> bool:
+    return "combined" in parsed.attributes
 
 
 def _unmarking(op: Op) -> Fix:
@@ -61,13 +61,13 @@ def _unmarking(op: Op) -> Fix:
 
 def _marking(op: Op, model: AccOp, kind: str, *, is_only_answer: bool = False) -> Fix:
     """`kind` is what `combined(...)` is to hold."""
-    title, given = f"Mark `{op.name}` as `combined({kind})`", op.shape.attributes.get("combined")
+    title, given = f"Mark `{op.name}` as `combined({kind})`", op.parsed.attributes.get("combined")
     value = "" if kind == "loop" else f"#acc.combined_constructs<{kind}_loop>"
     clause = model.spec.clause("combined")
     if given:
         text = kind if model.written("combined") else value
         return Fix(title, lambda _: [replace(op, given.span, text)], is_only_answer)
-    if op.shape.generic or clause is None:
+    if op.parsed.generic or clause is None:
         entry = f"combined = {value}" if value else "combined"
         return Fix(title, lambda _: [add_attribute(op, entry)])
     return Fix(title, lambda _: [add_clause(op, model, clause, f"combined({kind})")])
@@ -84,14 +84,14 @@ def combined_loop_fits_construct(op: Op, model: AccOp, index: Index) -> Findings
         (
             o
             for o in op.ancestors()
-            if o.shape.traits & stops or o.shape.broken or o.name == op.name
+            if o.parsed.traits & stops or o.parsed.broken or o.name == op.name
         ),
         None,
     )
-    if owner and owner.shape.broken:
+    if owner and owner.parsed.broken:
         return
     is_combined = f"this loop is combined with `acc.{kind}`, but"
-    if owner is None or not owner.shape.traits & t.COMPUTE:
+    if owner is None or not owner.parsed.traits & t.COMPUTE:
         is_nested = owner and owner.name == op.name
         where = "is inside another loop" if is_nested else "is in no compute construct"
         related = [at_op(owner, "the enclosing loop")] if owner and is_nested else []
@@ -104,11 +104,11 @@ def combined_loop_fits_construct(op: Op, model: AccOp, index: Index) -> Findings
     related_owner = Related(owner, outer.place_of("combined"), "the enclosing construct")
     if not fits:
         its_kind = owner.name.removeprefix("acc.")
-        is_marked = _is_combined(owner.shape)
+        is_marked = _is_combined(owner.parsed)
         fix = _marking(op, model, its_kind, is_only_answer=True) if is_marked else _unmarking(op)
         message = f"{is_combined} is inside `{owner.name}`"
         yield COMBINED.at(op, place, message, related_owner, fixes=[fix])
-    elif not _is_combined(owner.shape):
+    elif not _is_combined(owner.parsed):
         message = f"{is_combined} that is not marked `combined(loop)`"
         fixes = [_marking(owner, outer, "loop"), _unmarking(op)]
         yield COMBINED.at(op, place, message, related_owner, fixes=fixes)
@@ -123,7 +123,7 @@ def _was_serial(model: AccOp) -> bool:
 def combined_construct_has_its_loop(op: Op, model: AccOp, index: Index) -> Findings:
     """Silent where there is no `acc.loop`, as when passes have lowered it."""
     loops = [inner for inner in op.regions[0].ops if inner.name == "acc.loop"]
-    if loops and not any(_is_combined(inner.shape) or inner.shape.broken for inner in loops):
+    if loops and not any(_is_combined(inner.parsed) or inner.parsed.broken for inner in loops):
         kind = op.name.removeprefix("acc.")
         first = index.model(loops[0])
         yield COMBINED.at(
@@ -140,7 +140,7 @@ def combined_construct_has_its_loop(op: Op, model: AccOp, index: Index) -> Findi
 )
 def data_directive_is_on_the_host(op: Op, model: AccOp, _: Index) -> Findings:
     owner = enclosing(op, t.COMPUTE | t.ISOLATED)
-    if owner and (owner.shape.traits & t.COMPUTE or owner.name == "acc.compute_region"):
+    if owner and (owner.parsed.traits & t.COMPUTE or owner.name == "acc.compute_region"):
         message = f"`{op.name}` cannot be inside a compute region"
         yield DATA_IN_COMPUTE.at(op, model.name_span, message, at_op(owner, "the compute region"))
 
@@ -153,17 +153,17 @@ def _sized_levels(model: AccOp) -> Iterator[str]:
             yield level
 
 
-def _has_level_operands(shape: OpShape) -> bool:
+def _has_level_operands(parsed: ParsedOp) -> bool:
     groups = ("gang", "workerNum", "vector")
-    return any(f"{group}OperandsDeviceType" in shape.attributes for group in groups)
+    return any(f"{group}OperandsDeviceType" in parsed.attributes for group in groups)
 
 
 @acc_check("loop", when=_has_level_operands, reads=Reads.ANCESTORS, only_warns=True)
 def sizes_are_for_kernels(op: Op, model: AccOp, _: Index) -> Findings:
     owner = enclosing(op, t.COMPUTE | t.ISOLATED)
-    if (owner and owner.name == "acc.kernels") or any(o.shape.broken for o in op.ancestors()):
+    if (owner and owner.name == "acc.kernels") or any(o.parsed.broken for o in op.ancestors()):
         return
-    is_compute = owner and owner.shape.traits & t.COMPUTE
+    is_compute = owner and owner.parsed.traits & t.COMPUTE
     related = [at_op(owner, "the enclosing construct")] if owner and is_compute else []
     for level in _sized_levels(model):
         message = (

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from math import prod
 from typing import Final
 
-from acc_lsp.analysis.data_flow import constant_of
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.origins import constant_of
 from acc_lsp.analysis.values import resolve
 from acc_lsp.checks.data.recipes import recipe_example
 from acc_lsp.checks.examples import ARRAY, on_arrays
@@ -15,7 +15,7 @@ from acc_lsp.checks.wording import replacing
 from acc_lsp.dialect import types
 from acc_lsp.dialect.acc_ops import DATA_ROLES
 from acc_lsp.dialect.model import AccOp, model_of
-from acc_lsp.syntax.shape import OpShape, Use
+from acc_lsp.syntax.parsed import ParsedOp, Use
 from acc_lsp.syntax.tree import Op
 
 
@@ -100,7 +100,7 @@ def _contradicts(pointer: str, var_type: str, *, is_whole: bool) -> bool:
     return len(set(counts)) == 2
 
 
-@acc_check(*_DATA_OPS, reads=Reads.SHAPE, only_warns=True)
+@acc_check(*_DATA_OPS, reads=Reads.OWN_TEXT, only_warns=True)
 def var_type_fits_pointer(op: Op, model: AccOp, _: Index) -> Findings:
     var, given = model.use("var"), model.attributes.get("varType")
     if not (var and var.type and given and given.value and types.is_pointer_like(var.type)):
@@ -118,11 +118,11 @@ def var_type_fits_pointer(op: Op, model: AccOp, _: Index) -> Findings:
         )
 
 
-def _has_bounds(shape: OpShape) -> bool:
-    model = model_of(shape)
+def _has_bounds(parsed: ParsedOp) -> bool:
+    model = model_of(parsed)
     if model is None or not model.uses("bounds"):
         return False
-    return not (shape.uses[0].type or "").startswith("!fir.")
+    return not (parsed.uses[0].type or "").startswith("!fir.")
 
 
 @acc_check(*_DATA_OPS, when=_has_bounds, only_warns=True)
@@ -187,7 +187,7 @@ def _plain(type_: str) -> str:
     "private",
     "firstprivate",
     "reduction",
-    when=lambda shape: "recipe" in shape.attributes,
+    when=lambda parsed: "recipe" in parsed.attributes,
     only_warns=True,
 )
 def recipe_fits_variable(op: Op, model: AccOp, index: Index) -> Findings:
@@ -198,7 +198,7 @@ def recipe_fits_variable(op: Op, model: AccOp, index: Index) -> Findings:
         return
     wanted, var = its_model.attributes["type"], model.uses("var")[0]
     # The recipe of an array section is for the section's type, which is the result's.
-    own = (var.type or "!?", *(op.shape.result_types or ()))
+    own = (var.type or "!?", *(op.parsed.result_types or ()))
     if all(index.aliases.differ(_plain(wanted.value), _plain(type_)) for type_ in own):
         message = f"`{op.text(named)}` is a recipe for `{wanted.value}`, not for `{var.type}`"
         yield RECIPE_TYPE.at(op, named, message, Related(recipe, wanted.span, "the recipe's type"))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Final
 
-from acc_lsp.analysis.data_flow import Origin, origin_of
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.origins import Origin, origin_of
 from acc_lsp.analysis.regions import enclosing
 from acc_lsp.analysis.values import Value, resolve
 from acc_lsp.checks.entry_fixes import COPY, map_around
@@ -16,7 +16,7 @@ from acc_lsp.dialect.acc_clauses import DATA_OPERANDS
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.rewrite.clauses import add_operand, is_editable
 from acc_lsp.rewrite.data_ops import implies_var_type
-from acc_lsp.syntax.shape import Use
+from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
@@ -44,15 +44,15 @@ _INQUIRIES: Final = ("acc.bounds", "fir.box_dims", "fir.box_elesize", "memref.di
 
 @acc_check("parallel", "serial", "kernels", reads=Reads.ANCESTORS, only_warns=True)
 def variables_have_clauses(op: Op, model: AccOp, index: Index) -> Findings:
-    around = [op, *(owner for owner in op.ancestors() if owner.shape.traits & t.ACC)]
-    holder = next((owner for owner in around if "defaultAttr" in owner.shape.attributes), None)
+    around = [op, *(owner for owner in op.ancestors() if owner.parsed.traits & t.ACC)]
+    holder = next((owner for owner in around if "defaultAttr" in owner.parsed.attributes), None)
     default = index.model(holder) if holder else None
     if not (holder and default and default.attributes["defaultAttr"].value == "none"):
         return
     inside = list(op.descendants())
     used = _used_variables(op, inside, index)
     mapped = _mapped_variables(around, inside, index) if used else None
-    if mapped is None or any(owner.shape.broken for owner in op.ancestors()):
+    if mapped is None or any(owner.parsed.broken for owner in op.ancestors()):
         return
     unmapped = [variable for variable in used if variable not in mapped]
     declared = _declared_variables(op, index) if unmapped else set()
@@ -82,9 +82,9 @@ def _used_variables(
     seen: set[tuple[str, int]] = set()
     counters: set[Value | str | None] = set()
     for user in inside:
-        if names.isdisjoint(user.names) or user.name in _INQUIRIES or user.shape.broken:
+        if names.isdisjoint(user.names) or user.name in _INQUIRIES or user.parsed.broken:
             continue
-        for use in user.shape.uses:
+        for use in user.parsed.uses:
             key = user.names[use.hole], use.index
             is_counter = _stores_a_counter(user, use)
             if key[0] not in names or (key in seen and not is_counter):
@@ -113,25 +113,27 @@ def _stores_a_counter(user: Op, use: Use) -> bool:
     """A Fortran loop's index is private without a clause, and flang does not always say so."""
     return (
         user.name == "fir.store"
-        and use is user.shape.uses[-1]
-        and types.is_integer(user.shape.uses[0].type or "")
+        and use is user.parsed.uses[-1]
+        and types.is_integer(user.parsed.uses[0].type or "")
     )
 
 
 def _needs_clause(origin: Origin, index: Index) -> bool:
     for op in origin.path:
-        attributes, text = op.shape.attributes, op.shape.template.text
+        attributes, text = op.parsed.attributes, op.parsed.template.text
         # A clause names a Cray pointer's target, and not the pointer.
         is_exempt = op.name in _NAMING and ("parameter" in text or "cray_pointer" in text)
-        if op.shape.traits & t.DATA_ENTRY or "acc.declare" in attributes or is_exempt:
+        if op.parsed.traits & t.DATA_ENTRY or "acc.declare" in attributes or is_exempt:
             return False
     if isinstance(origin.variable, str):
         symbol = index.symbols.named(origin.path[-1], origin.variable)
-        if symbol is None or symbol.shape.broken or "acc.declare" in symbol.shape.attributes:
+        if symbol is None or symbol.parsed.broken or "acc.declare" in symbol.parsed.attributes:
             return False
     # flang's own temporaries and literals have no name, so no clause can name them.
     last = origin.path[-1] if origin.path and not _is_argument(origin.variable) else None
-    is_unnamed = last and last.name.startswith("fir.") and "bindc_name" not in last.shape.attributes
+    is_unnamed = (
+        last and last.name.startswith("fir.") and "bindc_name" not in last.parsed.attributes
+    )
     return not is_unnamed or any(op.name in _NAMING for op in origin.path)
 
 
@@ -158,9 +160,11 @@ def _mapped_variables(
     mapped = {variable for owner in around for variable in _clause_variables(owner, index)}
     if None in mapped:
         return None
-    entries = (inner for inner in inside if inner.shape.traits & t.DATA_ENTRY and inner.shape.uses)
+    entries = (
+        inner for inner in inside if inner.parsed.traits & t.DATA_ENTRY and inner.parsed.uses
+    )
     privatizing = (entry for entry in entries if entry.name != "acc.cache")
-    return mapped | {origin_of(resolve(e, e.shape.uses[0]), index).variable for e in privatizing}
+    return mapped | {origin_of(resolve(e, e.parsed.uses[0]), index).variable for e in privatizing}
 
 
 def _declared_variables(op: Op, index: Index) -> set[Value | str | None]:

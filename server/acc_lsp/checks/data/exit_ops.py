@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Final
 
-from acc_lsp.analysis.data_flow import always_precedes, beside
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.origins import always_precedes, beside
 from acc_lsp.analysis.values import resolve
 from acc_lsp.checks.examples import ARRAY, COPYIN, COPYOUT, KERNEL, PAIRED, on_arrays
 from acc_lsp.checks.rule import Finding, Findings, Fix, Related, Rule, Severity, acc_check
@@ -74,7 +74,7 @@ _NEEDS_EXIT: Final = (
 def _uses_in(user: Op, group: str, entry: Op, index: Index) -> bool:
     model = index.model(user)
     uses = model.uses(group) if model else []
-    name = entry.names[entry.shape.results[0].hole]
+    name = entry.names[entry.parsed.results[0].hole]
     return any(user.names[use.hole] == name for use in uses)
 
 
@@ -90,7 +90,7 @@ def exits_fit_entry(op: Op, model: AccOp, index: Index) -> Findings:
     users = index.users(op)
     if not all(map(index.model, users)):
         return
-    exits = [u for u in users if u.shape.traits & t.DATA_EXIT and _uses_in(u, "accVar", op, index)]
+    exits = [u for u in users if u.parsed.traits & t.DATA_EXIT and _uses_in(u, "accVar", op, index)]
     constructs = [user for user in users if _uses_in(user, "dataClauseOperands", op, index)]
     endings = [user for user in exits if user.name != "acc.update_host"]
     if not endings:
@@ -112,15 +112,15 @@ def exits_fit_entry(op: Op, model: AccOp, index: Index) -> Findings:
 
 def _copies_of_twins(entry: Op, constructs: list[Op], index: Index) -> list[Op]:
     """A construct may map a variable twice. The exit op that comes last then decides."""
-    variable = resolve(entry, entry.shape.uses[0])
+    variable = resolve(entry, entry.parsed.uses[0])
     copies: list[Op] = []
     for construct in constructs:
         index.watchers.note(construct)
-        for use in construct.shape.uses:
+        for use in construct.parsed.uses:
             value = resolve(construct, use)
-            if value and value.op.shape.traits & t.DATA_ENTRY and value.op.shape.uses:
+            if value and value.op.parsed.traits & t.DATA_ENTRY and value.op.parsed.uses:
                 index.watchers.note(value.op)
-                if resolve(value.op, value.op.shape.uses[0]) == variable:
+                if resolve(value.op, value.op.parsed.uses[0]) == variable:
                     copies += [user for user in index.users(value.op) if user.name == _COPYOUT]
     for copy in copies:
         index.watchers.note(copy)
@@ -156,16 +156,16 @@ def _lost_result(entry: Op, model: AccOp, user: Op, endings: int, index: Index) 
 
     def edits(_: Buffer) -> list[TextEdit]:
         text = data_op(_COPYOUT, mapping_of(entry, model), user, own, index.release)
-        location = user.shape.location
+        location = user.parsed.location
         text += f" {user.text(location)}" if location else ""
-        return [replace(user, user.shape.span, text)]
+        return [replace(user, user.parsed.span, text)]
 
     # An exit op that names another clause may be the half that is right.
     is_sure = own.data_clause in ("acc_delete", model.data_clause) and endings == 1
-    is_sure = is_sure and user.shape.attributes.keys() <= {*own.spec.attributes, SEGMENT_SIZES}
+    is_sure = is_sure and user.parsed.attributes.keys() <= {*own.spec.attributes, SEGMENT_SIZES}
     return LOST_RESULT.at(
         user,
-        user.shape.name_span,
+        user.parsed.name_span,
         f"`{user.name}` does not copy the data back; "
         f"a {_clause_text(model)} ends with `{_COPYOUT}`",
         Related(entry, model.place_of("dataClause"), "mapped here"),
@@ -190,10 +190,10 @@ def _early_exit(
     anchor = later if is_inside else beside(later, user) or later
 
     def edits(buffer: Buffer) -> list[TextEdit]:
-        moved = insert_after(buffer, anchor, [user.text(user.shape.span)])
+        moved = insert_after(buffer, anchor, [user.text(user.parsed.span)])
         return [remove(buffer, user.extent), moved]
 
-    values = [resolve(user, use) for use in user.shape.uses]
+    values = [resolve(user, use) for use in user.parsed.uses]
     can_move = not any(value and value.region is user.region for value in values if is_inside)
     # In another block it might run on fewer paths, or many times.
     blocks = index.blocks(user.region)
@@ -203,7 +203,7 @@ def _early_exit(
     where = "inside" if is_inside else "before"
     return EARLY_EXIT.at(
         user,
-        user.shape.name_span,
+        user.parsed.name_span,
         f"this `{user.name}` comes {where} the `{later.name}` that uses its data",
         at_op(later, "the data is used here"),
         fixes=([move] if can_move else []) if is_alone else [removing(user)],
@@ -222,7 +222,7 @@ def _repeated_exits(exits: list[Op], index: Index) -> Iterator[Finding]:
                 is_same = say_the_same(first, user)
                 yield EXIT_TWICE.at(
                     user,
-                    user.shape.name_span,
+                    user.parsed.name_span,
                     f"this mapping has already been ended by an `{first.name}`",
                     at_op(first, "first ended here"),
                     fixes=[removing(user, is_only_answer=is_same)],

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Final
 
-from acc_lsp.analysis.data_flow import LOADS, entries_before, origin_of
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.origins import LOADS, entries_before, origin_of
 from acc_lsp.analysis.values import Value, resolve
 from acc_lsp.checks.examples import COPYIN, COPYOUT, KERNEL, PAIRED, on_arrays
 from acc_lsp.checks.rule import Findings, Fix, Related, Rule, Severity, acc_check
@@ -14,7 +14,7 @@ from acc_lsp.dialect.model import AccOp
 from acc_lsp.rewrite.data_ops import Mapping, data_op, device_name, implies_var_type
 from acc_lsp.rewrite.layout import insert_above, insert_after, replace
 from acc_lsp.rewrite.parts import written_type
-from acc_lsp.syntax.shape import Use
+from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
@@ -48,12 +48,12 @@ _UNVERIFIED: Final = {
 
 
 def _is_on_host(value: Value, index: Index) -> bool:
-    if value.op.shape.traits & t.ACC:
+    if value.op.parsed.traits & t.ACC:
         return False
     variable, path = origin_of(value, index)
     # A device pointer may have been stored where a load reads.
     return variable is not None and all(
-        not op.shape.traits & t.ACC and op.name not in LOADS for op in path
+        not op.parsed.traits & t.ACC and op.name not in LOADS for op in path
     )
 
 
@@ -63,7 +63,7 @@ def operands_are_mapped(op: Op, model: AccOp, index: Index) -> Findings:
         for use in model.uses(group):
             value = resolve(op, use)
             if value and _is_on_host(value, index):
-                can_look_up = op.shape.traits & t.DATA_EXIT or op.name == "acc.exit_data"
+                can_look_up = op.parsed.traits & t.DATA_EXIT or op.name == "acc.exit_data"
                 yield HOST_POINTER.at(
                     op,
                     use.span,
@@ -82,7 +82,7 @@ def _mapping(op: Op, model: AccOp, use: Use, value: Value, index: Index) -> Iter
 
     def edits(buffer: Buffer) -> list[TextEdit]:
         if not is_directive and (entry := _open_entry(op, use, value, index)):
-            return [replace(op, use.span, entry.text(entry.shape.results[0].span))]
+            return [replace(op, use.span, entry.text(entry.parsed.results[0].span))]
         mapping = Mapping(
             host,
             device_name(op, host),
@@ -106,7 +106,7 @@ def _mapping(op: Op, model: AccOp, use: Use, value: Value, index: Index) -> Iter
 def _open_entry(op: Op, use: Use, value: Value, index: Index) -> Op | None:
     """The last entry op for a variable that is visible at an op, and that nothing ends."""
     for entry in entries_before(op, use, value, index):
-        is_ended = any(user.shape.traits & t.DATA_EXIT for user in index.users(entry))
+        is_ended = any(user.parsed.traits & t.DATA_EXIT for user in index.users(entry))
         if not (is_ended or entry.name.endswith(("private", "reduction", "cache", "use_device"))):
             return entry
     return None
@@ -115,7 +115,7 @@ def _open_entry(op: Op, use: Use, value: Value, index: Index) -> Op | None:
 @acc_check("copyout", "update_host", only_warns=True)
 def data_returns_to_its_variable(op: Op, model: AccOp, index: Index) -> Findings:
     device, target = resolve(op, model.uses("accVar")[0]), model.uses("var")[0]
-    is_entry = device and device.op.shape.traits & t.DATA_ENTRY
+    is_entry = device and device.op.parsed.traits & t.DATA_ENTRY
     entry = index.model(device.op) if device and is_entry else None
     if device is None or entry is None:
         return

@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 from typing import Final, NamedTuple
 
-from acc_lsp.analysis.data_flow import constant_of
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.origins import constant_of
 from acc_lsp.analysis.values import Value, mentions, resolve
 from acc_lsp.checks.data.recipes import recipe_example
 from acc_lsp.checks.examples import construct
@@ -15,7 +15,7 @@ from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.schema import Clause
 from acc_lsp.rewrite.clauses import is_editable, remove_operand
 from acc_lsp.rewrite.layout import remove, replace
-from acc_lsp.syntax.shape import Use
+from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
@@ -113,7 +113,7 @@ def _merging(op: Op, model: AccOp, kept: _Private, dropped: _Private) -> list[Fi
         uses = [
             (user, use)
             for user in mentions(dropped.entry.region, {other}, [])
-            for use in user.shape.uses
+            for use in user.parsed.uses
             if user.names[use.hole] == other and (user, use.span) != (op, dropped.use.span)
         ]
         inside = [(user, use) for user, use in uses if op in user.ancestors()]

@@ -53,11 +53,11 @@ def recipe_exists(op: Op, model: AccOp, index: Index) -> Findings:
         yield REFERENCE.at(op, model.name_span, op_error(op, f"recipe expected for {kind}"))
         return
     recipe = index.symbols.resolve(op, named.span)
-    if recipe is None or not (recipe.name == f"{op.name}.recipe" or recipe.shape.broken):
+    if recipe is None or not (recipe.name == f"{op.name}.recipe" or recipe.parsed.broken):
         text = op.text(named.span)
         message = f"expected symbol reference {text} to point to a {kind} declaration"
         related = (
-            [Related(recipe, recipe.shape.name_span, f"it is this '{recipe.name}'")]
+            [Related(recipe, recipe.parsed.name_span, f"it is this '{recipe.name}'")]
             if recipe
             else []
         )
@@ -92,9 +92,9 @@ def _region_problems(op: Op, model: AccOp, number: int, index: Index) -> Iterato
         yield f"{name} region {arguments.get(name, 'first argument')} of the {purpose} type"
     elif name == "combiner":
         yielded = [
-            inner.shape.uses
+            inner.parsed.uses
             for inner in region.ops
-            if inner.name == "acc.yield" and inner.shape.model
+            if inner.name == "acc.yield" and inner.parsed.model
         ]
         if any(len(uses) != 1 or index.aliases.differ(uses[0].type, wanted) for uses in yielded):
             yield "combiner region to yield a value of the reduction type"

@@ -71,7 +71,7 @@ _ALWAYS: Final = {"alwaysin", "alwaysout"}
 _MODIFIER_ORDER: Final = ("always", "zero", "readonly", "alwaysin", "alwaysout", "capture")
 
 
-@acc_check(*_VERIFIED, reads=Reads.SHAPE)
+@acc_check(*_VERIFIED, reads=Reads.OWN_TEXT)
 def clause_fits_op(op: Op, model: AccOp, _: Index) -> Findings:
     role = DATA_ROLES[op.name]
     if model.data_clause in role.clauses or (op.name == "acc.copyin" and model.flag("implicit")):
@@ -82,7 +82,7 @@ def clause_fits_op(op: Op, model: AccOp, _: Index) -> Findings:
     yield INTENT.at(op, model.place_of("dataClause"), f"{message} ({', '.join(role.clauses)})")
 
 
-@acc_check(*_VERIFIED, reads=Reads.SHAPE)
+@acc_check(*_VERIFIED, reads=Reads.OWN_TEXT)
 def modifiers_fit_op(op: Op, model: AccOp, _: Index) -> Findings:
     allowed = DATA_ROLES[op.name].modifiers
     wrong = {item.value for item in model.items("modifiers")} - {"none", *allowed}
@@ -98,7 +98,7 @@ def modifiers_fit_op(op: Op, model: AccOp, _: Index) -> Findings:
         yield MODIFIER.at(op, model.place_of("modifiers"), message)
 
 
-@acc_check(*DATA_ROLES, "map_info", reads=Reads.SHAPE)
+@acc_check(*DATA_ROLES, "map_info", reads=Reads.OWN_TEXT)
 def var_type_is_the_pointee(op: Op, model: AccOp, index: Index) -> Findings:
     var, given = model.use("var"), model.attributes.get("varType")
     if not (var and var.type and given and types.is_pointer_like(var.type)):
@@ -139,11 +139,11 @@ def _pointee_nearby(op: Op, model: AccOp, index: Index) -> str | None:
     return None
 
 
-@acc_check(*(name for name in _VERIFIED if name not in _MAY_CHANGE_TYPE), reads=Reads.SHAPE)
+@acc_check(*(name for name in _VERIFIED if name not in _MAY_CHANGE_TYPE), reads=Reads.OWN_TEXT)
 def both_sides_have_one_type(op: Op, model: AccOp, index: Index) -> Findings:
     var = model.use("var")
-    if op.shape.traits & t.DATA_ENTRY:
-        device_type = (op.shape.result_types or (None,))[0]
+    if op.parsed.traits & t.DATA_ENTRY:
+        device_type = (op.parsed.result_types or (None,))[0]
     else:
         device_type = model.uses("accVar")[0].type
     if var and index.aliases.differ(var.type, device_type):

@@ -5,7 +5,7 @@ from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.checks.rule import Findings, Related, Rule, Severity, check
-from acc_lsp.syntax.shape import ALIAS, Span
+from acc_lsp.syntax.parsed import ALIAS, Span
 from acc_lsp.syntax.tokens import tokenize
 from acc_lsp.syntax.tree import Op
 
@@ -27,10 +27,10 @@ REDEFINED: Final = Rule(
 )
 
 
-@check(when=lambda shape: shape.aliases and not shape.broken)
+@check(when=lambda parsed: parsed.aliases and not parsed.broken)
 def aliases_are_defined(op: Op, index: Index) -> Findings:
-    text = op.shape.template.text
-    for span in op.shape.aliases:
+    text = op.parsed.template.text
+    for span in op.parsed.aliases:
         name = op.text(span)
         is_location = _follows_loc(text, span) and op.name != ALIAS
         if is_location and name in index.aliases.definitions:
@@ -41,7 +41,7 @@ def aliases_are_defined(op: Op, index: Index) -> Findings:
         message = f"undefined symbol alias id '{name[1:]}'"
         if is_location:
             message = f"operation location alias was never defined: '{name}'"
-        related = [Related(alias, alias.shape.name_span, "defined only here")] if alias else []
+        related = [Related(alias, alias.parsed.name_span, "defined only here")] if alias else []
         yield UNDEFINED.at(op, span, message, *related, cause=name)
 
 
@@ -70,6 +70,6 @@ def alias_is_new(op: Op, index: Index) -> Findings:
     first = index.aliases.named(name)
     if first and first is not op:
         kind = "attribute" if name[0] == "#" else "type"
-        related = Related(first, first.shape.name_span, "previously defined here")
+        related = Related(first, first.parsed.name_span, "previously defined here")
         message = f"redefinition of {kind} alias id '{name[1:]}'"
-        yield REDEFINED.at(op, op.shape.name_span, message, related)
+        yield REDEFINED.at(op, op.parsed.name_span, message, related)

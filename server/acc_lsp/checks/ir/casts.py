@@ -18,10 +18,12 @@ _XDSL_VERIFIERS: Final = {
 _WIDTH: Final = re.compile(r"[0-9]{1,9}")
 
 
-@check(*CASTS, when=lambda shape: len(shape.uses) == 1 and shape.result_types, reads=Reads.SHAPE)
+@check(
+    *CASTS, when=lambda parsed: len(parsed.uses) == 1 and parsed.result_types, reads=Reads.OWN_TEXT
+)
 def cast_fits_types(op: Op, index: Index) -> Findings:
-    use = op.shape.uses[0]
-    written = use.type or "", (op.shape.result_types or ("",))[0]
+    use = op.parsed.uses[0]
+    written = use.type or "", (op.parsed.result_types or ("",))[0]
     source, target = map(index.aliases.expand_type, written)
     if not source or "!" in source + target:
         return

@@ -8,7 +8,7 @@ from acc_lsp.dialect import types
 from acc_lsp.dialect.constraints import POINTER, TypeRule
 from acc_lsp.dialect.model import AccOp, has_alias
 from acc_lsp.dialect.other_ops import TYPINGS
-from acc_lsp.syntax.shape import OpShape
+from acc_lsp.syntax.parsed import ParsedOp
 from acc_lsp.syntax.tree import Op
 
 TYPE: Final = Rule(
@@ -34,11 +34,11 @@ def misfit_message(op: Op, model: AccOp, name: str) -> str:
     return op_error(op, f"attribute '{name}' failed to satisfy constraint: {summary}")
 
 
-def _has_model(shape: OpShape) -> bool:
-    return shape.model is not None
+def _has_model(parsed: ParsedOp) -> bool:
+    return parsed.model is not None
 
 
-@check(when=_has_model, reads=Reads.SHAPE)
+@check(when=_has_model, reads=Reads.OWN_TEXT)
 def attributes_fit(op: Op, index: Index) -> Findings:
     model = index.any_model(op)
     if model is None or model.is_sound:
@@ -50,13 +50,13 @@ def attributes_fit(op: Op, index: Index) -> Findings:
         rule = model.spec.attributes.get(name)
         if rule and not rule.accepts(value) and not has_alias(value):
             message = misfit_message(op, model, name)
-            properties = op.shape.properties
+            properties = op.parsed.properties
             if properties and name in properties.entries and value.kind is not rule.kind:
                 message += f" (Invalid attribute `{name}` in property conversion)"
             yield ATTRIBUTE.at(op, value.entry_span, message)
 
 
-@check(when=_has_model, reads=Reads.SHAPE)
+@check(when=_has_model, reads=Reads.OWN_TEXT)
 def acc_types_fit(op: Op, index: Index) -> Findings:
     model = index.any_model(op)
     if model is None:
@@ -74,7 +74,7 @@ def acc_types_fit(op: Op, index: Index) -> Findings:
                 yield TYPE.at(op, use.span, message, cause=(op, use.type))
             number += 1
     rule = model.spec.result
-    for written in op.shape.result_types or () if rule else ():
+    for written in op.parsed.result_types or () if rule else ():
         type_ = index.aliases.expand_type(written)
         if rule and not (types.is_alias(type_) or rule.accepts(type_) or type_ in blamed):
             message = op_error(op, f"result #0 must be {rule.summary}, but got '{type_}'")
@@ -83,38 +83,38 @@ def acc_types_fit(op: Op, index: Index) -> Findings:
 
 def _parser_words(op: Op, rule: TypeRule, found: str) -> str:
     """In custom form, LLVM's parser objects to some types before the verifier can."""
-    if op.shape.generic or not (rule.implied or rule is POINTER):
+    if op.parsed.generic or not (rule.implied or rule is POINTER):
         return ""
     name = (rule.implied or "").removeprefix("!")
     detail = f": expected {name if '.' in name else f'builtin.{name}'}, but found '{found}'"
     return f" (invalid kind of type specified{detail if name else ''})"
 
 
-@check(*(name for name, typing in TYPINGS.items() if typing.rule), reads=Reads.SHAPE)
+@check(*(name for name, typing in TYPINGS.items() if typing.rule), reads=Reads.OWN_TEXT)
 def arithmetic_types_fit(op: Op, index: Index) -> Findings:
     rule = TYPINGS[op.name].rule
-    for use in op.shape.uses[:1]:
+    for use in op.parsed.uses[:1]:
         if rule and use.type and not rule.accepts(index.aliases.expand_type(use.type)):
             message = f"operand #0 must be {rule.summary}, but got '{use.type}'"
             yield TYPE.at(op, use.span, op_error(op, message))
 
 
-@check("memref.alloc", "memref.alloca", reads=Reads.SHAPE)
+@check("memref.alloc", "memref.alloca", reads=Reads.OWN_TEXT)
 def one_size_a_dynamic_dimension(op: Op, index: Index) -> Findings:
-    shape = op.shape
-    type_ = index.aliases.expand_type((shape.result_types or ("",))[0])
+    parsed = op.parsed
+    type_ = index.aliases.expand_type((parsed.result_types or ("",))[0])
     # A layout may take operands of its own.
     sizes = None if "," in type_ else types.dimensions(type_)
-    if sizes is not None and sizes.count(None) != len(shape.uses):
-        counts = f"has {len(shape.uses)}, expected {sizes.count(None)}"
+    if sizes is not None and sizes.count(None) != len(parsed.uses):
+        counts = f"has {len(parsed.uses)}, expected {sizes.count(None)}"
         message = op_error(op, f"incorrect number of dynamic sizes, {counts}")
-        yield TYPE.at(op, shape.name_span, message)
+        yield TYPE.at(op, parsed.name_span, message)
 
 
-@check("memref.load", "memref.store", reads=Reads.SHAPE)
+@check("memref.load", "memref.store", reads=Reads.OWN_TEXT)
 def one_index_a_dimension(op: Op, index: Index) -> Findings:
     is_load = op.name == "memref.load"
-    uses = op.shape.uses[0 if is_load else 1 :]
+    uses = op.parsed.uses[0 if is_load else 1 :]
     if not uses or not uses[0].type:
         return
     sizes = types.dimensions(index.aliases.expand_type(uses[0].type))

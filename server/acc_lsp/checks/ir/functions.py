@@ -5,7 +5,7 @@ from typing import Final
 from acc_lsp.analysis.index import Index, uses_aliases
 from acc_lsp.analysis.regions import entry_types, has_body
 from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, check, op_error
-from acc_lsp.syntax.shape import Kind, OpShape
+from acc_lsp.syntax.parsed import Kind, ParsedOp
 from acc_lsp.syntax.tree import Op
 
 CALL: Final = Rule(
@@ -34,38 +34,38 @@ BODY: Final = Rule(
 )
 
 
-def _is_read(shape: OpShape) -> bool:
-    return not shape.broken
+def _is_read(parsed: ParsedOp) -> bool:
+    return not parsed.broken
 
 
 def _declared(function: Op) -> Related:
-    return Related(function, function.shape.title_span, "declared here")
+    return Related(function, function.parsed.title_span, "declared here")
 
 
 @check("func.call", when=_is_read)
 def call_fits_callee(op: Op, index: Index) -> Findings:
-    callee, stated = op.shape.attributes.get("callee"), op.shape.signature
+    callee, stated = op.parsed.attributes.get("callee"), op.parsed.signature
     if callee is None or callee.kind not in (Kind.SYMBOL, Kind.ALIAS):
         message = op_error(op, "requires a 'callee' symbol reference attribute")
-        yield CALL.at(op, op.shape.name_span, message)
+        yield CALL.at(op, op.parsed.name_span, message)
         return
     if callee.kind is Kind.ALIAS:
         return
     function = index.symbols.resolve(op, callee.span)
-    if function is None or (function.name != "func.func" and not function.shape.broken):
+    if function is None or (function.name != "func.func" and not function.parsed.broken):
         name = op.string(callee.span)
         message = op_error(op, f"'{name}' does not reference a valid function")
         related = [_declared(function)] if function else []
         yield CALL.at(op, callee.span, message, *related, cause=(CALL, function or name))
         return
-    wanted = function.shape.signature
+    wanted = function.parsed.signature
     if wanted is None or stated is None or wanted == stated:
         return
     problems = []
     if len(wanted.inputs) != len(stated.inputs):
         problems.append((callee.span, "incorrect number of operands for callee"))
     else:
-        for number, (use, expected) in enumerate(zip(op.shape.uses, wanted.inputs, strict=False)):
+        for number, (use, expected) in enumerate(zip(op.parsed.uses, wanted.inputs, strict=False)):
             if index.aliases.differ(use.type, expected):
                 types = f"expected operand type '{expected}', but provided '{use.type}'"
                 problems.append(
@@ -88,14 +88,14 @@ def call_fits_callee(op: Op, index: Index) -> Findings:
 
 @check("func.return", when=_is_read, reads=Reads.ANCESTORS)
 def return_fits_function(op: Op, index: Index) -> Findings:
-    function, uses = op.parent, op.shape.uses
-    if function is None or function.name != "func.func" or function.shape.signature is None:
+    function, uses = op.parent, op.parsed.uses
+    if function is None or function.name != "func.func" or function.parsed.signature is None:
         return
-    results = function.shape.signature.results
+    results = function.parsed.signature.results
     if len(uses) != len(results):
         wanted = f"enclosing function (@{function.symbol}) returns {len(results)}"
         message = f"has {len(uses)} operands, but {wanted}"
-        yield RETURN.at(op, op.shape.name_span, op_error(op, message), _declared(function))
+        yield RETURN.at(op, op.parsed.name_span, op_error(op, message), _declared(function))
         return
     for number, (use, expected) in enumerate(zip(uses, results, strict=True)):
         if index.aliases.differ(use.type, expected):
@@ -106,21 +106,21 @@ def return_fits_function(op: Op, index: Index) -> Findings:
             yield RETURN.at(op, use.span, message, _declared(function))
 
 
-@check("func.func", when=lambda shape: shape.generic and not shape.broken, reads=Reads.SHAPE)
+@check("func.func", when=lambda parsed: parsed.generic and not parsed.broken, reads=Reads.OWN_TEXT)
 def generic_function_is_complete(op: Op, _: Index) -> Findings:
-    # Properties that are given by an alias are not among the shape's attributes.
-    for name in () if uses_aliases(op.shape) else ("function_type", "sym_name"):
-        if name not in op.shape.attributes:
-            yield BODY.at(op, op.shape.name_span, op_error(op, f"requires attribute '{name}'"))
+    # Properties that are given by an alias are not among the parsed attributes.
+    for name in () if uses_aliases(op.parsed) else ("function_type", "sym_name"):
+        if name not in op.parsed.attributes:
+            yield BODY.at(op, op.parsed.name_span, op_error(op, f"requires attribute '{name}'"))
 
 
 @check("func.func", when=_is_read)
 def body_fits_signature(op: Op, index: Index) -> Findings:
-    shape = op.shape
-    span, visibility = shape.title_span, shape.attributes.get("sym_visibility")
+    parsed = op.parsed
+    span, visibility = parsed.title_span, parsed.attributes.get("sym_visibility")
     if not has_body(op):
-        if op.regions and not shape.generic:
-            if not shape.arguments:
+        if op.regions and not parsed.generic:
+            if not parsed.arguments:
                 yield BODY.at(op, span, "custom op 'func.func' expected non-empty function body")
         elif visibility is None or op.string(visibility.span) == "public":
             yield BODY.at(
@@ -128,9 +128,9 @@ def body_fits_signature(op: Op, index: Index) -> Findings:
             )
         return
     found = entry_types(op, 0)
-    if shape.signature is None or shape.arguments or found is None:
+    if parsed.signature is None or parsed.arguments or found is None:
         return
-    inputs = shape.signature.inputs
+    inputs = parsed.signature.inputs
     if len(found) != len(inputs):
         message = f"entry block must have {len(inputs)} arguments to match function signature"
         yield BODY.at(op, span, op_error(op, message))

@@ -13,11 +13,11 @@ from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import SEGMENT_SIZES, model_of
 from acc_lsp.dialect.releases import MAIN
 from acc_lsp.dialect.schema import Form
-from acc_lsp.dialect.spelling import closest, is_only_match
+from acc_lsp.dialect.typos import closest, is_only_match
 from acc_lsp.rewrite.attributes import remove_attribute
 from acc_lsp.rewrite.clauses import add_clause
 from acc_lsp.rewrite.layout import replace
-from acc_lsp.syntax.shape import ALIAS, Attribute, OpShape
+from acc_lsp.syntax.parsed import ALIAS, Attribute, ParsedOp
 from acc_lsp.syntax.tree import Op, in_text_order
 from acc_lsp.text.buffer import Buffer, apply_edits
 from acc_lsp.text.positions import TextEdit
@@ -50,16 +50,16 @@ def _meant(name: str, known: Collection[str]) -> str | None:
     return slips[0] if len(slips) == 1 else closest(name, known, _SIMILARITY)
 
 
-def _may_have_misses(shape: OpShape) -> bool:
-    is_written = (shape.dictionary or shape.properties) and not shape.broken
-    return bool(is_written) and bool(shape.traits & t.ACC or "acc" in shape.template.text)
+def _may_have_misses(parsed: ParsedOp) -> bool:
+    is_written = (parsed.dictionary or parsed.properties) and not parsed.broken
+    return bool(is_written) and bool(parsed.traits & t.ACC or "acc" in parsed.template.text)
 
 
-@check(when=_may_have_misses, reads=Reads.SHAPE, only_warns=True)
+@check(when=_may_have_misses, reads=Reads.OWN_TEXT, only_warns=True)
 def attributes_are_spelt_right(op: Op, index: Index) -> Findings:
-    model = model_of(op.shape)
+    model = model_of(op.parsed)
     inherent = model.spec.attributes if model else {}
-    for holder in filter(None, (op.shape.properties, op.shape.dictionary)):
+    for holder in filter(None, (op.parsed.properties, op.parsed.dictionary)):
         for name, value in holder.entries.items():
             if name in inherent or name in _KNOWN:
                 continue
@@ -85,7 +85,7 @@ def _fixes(op: Op, name: str, meant: str, index: Index) -> list[Fix]:
     def rename(buffer: Buffer, target: Op = op) -> list[TextEdit]:
         return _renaming(buffer, target, name, meant, index.release)
 
-    if meant in op.shape.attributes:
+    if meant in op.parsed.attributes:
         return []
     if _adds_an_error(op, rename, index):
         return []
@@ -94,9 +94,9 @@ def _fixes(op: Op, name: str, meant: str, index: Index) -> list[Fix]:
 
 def _renaming(buffer: Buffer, op: Op, name: str, meant: str, release: str) -> list[TextEdit]:
     """In main's spelling, an inherent attribute also leaves the dictionary for a clause."""
-    shape, model = op.shape, model_of(op.shape)
-    value, clause = shape.attributes[name], model.spec.clause(meant) if model else None
-    is_property = shape.generic or (shape.properties and name in shape.properties.entries)
+    parsed, model = op.parsed, model_of(op.parsed)
+    value, clause = parsed.attributes[name], model.spec.clause(meant) if model else None
+    is_property = parsed.generic or (parsed.properties and name in parsed.properties.entries)
     if release != MAIN or is_property or not (model and clause):
         return [replace(op, value.key, meant)]
     argument = value.value if clause.form is Form.CASES else op.text(value.span)
@@ -107,10 +107,10 @@ def _renaming(buffer: Buffer, op: Op, name: str, meant: str, release: str) -> li
 def _adds_an_error(op: Op, edits: Callable[[Buffer, Op], list[TextEdit]], index: Index) -> bool:
     """Tries the edits on the op's own text, since the attribute has not been verified so far."""
     release = index.release
-    texts = (one.text(one.shape.span) for one in (*_aliases_of(op, index), op))
+    texts = (one.text(one.parsed.span) for one in (*_aliases_of(op, index), op))
     before = Document("\n".join(texts), release)
     ops = [one for one in before.sections[0].root.ops if one.name != ALIAS]
-    if len(ops) != 1 or ops[0].shape.attributes.keys() != op.shape.attributes.keys():
+    if len(ops) != 1 or ops[0].parsed.attributes.keys() != op.parsed.attributes.keys():
         return True
     after = Document(apply_edits(before.buffer, edits(before.buffer, ops[0])), release)
     return bool(_errors(after) - _errors(before))
@@ -120,7 +120,7 @@ def _aliases_of(op: Op, index: Index) -> list[Op]:
     """The definitions that an op needs, directly or not, in the order of the text."""
     users, found = [op], set[Op]()
     for user in users:
-        named = {index.aliases.named(user.text(span)) for span in user.shape.aliases}
+        named = {index.aliases.named(user.text(span)) for span in user.parsed.aliases}
         new = {alias for alias in named if alias} - found
         users += new
         found |= new
@@ -133,7 +133,7 @@ def _errors(document: Document) -> Counter[str]:
         finding.rule.code
         for op in index.root.ops
         for other in checks_for(op.name)
-        if other.run is not attributes_are_spelt_right and other.applies(op.shape)
+        if other.run is not attributes_are_spelt_right and other.applies(op.parsed)
         for finding in other.run(op, index)
         if finding.rule.severity is Severity.ERROR
     )

@@ -12,7 +12,7 @@ from acc_lsp.dialect.model import NO_DEVICE, AccOp, model_of
 from acc_lsp.passes.respell.older import OlderSyntax, older_syntax
 from acc_lsp.passes.respell.recipes import can_move_recipes, move_recipes
 from acc_lsp.rewrite.layout import replace
-from acc_lsp.syntax.shape import Kind, Span
+from acc_lsp.syntax.parsed import Kind, Span
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
@@ -43,8 +43,8 @@ _ANY_DEVICE: Final = device_list([NO_DEVICE])
 @check(when=older_syntax)
 def old_syntax(op: Op, index: Index) -> Findings:
     # LLVM stops at the first, so only that one has its message. Our own hint is left out.
-    prefix = op.shape.problems[0].message.partition(": ")[0] + ": "
-    for older in older_syntax(op.shape):
+    prefix = op.parsed.problems[0].message.partition(": ")[0] + ": "
+    for older in older_syntax(op.parsed):
         fixes = [_upgrade(op, older, index)] if can_move_recipes(op, older, index) else []
         yield OLD_SPELLING.at(op, older.span, prefix + older.cause, fixes=fixes)
         prefix = ""
@@ -60,9 +60,9 @@ def _upgrade(op: Op, older: OlderSyntax, index: Index) -> Fix:
     return Fix(_TITLE, edits, is_only_answer=True)
 
 
-@check("acc.loop", reads=Reads.SHAPE)
+@check("acc.loop", reads=Reads.OWN_TEXT)
 def old_loop_attributes(op: Op, _: Index) -> Findings:
-    model = model_of(op.shape)
+    model = model_of(op.parsed)
     if model is None:
         return
     given = model.attributes

@@ -8,12 +8,12 @@ from acc_lsp.checks.rule import RULES, Finding, Findings, Fix, Reads, Rule, Seve
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_attributes import ATTRIBUTES
 from acc_lsp.dialect.releases import AUTO, NOT_IN_RELEASE, WRONG_SPELLING
-from acc_lsp.dialect.spelling import closest, did_you_mean
+from acc_lsp.dialect.typos import closest, did_you_mean
 from acc_lsp.passes.respell import is_rejected_for_spelling, respell_op
 from acc_lsp.rewrite.layout import replace
 from acc_lsp.syntax.builder import UNCLOSED_REGION
 from acc_lsp.syntax.limits import MAX_CHARACTERS, MAX_NESTING, MAX_TYPE_NESTING
-from acc_lsp.syntax.shape import ALIAS, NOT_OPS, RESOURCES, Attribute, Kind, OpShape, Problem
+from acc_lsp.syntax.parsed import ALIAS, NOT_OPS, RESOURCES, Attribute, Kind, ParsedOp, Problem
 from acc_lsp.syntax.tree import Op
 
 SYNTAX: Final = Rule(
@@ -85,24 +85,24 @@ def _finding(op: Op, problem: Problem, message: str) -> Finding:
 def _is_reported_nearby(op: Op) -> bool:
     """One mistake may cut an op in two, or join the `}` of a region to the op above it."""
     before = op.sibling(-1)
-    if before and before.shape.broken and before.offset + before.height == op.offset:
+    if before and before.parsed.broken and before.offset + before.height == op.offset:
         return True
-    if op.shape.problems[0].message != UNCLOSED_REGION or not op.regions:
+    if op.parsed.problems[0].message != UNCLOSED_REGION or not op.regions:
         return False
-    return any(last.shape.broken and last.height for last in op.regions[-1].ops[-1:])
+    return any(last.parsed.broken and last.height for last in op.regions[-1].ops[-1:])
 
 
-@check(when=lambda shape: shape.problems)
+@check(when=lambda parsed: parsed.problems)
 def reading_problems(op: Op, _: Index) -> Findings:
-    if op.shape.broken and _is_reported_nearby(op):
+    if op.parsed.broken and _is_reported_nearby(op):
         return []
-    return [_finding(op, problem, problem.message) for problem in op.shape.problems]
+    return [_finding(op, problem, problem.message) for problem in op.parsed.problems]
 
 
-@check(when=lambda shape: shape.rejections, reads=Reads.SHAPE)
+@check(when=lambda parsed: parsed.rejections, reads=Reads.OWN_TEXT)
 def release_rejections(op: Op, index: Index) -> Findings:
     release, is_chosen = index.release, index.requested_release != AUTO
-    problem = op.shape.rejections.get(release)
+    problem = op.parsed.rejections.get(release)
     if problem is None or not (is_chosen or problem.code == WRONG_SPELLING):
         return
     why = "under" if is_chosen else "the section is written for"
@@ -122,15 +122,15 @@ def _quoted_cases(attributes: Iterable[Attribute]) -> Iterator[Attribute]:
         yield from _quoted_cases([*attribute.items, *attribute.entries.values()])
 
 
-def _has_quoted_case(shape: OpShape) -> bool:
-    text = shape.template.text
-    may_have = '""' in text and (shape.traits & t.ACC or "#acc" in text) and not shape.broken
-    return bool(may_have) and any(_quoted_cases(shape.attributes.values()))
+def _has_quoted_case(parsed: ParsedOp) -> bool:
+    text = parsed.template.text
+    may_have = '""' in text and (parsed.traits & t.ACC or "#acc" in text) and not parsed.broken
+    return bool(may_have) and any(_quoted_cases(parsed.attributes.values()))
 
 
 @check(when=_has_quoted_case)
 def quoted_cases_exist(op: Op, _: Index) -> Findings:
-    for case in _quoted_cases(op.shape.attributes.values()):
+    for case in _quoted_cases(op.parsed.attributes.values()):
         spec, written = ATTRIBUTES[case.type.removeprefix("acc.")], op.string(case.span)
         if written not in spec.cases:
             meant = closest(written, spec.cases)
@@ -138,22 +138,22 @@ def quoted_cases_exist(op: Op, _: Index) -> Findings:
             yield _finding(op, problem, spec.unknown_case + did_you_mean(meant))
 
 
-def _written_name(shape: OpShape) -> str:
-    return shape.template.text[shape.name_span.start : shape.name_span.end]
+def _written_name(parsed: ParsedOp) -> str:
+    return parsed.template.text[parsed.name_span.start : parsed.name_span.end]
 
 
-def _lacks_dialect(shape: OpShape) -> bool:
-    is_op = not (shape.generic or shape.broken or shape.name in NOT_OPS)
-    return is_op and "." not in _written_name(shape)
+def _lacks_dialect(parsed: ParsedOp) -> bool:
+    is_op = not (parsed.generic or parsed.broken or parsed.name in NOT_OPS)
+    return is_op and "." not in _written_name(parsed)
 
 
 @check(when=_lacks_dialect, reads=Reads.ANCESTORS)
 def name_without_dialect(op: Op, _: Index) -> Findings:
     """Only the op directly around it, in custom form, can lend an op its dialect."""
-    written = _written_name(op.shape)
-    around = next((owner for owner in op.ancestors() if not owner.shape.generic), None)
+    written = _written_name(op.parsed)
+    around = next((owner for owner in op.ancestors() if not owner.parsed.generic), None)
     lender = around.name if around else "builtin.module"
-    if around and (around.shape.broken or not around.shape.traits & t.KNOWN):
+    if around and (around.parsed.broken or not around.parsed.traits & t.KNOWN):
         return
     if op.name == "builtin.module" or (op.name != written and op.name.startswith("builtin.")):
         return
@@ -163,13 +163,13 @@ def name_without_dialect(op: Op, _: Index) -> Findings:
         return
     full = op.name if op.name != written else None
     hint = f"; outside the body of a func.func, write `{full}`" if full else ""
-    problem = Problem(op.shape.name_span, "", UNKNOWN_NAME.code, full, is_sure=True)
+    problem = Problem(op.parsed.name_span, "", UNKNOWN_NAME.code, full, is_sure=True)
     yield _finding(op, problem, f"custom op '{written}' is unknown{hint}")
 
 
 @check(ALIAS, RESOURCES)
 def only_at_top_level(op: Op, _: Index) -> Findings:
-    if op.parent and not op.shape.broken:
+    if op.parent and not op.parsed.broken:
         what = "an alias" if op.name == ALIAS else "file metadata"
         message = f"expected operation name in quotes: {what} must stand outside all ops"
-        yield SYNTAX.at(op, op.shape.name_span, message)
+        yield SYNTAX.at(op, op.parsed.name_span, message)

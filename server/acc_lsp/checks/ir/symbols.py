@@ -6,7 +6,7 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.checks.ir.reading import SYNTAX
 from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, check, op_error
 from acc_lsp.dialect import traits as t
-from acc_lsp.syntax.shape import NOT_OPS, OpShape
+from acc_lsp.syntax.parsed import NOT_OPS, ParsedOp
 from acc_lsp.syntax.tree import Op
 
 _TWO: Final = "func.func private @f()\nfunc.func private @g()\n"
@@ -38,39 +38,44 @@ UNDEFINED_GLOBAL: Final = Rule(
 )
 
 
-def _surely_defines_symbol(shape: OpShape) -> bool:
-    is_known = shape.generic or shape.traits & t.KNOWN
-    return bool(shape.symbol and is_known) and not shape.broken and shape.name not in NOT_OPS
+def _surely_defines_symbol(parsed: ParsedOp) -> bool:
+    is_known = parsed.generic or parsed.traits & t.KNOWN
+    return bool(parsed.symbol and is_known) and not parsed.broken and parsed.name not in NOT_OPS
 
 
 @check(when=_surely_defines_symbol, reads=Reads.ANCESTORS)
 def symbol_is_unique(op: Op, index: Index) -> Findings:
-    name, span, owner = op.symbol or "", op.shape.title_span, op.parent
-    if owner is None or owner.shape.traits & t.SYMBOL_TABLE:
+    name, span, owner = op.symbol or "", op.parsed.title_span, op.parent
+    if owner is None or owner.parsed.traits & t.SYMBOL_TABLE:
         first = index.symbols.in_table(op.region, name)
-        if first and first is not op and first.shape.symbol and _surely_defines_symbol(first.shape):
-            related = Related(first, first.shape.symbol, "see existing symbol definition here")
+        if (
+            first
+            and first is not op
+            and first.parsed.symbol
+            and _surely_defines_symbol(first.parsed)
+        ):
+            related = Related(first, first.parsed.symbol, "see existing symbol definition here")
             yield DUPLICATE.at(op, span, f"redefinition of symbol named '{name}'", related)
-    elif op.shape.traits & t.SYMBOL and owner.shape.traits & t.KNOWN and not owner.shape.broken:
+    elif op.parsed.traits & t.SYMBOL and owner.parsed.traits & t.KNOWN and not owner.parsed.broken:
         yield MISPLACED.at(
             op, span, op_error(op, "symbol's parent must have the SymbolTable trait")
         )
 
 
-@check("memref.get_global", when=lambda shape: len(shape.references) == 1 and not shape.broken)
+@check("memref.get_global", when=lambda parsed: len(parsed.references) == 1 and not parsed.broken)
 def global_exists(op: Op, index: Index) -> Findings:
-    span = op.shape.references[0]
+    span = op.parsed.references[0]
     found = index.symbols.resolve(op, span)
-    if found is None or not (found.name == "memref.global" or found.shape.broken):
+    if found is None or not (found.name == "memref.global" or found.parsed.broken):
         name = op.string(span)
         message = op_error(op, f"'{name}' does not reference a valid global memref")
         yield UNDEFINED_GLOBAL.at(op, span, message, cause=(UNDEFINED_GLOBAL, name))
 
 
-@check(when=lambda shape: (shape.symbol or shape.references) and shape.traits & t.KNOWN)
+@check(when=lambda parsed: (parsed.symbol or parsed.references) and parsed.traits & t.KNOWN)
 def symbols_have_names(op: Op, _: Index) -> Findings:
-    shape = op.shape
-    for span in [*filter(None, [shape.symbol]), *shape.references] if not shape.broken else ():
+    parsed = op.parsed
+    for span in [*filter(None, [parsed.symbol]), *parsed.references] if not parsed.broken else ():
         text = op.text(span)
         if text == "@" or (text[0] == "@" and text[1] in "0123456789$."):
             yield SYNTAX.at(op, span, "@ identifier expected to start with letter or '_'")

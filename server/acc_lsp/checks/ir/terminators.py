@@ -23,7 +23,7 @@ from acc_lsp.dialect.model import AccOp, model_of
 from acc_lsp.dialect.other_ops import PARENTS, may_end_block
 from acc_lsp.dialect.releases import V22
 from acc_lsp.rewrite.layout import insert_after, insert_at, replace
-from acc_lsp.syntax.shape import LABEL, Span
+from acc_lsp.syntax.parsed import LABEL, Span
 from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
@@ -52,10 +52,10 @@ _YIELDING: Final = {name for name in PARENTS["acc.yield"] if not name.endswith("
 
 def _plain_terminator(owner: Op, region: Region) -> str | None:
     """What ends a region that gives no values."""
-    shape, model = owner.shape, model_of(owner.shape)
+    parsed, model = owner.parsed, model_of(owner.parsed)
     if owner.name == "func.func":
-        return "func.return" if shape.signature and not shape.signature.results else None
-    if model is None or shape.result_types:
+        return "func.return" if parsed.signature and not parsed.signature.results else None
+    if model is None or parsed.result_types:
         return None
     if model.spec.regions[owner.regions.index(region)].keyword in ("init", "combiner"):
         return None
@@ -67,12 +67,12 @@ def _add_end(owner: Op, last: Op | None) -> list[Fix]:
     name = _plain_terminator(owner, region)
     if name is None:
         return []
-    text = f'"{name}"() : () -> ()' if owner.shape.generic else name.removeprefix("func.")
+    text = f'"{name}"() : () -> ()' if owner.parsed.generic else name.removeprefix("func.")
 
     def edits(buffer: Buffer) -> list[TextEdit]:
         if last:
             return [insert_after(buffer, last, [f"  {text}" if last.name == LABEL else text])]
-        brace = owner.shape.regions[0].start + 1
+        brace = owner.parsed.regions[0].start + 1
         return [
             insert_at(owner, brace, f"{buffer.newline}{buffer.indentation(owner.line)}  {text}")
         ]
@@ -83,10 +83,10 @@ def _add_end(owner: Op, last: Op | None) -> list[Fix]:
 
 def _swap(op: Op) -> list[Fix]:
     name = _plain_terminator(op.parent, op.region) if op.parent else None
-    if name is None or op.shape.uses:
+    if name is None or op.parsed.uses:
         return []
-    text = f'"{name}"' if op.shape.generic else name
-    return [Fix(f"Change to `{name}`", lambda _: [replace(op, op.shape.name_span, text)], True)]
+    text = f'"{name}"' if op.parsed.generic else name
+    return [Fix(f"Change to `{name}`", lambda _: [replace(op, op.parsed.name_span, text)], True)]
 
 
 def _block_end(owner: Op, last: Op | None, place: Op) -> Iterator[Finding]:
@@ -94,80 +94,82 @@ def _block_end(owner: Op, last: Op | None, place: Op) -> Iterator[Finding]:
     if last is None or last.name == LABEL:
         blamed = last or place
         message = "empty block: expect at least a terminator"
-        yield MISSING.at(blamed, blamed.shape.name_span, message, fixes=_add_end(owner, last))
-    elif not (may_end_block(last.name, last.shape.traits) or last.shape.broken):
+        yield MISSING.at(blamed, blamed.parsed.name_span, message, fixes=_add_end(owner, last))
+    elif not (may_end_block(last.name, last.parsed.traits) or last.parsed.broken):
         before = last.sibling(-1)
-        if before and before.shape.traits & t.TERMINATOR:
+        if before and before.parsed.traits & t.TERMINATOR:
             return  # The mistake is what follows the terminator, which is reported there.
-        related = Related(owner, owner.shape.name_span, "in a region of this op")
+        related = Related(owner, owner.parsed.name_span, "in a region of this op")
         message = f"block with no terminator, has '{last.name}' last"
-        yield MISSING.at(last, last.shape.name_span, message, related, fixes=_add_end(owner, last))
+        yield MISSING.at(last, last.parsed.name_span, message, related, fixes=_add_end(owner, last))
 
 
-@check(when=lambda shape: shape.traits & t.NEEDS_TERMINATOR and not shape.broken)
+@check(when=lambda parsed: parsed.traits & t.NEEDS_TERMINATOR and not parsed.broken)
 def last_block_is_terminated(op: Op, _: Index) -> Findings:
     for number, region in enumerate(op.regions):
-        if region.ops or (number == 0 and op.shape.arguments):
+        if region.ops or (number == 0 and op.parsed.arguments):
             yield from _block_end(op, region.ops[-1] if region.ops else None, op)
 
 
 @check(LABEL, reads=Reads.ANCESTORS)
 def earlier_block_is_terminated(label: Op, _: Index) -> Findings:
     owner, last = label.parent, label.sibling(-1)
-    if owner and last and owner.shape.traits & t.NEEDS_TERMINATOR and not label.shape.broken:
+    if owner and last and owner.parsed.traits & t.NEEDS_TERMINATOR and not label.parsed.broken:
         yield from _block_end(owner, last, label)
 
 
-@check(when=lambda shape: shape.traits & t.TERMINATOR and not shape.broken, reads=Reads.ANCESTORS)
+@check(
+    when=lambda parsed: parsed.traits & t.TERMINATOR and not parsed.broken, reads=Reads.ANCESTORS
+)
 def terminator_is_in_place(op: Op, index: Index) -> Findings:
-    span, owner, following = op.shape.name_span, op.parent, op.sibling(1)
+    span, owner, following = op.parsed.name_span, op.parent, op.sibling(1)
     parents = PARENTS.get(op.name, ())
     if op.name == "acc.yield" and index.release == V22:
         parents = parents[:_PARENTS_IN_22]
-    if following and following.name != LABEL and not following.shape.broken:
-        if following.shape.name[:1].isalpha():
-            related = Related(following, following.shape.name_span, "this follows it")
+    if following and following.name != LABEL and not following.parsed.broken:
+        if following.parsed.name[:1].isalpha():
+            related = Related(following, following.parsed.name_span, "this follows it")
             message = op_error(op, "must be the last operation in the parent block")
             yield MISPLACED.at(op, span, message, related)
-    elif parents and not (owner and (owner.name in PARENTS[op.name] or owner.shape.broken)):
+    elif parents and not (owner and (owner.name in PARENTS[op.name] or owner.parsed.broken)):
         wanted = f"to be one of '{', '.join(parents)}'" if len(parents) > 1 else f"'{parents[0]}'"
         yield MISPLACED.at(op, span, op_error(op, f"expects parent op {wanted}"), fixes=_swap(op))
 
 
-@acc_check(when=lambda shape: shape.regions and not shape.traits & t.NEEDS_TERMINATOR)
+@acc_check(when=lambda parsed: parsed.regions and not parsed.traits & t.NEEDS_TERMINATOR)
 def single_block_region(op: Op, model: AccOp, index: Index) -> Findings:
     region, wanted = op.regions[0], model.spec.implicit_terminator
-    brace = Span(op.shape.regions[0].start, op.shape.regions[0].start + 1)
+    brace = Span(op.parsed.regions[0].start, op.parsed.regions[0].start + 1)
     labels = index.blocks(region).starts
     if labels:
         message = op_error(op, "expects region #0 to have 0 or 1 blocks")
         yield OP_STRUCTURE.at(
-            op, brace, message, Related(labels[0], labels[0].shape.name_span, "a second block")
+            op, brace, message, Related(labels[0], labels[0].parsed.name_span, "a second block")
         )
     elif not region.ops:
-        if op.shape.generic and op.name != "acc.predicate_region":
+        if op.parsed.generic and op.name != "acc.predicate_region":
             message = "region #0 ('region') failed to verify constraint: region with 1 blocks"
             yield OP_STRUCTURE.at(op, brace, op_error(op, message))
-    elif wanted and (last := region.ops[-1]).name != wanted and not last.shape.broken:
+    elif wanted and (last := region.ops[-1]).name != wanted and not last.parsed.broken:
         if op.name not in PARENTS.get(last.name, (op.name,)):
             return  # It is reported on the terminator.
         # The custom form supplies the terminator, unless the block ends with another.
-        if last.shape.traits & t.TERMINATOR or op.shape.generic:
+        if last.parsed.traits & t.TERMINATOR or op.parsed.generic:
             message = op_error(op, f"expects regions to end with '{wanted}', found '{last.name}'")
             if last.name == LABEL:
                 message = op_error(op, "expects a non-empty block")
             implied = f"in custom textual format, the absence of terminator implies '{wanted}'"
             yield MISPLACED.at(
-                op, op.shape.name_span, message, Related(last, last.shape.name_span, implied)
+                op, op.parsed.name_span, message, Related(last, last.parsed.name_span, implied)
             )
 
 
-@check("builtin.module", when=lambda shape: shape.regions and not shape.broken)
+@check("builtin.module", when=lambda parsed: parsed.regions and not parsed.broken)
 def module_has_one_block(op: Op, index: Index) -> Findings:
-    region, span = op.regions[0], op.shape.name_span
+    region, span = op.regions[0], op.parsed.name_span
     if index.blocks(region).starts:
         yield OP_STRUCTURE.at(op, span, op_error(op, "expects region #0 to have 0 or 1 blocks"))
-    elif op.shape.generic and not region.ops:
+    elif op.parsed.generic and not region.ops:
         message = "region #0 ('bodyRegion') failed to verify constraint: region with 1 blocks"
         yield OP_STRUCTURE.at(op, span, op_error(op, message))
     elif entry_types(op, 0):

@@ -10,7 +10,7 @@ from acc_lsp.checks.ir.reading import SYNTAX
 from acc_lsp.checks.rule import Finding, Related, Rule, Severity, op_error
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import model_of
-from acc_lsp.syntax.shape import Definition, Use
+from acc_lsp.syntax.parsed import Definition, Use
 from acc_lsp.syntax.tree import Op, Region
 
 UNDEFINED: Final = Rule(
@@ -80,15 +80,15 @@ ISOLATED: Final = Rule(
 
 
 def value_findings(op: Op, index: Index) -> list[Finding]:
-    shape, names, home = op.shape, op.names, op.region
+    parsed, names, home = op.parsed, op.names, op.region
     found: list[Finding] = []
-    for use in shape.uses:
+    for use in parsed.uses:
         name = names[use.hole]
         region, anchor, crossed = home, op, 0
         entry = region.values.get(name)
         while entry is None and region.owner is not None:
             anchor = region.owner
-            crossed |= anchor.shape.traits
+            crossed |= anchor.parsed.traits
             region = anchor.region
             entry = region.values.get(name)
         if entry is None:
@@ -106,23 +106,23 @@ def value_findings(op: Op, index: Index) -> list[Finding]:
             definer.offset >= anchor.offset or region in index.labels
         ):
             found += _undominated(op, use, definer, definition, anchor, index)
-    for result in shape.results:
+    for result in parsed.results:
         name = names[result.hole]
         region, is_taken = home, home.values[name][0] is not op or not name
         while region.owner is not None and not is_taken:
             region = region.owner.region
             is_taken = name in region.values
-        if is_taken or len(shape.results) > 1:
+        if is_taken or len(parsed.results) > 1:
             found += _redefined(op, result, home)
-    if shape.arguments and (inner := argument_region(op)):
-        for argument in shape.arguments:
+    if parsed.arguments and (inner := argument_region(op)):
+        for argument in parsed.arguments:
             found += _redefined(op, argument, inner)
     return found
 
 
 def _undefined(op: Op, use: Use) -> Iterator[Finding]:
     name = op.names[use.hole]
-    is_garbled = any(owner.shape.broken and name in owner.names for owner in op.ancestors())
+    is_garbled = any(owner.parsed.broken and name in owner.names for owner in op.ancestors())
     if not (use.maybe_definition or is_garbled or implied_definition(op, name)):
         message = f"use of undeclared SSA value name '%{name}'"
         scope = enclosing(op, t.ISOLATED)
@@ -135,7 +135,7 @@ def _defined_here(definer: Op, definition: Definition) -> Related:
 
 
 def _mistyped(op: Op, use: Use, definer: Op, definition: Definition, index: Index) -> list[Finding]:
-    if use.index >= definition.count and not (use.maybe_definition or definer.shape.broken):
+    if use.index >= definition.count and not (use.maybe_definition or definer.parsed.broken):
         message = f"reference to invalid result number: there are only {definition.count}"
         return [UNDEFINED.at(op, use.span, message, _defined_here(definer, definition))]
     if use.index >= len(definition.types):
@@ -160,7 +160,7 @@ def _from_outside(op: Op, use: Use, definer: Op, definition: Definition) -> Iter
             op,
             use.span,
             op_error(op, "using value defined outside the region"),
-            Related(scope, scope.shape.name_span, "required by region isolation constraints"),
+            Related(scope, scope.parsed.name_span, "required by region isolation constraints"),
             _defined_here(definer, definition),
             cause=(scope, name),
         )
@@ -180,13 +180,15 @@ def _undominated(
             return []
         if defining != using:
             is_earlier = blocks.dominates(defining, using)
-    is_ordered = region.owner is not None and region.owner.shape.traits & t.ORDERED
-    if is_earlier or not is_ordered or use.maybe_definition or definer.shape.broken:
+    is_ordered = region.owner is not None and region.owner.parsed.traits & t.ORDERED
+    if is_earlier or not is_ordered or use.maybe_definition or definer.parsed.broken:
         return []
     if implied_definition(op, op.names[use.hole]):
         return []
-    model = model_of(op.shape)
-    operands = [one for uses in model.operands.values() for one in uses] if model else op.shape.uses
+    model = model_of(op.parsed)
+    operands = (
+        [one for uses in model.operands.values() for one in uses] if model else op.parsed.uses
+    )
     message = f"operand #{operands.index(use)} does not dominate this use"
     related = Related(definer, definition.span, "operand defined here")
     return [NOT_DOMINATED.at(op, use.span, message, related, cause=(definer, definition.hole))]
@@ -194,7 +196,7 @@ def _undominated(
 
 def _redefined(op: Op, definition: Definition, region: Region) -> Iterator[Finding]:
     name = op.names[definition.hole]
-    if op.shape.broken:
+    if op.parsed.broken:
         return
     if not name:
         yield SYNTAX.at(op, definition.span, "invalid SSA name")
@@ -211,10 +213,10 @@ def _redefined(op: Op, definition: Definition, region: Region) -> Iterator[Findi
 
 def _visible_from_outside(region: Region, name: str) -> tuple[Op, Definition] | None:
     """A definition that comes before the region. Syntax that we do not know may hide it."""
-    while (owner := region.owner) and (owner.shape.generic or owner.shape.traits & t.KNOWN):
+    while (owner := region.owner) and (owner.parsed.generic or owner.parsed.traits & t.KNOWN):
         region = owner.region
         entry = region.values.get(name)
-        if entry and not entry[0].shape.broken:
+        if entry and not entry[0].parsed.broken:
             definer = entry[0]
             if definer.region is not region or definer.start < owner.start:
                 return entry

@@ -7,7 +7,7 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, acc_check, op_error
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.releases import V22
-from acc_lsp.syntax.shape import Span, Use
+from acc_lsp.syntax.parsed import Span, Use
 from acc_lsp.syntax.tree import Op
 
 _N: Final = "%n = arith.constant 1 : i32\n"
@@ -35,9 +35,9 @@ def _repeats(op: Op, model: AccOp) -> bool:
     return op.name == "acc.loop" and "unstructured" not in model.attributes
 
 
-@acc_check("loop", reads=Reads.SHAPE)
+@acc_check("loop", reads=Reads.OWN_TEXT)
 def structured_loop_has_no_results(op: Op, model: AccOp, index: Index) -> Findings:
-    results = op.shape.result_types
+    results = op.parsed.result_types
     if results and _repeats(op, model) and index.release == V22:
         message = _edge(op, "parent", "parent", _counts(0, len(results)))
         yield YIELD.at(op, model.name_span, f"{message}: only an `unstructured` loop has results")
@@ -45,16 +45,16 @@ def structured_loop_has_no_results(op: Op, model: AccOp, index: Index) -> Findin
 
 @acc_check("parallel", "serial", "loop")
 def yields_fit_results(op: Op, model: AccOp, index: Index) -> Findings:
-    results, repeats = op.shape.result_types or (), _repeats(op, model)
+    results, repeats = op.parsed.result_types or (), _repeats(op, model)
     if results and repeats:
         return
     region = op.regions[0]
     labels = index.blocks(region).starts if index.labels[region] else []
     for end in [label.sibling(-1) for label in labels] + region.ops[-1:]:
-        if end and end.name in ("acc.yield", "acc.terminator") and end.shape.model:
-            for span, problem in _mismatches(end.shape.uses, results, index):
+        if end and end.name in ("acc.yield", "acc.terminator") and end.parsed.model:
+            for span, problem in _mismatches(end.parsed.uses, results, index):
                 source, target = f"Operation {end.name}", "Region #0" if repeats else "parent"
-                related = Related(end, span or end.shape.name_span, "the region ends here")
+                related = Related(end, span or end.parsed.name_span, "the region ends here")
                 yield YIELD.at(op, model.name_span, _edge(op, source, target, problem), related)
 
 

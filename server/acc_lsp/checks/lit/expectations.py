@@ -52,7 +52,7 @@ class _Aimed(NamedTuple):
 
     @property
     def home(self) -> int:
-        """A line of the chunk that it speaks of, which need not be its own."""
+        """A line of the section that it speaks of, which need not be its own."""
         return self.line if self.target is None else self.target
 
 
@@ -96,7 +96,7 @@ def _says(mark: Expectation, found: Diagnostic) -> bool:
 
 def _is_foreign_syntax(found: Diagnostic) -> bool:
     """Each dialect's parser has its own words for a mistake, and we know only acc's."""
-    return found.rule.code == "syntax" and not (found.op and found.op.shape.traits & t.ACC)
+    return found.rule.code == "syntax" and not (found.op and found.op.parsed.traits & t.ACC)
 
 
 def _stale_as(severity: Severity) -> Rule:
@@ -173,7 +173,7 @@ class Matcher:
         return {line} if self._verify else {line, found.range.start.line}
 
     def _meets(self, one: _Aimed, found: Diagnostic) -> bool:
-        if one.target is None and not (found.op and found.op.shape.location):
+        if one.target is None and not (found.op and found.op.parsed.location):
             return False
         if self._verify and found.rule.severity is Severity.ERROR:
             if not may_have_no_line(found) if one.target is None else is_reported_elsewhere(found):
@@ -217,7 +217,7 @@ class Matcher:
         if not text or text.startswith("//"):
             return True
         ops = list(section.root.ops_between(one.target, one.target))
-        return bool(ops and ops[-1].shape.traits & t.ACC)
+        return bool(ops and ops[-1].parsed.traits & t.ACC)
 
 
 def _as_in_llvm(meetings: list[tuple[_Aimed, Diagnostic]]) -> list[tuple[_Aimed, Diagnostic]]:

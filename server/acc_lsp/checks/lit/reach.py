@@ -1,6 +1,6 @@
 """Where and in what words LLVM reports an error, and which it never gets to after another.
 
-It parses the whole chunk first, and stops at the first mistake. Then it verifies the ops in order
+It parses the whole section first, and stops at the first mistake. Then it verifies the ops in order
 and stops at the first that fails, except that it verifies each isolated op, such as a function,
 on its own and after the ops around it. Dominance and symbols come last.
 """
@@ -40,8 +40,8 @@ def llvm_line(diagnostic: Diagnostic, text: list[str]) -> int:
     """The parser points at a token, and the verifier at the op's name."""
     op, (line, column) = diagnostic.op, diagnostic.range.start
     if op and not _is_the_parsers(diagnostic):
-        is_wrapped = op.shape.results and op.height
-        return op.range(op.shape.name_span).start.line if is_wrapped else op.line
+        is_wrapped = op.parsed.results and op.height
+        return op.range(op.parsed.name_span).start.line if is_wrapped else op.line
     if _MISSING_TOKEN.match(diagnostic.message) and is_blank(text[line][:column]):
         # It takes the token to be missing from the end of the last line of code.
         return next((above for above in reversed(range(line)) if not is_blank(text[above])), line)
@@ -55,20 +55,20 @@ def llvm_text(error: Diagnostic) -> str:
 
 
 def _scopes(op: Op) -> list[Op | None]:
-    """The isolated ops that are or hold an op, innermost first, and None for the chunk."""
-    return [*(one for one in (op, *op.ancestors()) if one.shape.traits & t.ISOLATED), None]
+    """The isolated ops that are or hold an op, innermost first, and None for the section."""
+    return [*(one for one in (op, *op.ancestors()) if one.parsed.traits & t.ISOLATED), None]
 
 
 def is_reported_elsewhere(error: Diagnostic) -> bool:
     """The verifier points where an op's `loc(...)` does."""
-    return bool(error.op and error.op.shape.location) and not _is_the_parsers(error)
+    return bool(error.op and error.op.parsed.location) and not _is_the_parsers(error)
 
 
 def may_have_no_line(error: Diagnostic) -> bool:
     op = error.op
-    if not (op and op.shape.location and is_reported_elsewhere(error)):
+    if not (op and op.parsed.location and is_reported_elsewhere(error)):
         return False
-    return not _FILE_LINE.search(op.text(op.shape.location))
+    return not _FILE_LINE.search(op.text(op.parsed.location))
 
 
 def reported_together(errors: list[Diagnostic]) -> list[Diagnostic]:
@@ -88,12 +88,12 @@ def reported_together(errors: list[Diagnostic]) -> list[Diagnostic]:
 
 def _runs(op: Op) -> list[Op | None]:
     """As `_scopes`, but an op that we do not know counts too, since it may be isolated."""
-    traits = ((one, one.shape.traits) for one in (op, *op.ancestors()) if one.regions)
+    traits = ((one, one.parsed.traits) for one in (op, *op.ancestors()) if one.regions)
     return [*(one for one, has in traits if has & t.ISOLATED or not has & t.KNOWN), None]
 
 
 class Stops:
-    """The errors of one chunk at which LLVM is expected to stop. In doubt, it stops first."""
+    """The errors of one section at which LLVM is expected to stop. In doubt, it stops first."""
 
     def __init__(self, errors: list[Diagnostic]) -> None:
         parser_lines = [e.range.start.line for e in errors if e.rule.code in _WHILE_PARSING]

@@ -29,7 +29,7 @@ from acc_lsp.checks.wording import level_text, on_device
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
-from acc_lsp.syntax.shape import Kind, OpShape, Span
+from acc_lsp.syntax.parsed import Kind, ParsedOp, Span
 from acc_lsp.syntax.tree import Op
 
 LOOP_NESTING: Final = Rule(
@@ -109,13 +109,13 @@ class _Context:
         self._routines: _Routines | None = None
         self.devices = {NO_DEVICE}
         for owner in op.ancestors():
-            shape = owner.shape
-            if shape.traits & t.FUNCTION and not shape.broken:
+            parsed = owner.parsed
+            if parsed.traits & t.FUNCTION and not parsed.broken:
                 self._routines = _Routines(owner, index)
                 self.devices |= self._routines.devices
-            if shape.traits & _NEW_CONTEXT or (shape.broken and shape.name != "acc.loop"):
+            if parsed.traits & _NEW_CONTEXT or (parsed.broken and parsed.name != "acc.loop"):
                 break
-            if shape.name == "acc.loop" and _has_level(shape) and (model := index.model(owner)):
+            if parsed.name == "acc.loop" and _has_level(parsed) and (model := index.model(owner)):
                 if model.uses("gangOperands"):
                     index.watchers.note(owner)
                 self._loops.append((owner, model))
@@ -133,8 +133,8 @@ class _Context:
         return levels[0] if levels and all(is_coarser(level, own.name) for own in levels) else None
 
 
-def _has_level(shape: OpShape) -> bool:
-    return not _LEVEL_ATTRIBUTES.isdisjoint(shape.attributes)
+def _has_level(parsed: ParsedOp) -> bool:
+    return not _LEVEL_ATTRIBUTES.isdisjoint(parsed.attributes)
 
 
 def _in_order(devices: set[str]) -> list[str]:
@@ -170,14 +170,14 @@ def _loop_conflict(
     yield rule.at(op, model.place_of(keyword), message + on_device(device), related, fixes=fixes)
 
 
-def _is_direct_call(shape: OpShape) -> bool:
-    callee = shape.attributes.get("callee")
-    return bool(shape.traits & t.CALL and callee and callee.kind is Kind.SYMBOL)
+def _is_direct_call(parsed: ParsedOp) -> bool:
+    callee = parsed.attributes.get("callee")
+    return bool(parsed.traits & t.CALL and callee and callee.kind is Kind.SYMBOL)
 
 
 @check(when=_is_direct_call, reads=Reads.ANCESTORS, only_warns=True)
 def callee_level_is_free(op: Op, index: Index) -> Findings:
-    span = op.shape.attributes["callee"].span
+    span = op.parsed.attributes["callee"].span
     function = index.symbols.resolve(op, span)
     callee = _Routines(function, index) if function else None
     if not callee:

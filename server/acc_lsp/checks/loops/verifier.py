@@ -93,7 +93,7 @@ _WITHOUT_DUPLICATES: Final = {
 """Each attribute, with its clause."""
 
 
-@acc_check("loop", reads=Reads.SHAPE)
+@acc_check("loop", reads=Reads.OWN_TEXT)
 def counts_agree(op: Op, model: AccOp, _: Index) -> Findings:
     count, place = len(model.uses("upperbound")), model.place_of("control")
     for group, plural in (("step", "steps"), ("lowerbound", "lowerbounds")):
@@ -126,7 +126,7 @@ def counts_agree(op: Op, model: AccOp, _: Index) -> Findings:
         yield SEGMENT_COUNT.at(op, model.place_of("gang"), message)
 
 
-@acc_check("loop", reads=Reads.SHAPE)
+@acc_check("loop", reads=Reads.OWN_TEXT)
 def device_types_are_distinct(op: Op, model: AccOp, index: Index) -> Findings:
     for name, keyword in _WITHOUT_DUPLICATES.items():
         items = () if name == keyword and loses_bare(model, name, index) else model.items(name)
@@ -147,7 +147,7 @@ def device_types_are_distinct(op: Op, model: AccOp, index: Index) -> Findings:
                 )
 
 
-@acc_check("loop", reads=Reads.SHAPE)
+@acc_check("loop", reads=Reads.OWN_TEXT)
 def one_mode_a_device(op: Op, model: AccOp, index: Index) -> Findings:
     first_modes: dict[str, str] = {}
     given = [(mode, entry) for mode in MODE_CLAUSES for entry in model.entries(mode)]
@@ -177,7 +177,7 @@ def one_mode_a_device(op: Op, model: AccOp, index: Index) -> Findings:
         )
 
 
-@acc_check("loop", reads=Reads.SHAPE)
+@acc_check("loop", reads=Reads.OWN_TEXT)
 def seq_excludes_levels(op: Op, model: AccOp, index: Index) -> Findings:
     for device in dict.fromkeys(entry.device for entry in model.entries("seq")):
         levels = [
@@ -208,7 +208,7 @@ def seq_excludes_levels(op: Op, model: AccOp, index: Index) -> Findings:
 def body_fits_loop(op: Op, model: AccOp, _: Index) -> Findings:
     # LLVM goes by the bounds, whatever arguments the block has.
     has_variables = any(map(model.uses, ("lowerbound", "upperbound", "step")))
-    if not op.regions[0].ops and not op.shape.arguments:
+    if not op.regions[0].ops and not op.parsed.arguments:
         yield LOOP_BODY.at(op, model.name_span, "expected non-empty body.")
     elif "unstructured" in model.attributes:
         if has_variables:
@@ -227,11 +227,11 @@ def _contained_loops(op: Op, model: AccOp) -> Iterator[Finding]:
     wanted = max([counts.get(NO_DEVICE, 1), *counts.values()])
     outer = op
     for inner in op.descendants():
-        traits = inner.shape.traits
+        traits = inner.parsed.traits
         if traits & t.LOOP:
             if enclosing(inner, t.LOOP) is not outer:
                 related = Related(
-                    inner, inner.shape.name_span, "this loop is not inside the one before it"
+                    inner, inner.parsed.name_span, "this loop is not inside the one before it"
                 )
                 message = "found sibling loops inside container-like acc.loop"
                 yield LOOP_BODY.at(op, model.name_span, message, related)

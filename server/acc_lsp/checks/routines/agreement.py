@@ -23,7 +23,7 @@ from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.rewrite.symbols import quoted, reference_to
-from acc_lsp.syntax.shape import Kind, Signature, Span
+from acc_lsp.syntax.parsed import Kind, Signature, Span
 from acc_lsp.syntax.tree import Op
 
 
@@ -60,7 +60,7 @@ _C_POINTER: Final = "!fir.ref<i64>"
 
 def _function_of(routine: Op, model: AccOp, index: Index) -> Op | None:
     function = linked(routine, model.attributes["func_name"].span, index)
-    is_sound = function and function.shape.traits & t.FUNCTION and not function.shape.broken
+    is_sound = function and function.parsed.traits & t.FUNCTION and not function.parsed.broken
     return function if is_sound else None
 
 
@@ -70,19 +70,19 @@ def _bound_names(routine: Op, model: AccOp) -> list[str]:
 
 def _original_name(function: Op) -> str | None:
     """Its name before any lowering. None where that is behind an alias."""
-    if SPECIALIZED not in function.shape.attributes:
+    if SPECIALIZED not in function.parsed.attributes:
         return function.symbol
     link = specialization_of(function)
     return function.string(link.original.span) if link else None
 
 
 @check(
-    when=lambda shape: ROUTINE_INFO in shape.attributes and shape.traits & t.FUNCTION,
+    when=lambda parsed: ROUTINE_INFO in parsed.attributes and parsed.traits & t.FUNCTION,
     only_warns=True,
 )
 def listed_routines_name_this_function(op: Op, index: Index) -> Findings:
     info = own_attribute(op, ROUTINE_INFO)
-    if info is None or op.shape.broken:
+    if info is None or op.parsed.broken:
         return
     for item in info.items:
         routine = linked(op, item.span, index)
@@ -103,7 +103,7 @@ def listed_routines_name_this_function(op: Op, index: Index) -> Findings:
             )
 
 
-@check(when=lambda shape: SPECIALIZED in shape.attributes and not shape.broken, only_warns=True)
+@check(when=lambda parsed: SPECIALIZED in parsed.attributes and not parsed.broken, only_warns=True)
 def copy_agrees_with_routine(op: Op, index: Index) -> Findings:
     link, routine = specialization_of(op), routine_of_copy(op, index)
     model = index.model(routine) if routine else None
@@ -139,18 +139,18 @@ def copy_agrees_with_routine(op: Op, index: Index) -> Findings:
 
 @acc_check(
     "routine",
-    when=lambda shape: {"bindIdName", "bindStrName"} & shape.attributes.keys(),
+    when=lambda parsed: {"bindIdName", "bindStrName"} & parsed.attributes.keys(),
     only_warns=True,
 )
 def bind_target_has_the_signature(op: Op, model: AccOp, index: Index) -> Findings:
     function = _function_of(op, model, index)
-    wanted = function.shape.signature if function else None
+    wanted = function.parsed.signature if function else None
     for entry in model.entries("bind") if function and wanted else ():
         if entry.value and entry.value.kind is Kind.SYMBOL:
             target = linked(op, entry.span, index)
         else:
             target = index.symbols.named(op, op.string(entry.span))
-        found = target.shape.signature if target and target.shape.traits & t.FUNCTION else None
+        found = target.parsed.signature if target and target.parsed.traits & t.FUNCTION else None
         if function and target and wanted and found:
             for difference in _differences(wanted, found, index):
                 yield _mismatch(op, entry.span, difference, function, target)

@@ -28,7 +28,7 @@ from acc_lsp.rewrite.attributes import add_attribute, remove_attribute
 from acc_lsp.rewrite.layout import insert_above, insert_at
 from acc_lsp.rewrite.lists import remove_items
 from acc_lsp.rewrite.symbols import reference, reference_to, routine_info_entry
-from acc_lsp.syntax.shape import Attribute, Kind, OpShape, Span
+from acc_lsp.syntax.parsed import Attribute, Kind, ParsedOp, Span
 from acc_lsp.syntax.tree import Op, in_text_order
 
 _LINKED: Final = routine("f", "seq")
@@ -71,9 +71,9 @@ _FLANG_DIALECTS: Final = ("fir.", "hlfir.", "cuf.")
 
 
 def _is_surely_not(target: Op, wanted: str) -> bool:
-    shape = target.shape
-    fits = shape.traits & t.FUNCTION if wanted == _FUNCTION else shape.name == wanted
-    return not fits and not shape.broken and bool(shape.traits & t.KNOWN or wanted != _FUNCTION)
+    parsed = target.parsed
+    fits = parsed.traits & t.FUNCTION if wanted == _FUNCTION else parsed.name == wanted
+    return not fits and not parsed.broken and bool(parsed.traits & t.KNOWN or wanted != _FUNCTION)
 
 
 def _faults(
@@ -122,28 +122,28 @@ def _fixes_of_func(op: Op, span: Span, index: Index) -> Iterator[Fix]:
         other
         for other in referrers
         if other.region is op.region
-        and other.shape.traits & t.FUNCTION
+        and other.parsed.traits & t.FUNCTION
         and op in listed_routines(other, index)
     ]
     for function in in_text_order(functions):
-        if function.shape.symbol:
+        if function.parsed.symbol:
             yield replacing(op, span, reference_to(function), is_only_answer=len(functions) == 1)
     if not referrers:
         yield removing(op)
 
 
-def _has_links(shape: OpShape) -> bool:
-    return not shape.broken and any(name in shape.attributes for name in LINK_ATTRIBUTES)
+def _has_links(parsed: ParsedOp) -> bool:
+    return not parsed.broken and any(name in parsed.attributes for name in LINK_ATTRIBUTES)
 
 
-@check(when=_has_links, reads=Reads.SHAPE, only_warns=True)
+@check(when=_has_links, reads=Reads.OWN_TEXT, only_warns=True)
 def attributes_are_of_their_kind(op: Op, index: Index) -> Findings:
     for name in LINK_ATTRIBUTES:
-        written = op.shape.attributes.get(name)
+        written = op.parsed.attributes.get(name)
         if written is None:
             continue
         value = index.aliases.expand_attribute(op, written)
-        is_function = op.shape.traits & t.FUNCTION or not op.shape.traits & t.KNOWN
+        is_function = op.parsed.traits & t.FUNCTION or not op.parsed.traits & t.KNOWN
         if name in (ROUTINE_INFO, SPECIALIZED) and not is_function:
             message = f"`{name}` belongs on a function, not on `{op.name}`"
         elif value.kind is not Kind.ALIAS and value.type != name:
@@ -153,14 +153,14 @@ def attributes_are_of_their_kind(op: Op, index: Index) -> Findings:
         yield WRONG_KIND.at(op, written.entry_span, message, fixes=_fixes_of_kind(op, name))
 
 
-@check(when=lambda shape: shape.aliases and _has_links(shape), only_warns=True)
+@check(when=lambda parsed: parsed.aliases and _has_links(parsed), only_warns=True)
 def aliases_name_their_kind(op: Op, index: Index) -> Findings:
     """Other ops may share the alias, so there is no fix."""
     for link, wanted in _TARGETS.items():
         alias = aliased_link(op, link, index)
         for name, target in linked_by_alias(op, alias, index).items() if alias else ():
             if target or not _is_flangs_hook(op, name):
-                span = op.shape.attributes[link].span
+                span = op.parsed.attributes[link].span
                 names = f"`{op.text(span)}` names `{reference(name)}`"
                 yield from _target_faults(op, span, names, target, wanted)
 
@@ -170,7 +170,7 @@ def _is_flangs_hook(op: Op, name: str) -> bool:
 
 
 def _fixes_of_kind(op: Op, name: str) -> Iterator[Fix]:
-    value = op.shape.attributes[name]
+    value = op.parsed.attributes[name]
     items = value.items if value.kind is Kind.ARRAY else [value]
     if name == ROUTINE_INFO and {item.kind for item in items} == {Kind.SYMBOL}:
         text = f"#{name}<[{', '.join(op.text(item.span) for item in items)}]>"
@@ -191,7 +191,7 @@ def unlisting(function: Op, info: Attribute, item: Attribute) -> Fix:
 
 
 @check(
-    when=lambda shape: shape.traits & t.FUNCTION and shape.symbol and not shape.broken,
+    when=lambda parsed: parsed.traits & t.FUNCTION and parsed.symbol and not parsed.broken,
     only_warns=True,
 )
 def function_and_routines_name_each_other(op: Op, index: Index) -> Findings:
@@ -199,7 +199,7 @@ def function_and_routines_name_each_other(op: Op, index: Index) -> Findings:
     if link:
         yield from _faults(op, SPECIALIZED, link.routine.span, ROUTINE, index)
     # The routine of a specialized copy may name the copy, which lists nothing.
-    attributes = op.shape.attributes
+    attributes = op.parsed.attributes
     alias = aliased_link(op, ROUTINE_INFO, index)
     is_exempt = SPECIALIZED in attributes or (ROUTINE_INFO in attributes and not (info or alias))
     unlisted = [] if is_exempt else index.symbols.routines_naming(op)
@@ -215,11 +215,11 @@ def function_and_routines_name_each_other(op: Op, index: Index) -> Findings:
             fixes = _fixes_of_item(op, info, item, meant, index)
             yield from _faults(op, ROUTINE_INFO, item.span, ROUTINE, index, fixes)
     # A routine cannot be named from a module inside its own.
-    unlisted = [one for one in unlisted if one.region is op.region and not one.shape.broken]
+    unlisted = [one for one in unlisted if one.region is op.region and not one.parsed.broken]
     fixes_of_all = [_linking(op, info, unlisted)] if unlisted and not alias else []
     for other in unlisted:
         message = f"`{reference_to(op)}` does not list this routine in its `{ROUTINE_INFO}`"
-        span = other.shape.attributes["func_name"].span
+        span = other.parsed.attributes["func_name"].span
         yield NO_LINK_BACK.at(other, span, message, at_op(op, "the function"), fixes=fixes_of_all)
 
 
@@ -244,7 +244,9 @@ def _linking(function: Op, info: Attribute | None, routines: list[Op]) -> Fix:
     return Fix(title, lambda _: [add_attribute(function, entry)], is_only_answer=True)
 
 
-@check(when=lambda shape: DECLARE_ACTION in shape.attributes and not shape.broken, only_warns=True)
+@check(
+    when=lambda parsed: DECLARE_ACTION in parsed.attributes and not parsed.broken, only_warns=True
+)
 def actions_name_functions(op: Op, index: Index) -> Findings:
     actions = own_attribute(op, DECLARE_ACTION)
     for name, action in actions.entries.items() if actions else ():
@@ -254,7 +256,7 @@ def actions_name_functions(op: Op, index: Index) -> Findings:
 
 
 @acc_check(
-    "private", "firstprivate", when=lambda shape: "recipe" in shape.attributes, only_warns=True
+    "private", "firstprivate", when=lambda parsed: "recipe" in parsed.attributes, only_warns=True
 )
 def mappable_variable_names_its_recipe(op: Op, model: AccOp, index: Index) -> Findings:
     """For other types LLVM's verifier looks, and it is an error."""

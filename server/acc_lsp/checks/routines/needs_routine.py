@@ -11,7 +11,7 @@ from acc_lsp.passes.device_calls import Reach, functions_from, reaches
 from acc_lsp.passes.device_symbols import attribute_text, comes_with_compiler
 from acc_lsp.passes.implicit_routine import mark, title_for
 from acc_lsp.rewrite.symbols import reference_to
-from acc_lsp.syntax.shape import Span
+from acc_lsp.syntax.parsed import Span
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
@@ -70,7 +70,7 @@ def _hint(path: list[Reach], title: str, index: Index) -> Finding:
     start = f"the routine {attribute_text(origin, 'func_name')}" if is_routine else origin.name
     skipped = [f"({depth - len(before)} more)"] if depth > len(before) else []
     steps = " -> ".join([start, *skipped, *(reference_to(step.callee) for step in path)])
-    related = [Related(origin, origin.shape.name_span, "the device's code begins here")]
+    related = [Related(origin, origin.parsed.name_span, "the device's code begins here")]
     related += [
         Related(step.call, _callee_span(step.call), f"it calls {reference_to(step.callee)} here")
         for step in before
@@ -89,4 +89,4 @@ def _hint(path: list[Reach], title: str, index: Index) -> Finding:
 
 
 def _callee_span(call: Op) -> Span:
-    return call.shape.attributes["callee"].span
+    return call.parsed.attributes["callee"].span

@@ -32,28 +32,28 @@ _DEVICE_ATTRIBUTES: Final = frozenset({SPECIALIZED, "cuf.proc_attr"})
 
 
 def _is_nohost(routine: Op) -> bool:
-    return "nohost" in routine.shape.attributes
+    return "nohost" in routine.parsed.attributes
 
 
 def _caller(call: Op) -> Op | None:
     """The function that a call is in, unless something around the call may offload it."""
     function = None
     for owner in call.ancestors():
-        shape = owner.shape
-        is_offloaded = shape.traits & t.COMPUTE or (
-            shape.traits & t.ACC and shape.traits & t.ISOLATED
+        parsed = owner.parsed
+        is_offloaded = parsed.traits & t.COMPUTE or (
+            parsed.traits & t.ACC and parsed.traits & t.ISOLATED
         )
-        is_device = is_offloaded or shape.name.startswith("gpu.")
-        is_device = is_device or not _DEVICE_ATTRIBUTES.isdisjoint(shape.attributes)
-        if is_device or shape.broken or not shape.traits & t.KNOWN:
+        is_device = is_offloaded or parsed.name.startswith("gpu.")
+        is_device = is_device or not _DEVICE_ATTRIBUTES.isdisjoint(parsed.attributes)
+        if is_device or parsed.broken or not parsed.traits & t.KNOWN:
             return None
-        if function is None and shape.traits & t.FUNCTION:
+        if function is None and parsed.traits & t.FUNCTION:
             function = owner
     return function
 
 
 def _has_routine(function: Op, index: Index) -> bool:
-    return ROUTINE_INFO in function.shape.attributes or bool(routines_of(function, index))
+    return ROUTINE_INFO in function.parsed.attributes or bool(routines_of(function, index))
 
 
 def _implicit_routines(functions: set[Op], index: Index) -> set[Op]:
@@ -84,7 +84,7 @@ def nohost_routines_stay_on_the_device(index: Index) -> Findings:
     named = (
         index.symbols.resolve_attribute(op, "func_name")
         for op in index.ops_named[ROUTINE]
-        if _is_nohost(op) and not op.shape.broken
+        if _is_nohost(op) and not op.parsed.broken
     )
     suspects: list[tuple[Op, Op, Op]] = []
     for function in set(filter(None, named)):
@@ -95,13 +95,13 @@ def nohost_routines_stay_on_the_device(index: Index) -> Findings:
     plain = {caller for _, caller, _ in suspects if not _has_routine(caller, index)}
     on_host = plain - _implicit_routines(plain, index)
     for call, caller, callee_routine in suspects:
-        span = call.shape.attributes["callee"].span
-        clause = callee_routine.shape.attributes["nohost"].entry_span
+        span = call.parsed.attributes["callee"].span
+        clause = callee_routine.parsed.attributes["nohost"].entry_span
         related = Related(callee_routine, clause, "declared `nohost` here")
         is_nohost = f"`{call.text(span)}` is `nohost`, but"
         own = routines_of(caller, index)
         if caller in on_host:
             yield ON_HOST.at(call, span, f"{is_nohost} this call runs on the host", related)
-        elif own and not any(_is_nohost(op) or op.shape.broken for op in own):
+        elif own and not any(_is_nohost(op) or op.parsed.broken for op in own):
             message = f"{is_nohost} the routine that calls it is not"
             yield IN_HOST_ROUTINE.at(call, span, message, related)

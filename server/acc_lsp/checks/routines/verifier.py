@@ -28,7 +28,7 @@ LEVELS: Final = Rule(
 )
 
 
-@acc_check("routine", reads=Reads.SHAPE)
+@acc_check("routine", reads=Reads.OWN_TEXT)
 def one_level_a_device(op: Op, model: AccOp, _: Index) -> Findings:
     levels: dict[str, list[str]] = {device: [] for device in CHECKED_DEVICES}
     for level in sorted(LEVELS_OR_SEQ, key=model.place_of):

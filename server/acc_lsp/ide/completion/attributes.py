@@ -14,13 +14,13 @@ from acc_lsp.dialect.schema import Form, OpSpec
 from acc_lsp.ide.completion.context import Brackets, Context
 from acc_lsp.ide.completion.items import Item, ItemKind
 from acc_lsp.ide.completion.ops import offered_releases
-from acc_lsp.ide.completion.templates import attribute_template, entry_template
+from acc_lsp.ide.completion.snippets import attribute_template, entry_template
 from acc_lsp.ide.descriptions import about_attribute, about_inherent, about_marker, about_type
 from acc_lsp.ide.glossary import lookup
 from acc_lsp.ide.glossary.attributes import MARKERS
 from acc_lsp.ide.notation import enum_of
 from acc_lsp.ide.words import NESTED_ENUMS
-from acc_lsp.syntax.shape import Kind
+from acc_lsp.syntax.parsed import Kind
 
 _FUNCTION_MARKERS: Final = ("acc.routine_info", "acc.specialized_routine")
 _ALSO_GIVEN: Final = {

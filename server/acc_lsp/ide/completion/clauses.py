@@ -7,7 +7,7 @@ from acc_lsp.dialect.acc_attributes import ATTRIBUTES
 from acc_lsp.dialect.schema import GANG_WORDS, Clause, Form, OpSpec
 from acc_lsp.ide.completion.context import LOOP_BOUNDS, WANTS_MORE, Context
 from acc_lsp.ide.completion.items import Item, ItemKind
-from acc_lsp.ide.completion.templates import clause_template
+from acc_lsp.ide.completion.snippets import clause_template
 from acc_lsp.ide.descriptions import about_clause
 from acc_lsp.ide.glossary import lookup
 from acc_lsp.syntax.tokens import is_word

@@ -14,7 +14,7 @@ from acc_lsp.dialect.other_ops import traits_of
 from acc_lsp.dialect.schema import Clause, OpSpec
 from acc_lsp.ide.lexemes import CLOSER_OF, LEXEME
 from acc_lsp.ide.notation import release_of, spec_for
-from acc_lsp.syntax.shape import NOT_OPS
+from acc_lsp.syntax.parsed import NOT_OPS
 from acc_lsp.syntax.tokens import is_string
 from acc_lsp.syntax.tree import Op, Region, order
 from acc_lsp.text.buffer import Buffer
@@ -174,8 +174,8 @@ def _place(region: Region, at: Position) -> tuple[Region, int]:
 
 
 def _region_around(op: Op, at: Position) -> Region | None:
-    for region, (start, end) in zip(op.regions, op.ranges(op.shape.regions), strict=True):
-        is_open = op.shape.broken and region is op.regions[-1] and op.extent.end == end
+    for region, (start, end) in zip(op.regions, op.ranges(op.parsed.regions), strict=True):
+        is_open = op.parsed.broken and region is op.regions[-1] and op.extent.end == end
         if start < at and (at < end or (is_open and at == end)):
             return None if op.name in _WITHOUT_REGIONS else region
     return None
@@ -184,7 +184,7 @@ def _region_around(op: Op, at: Position) -> Region | None:
 def _own_text(buffer: Buffer, op: Op, start: Position, end: Position) -> str:
     """With `{}` for each region."""
     pieces: list[str] = []
-    for region in op.ranges(op.shape.regions):
+    for region in op.ranges(op.parsed.regions):
         if start <= region.start and region.end <= end and op.name not in _WITHOUT_REGIONS:
             pieces += buffer.slice(Range(start, region.start)), "{}"
             start = region.end

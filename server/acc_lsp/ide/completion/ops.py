@@ -7,7 +7,7 @@ from acc_lsp.dialect.other_ops import TYPINGS
 from acc_lsp.dialect.releases import AUTO, V22, V23
 from acc_lsp.ide.completion.context import Context, Start
 from acc_lsp.ide.completion.items import Item, ItemKind
-from acc_lsp.ide.completion.templates import OTHER_OPS, op_template
+from acc_lsp.ide.completion.snippets import OTHER_OPS, op_template
 from acc_lsp.ide.descriptions import about_op
 from acc_lsp.ide.notation import release_of, spec_for
 

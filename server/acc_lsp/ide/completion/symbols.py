@@ -22,7 +22,7 @@ Test = Callable[[Op], object]
 
 
 def _is_function(op: Op) -> object:
-    return op.shape.traits & t.FUNCTION
+    return op.parsed.traits & t.FUNCTION
 
 
 def wanted_symbol(context: Context) -> Test | None:
@@ -45,7 +45,7 @@ def wanted_symbol(context: Context) -> Test | None:
     if name == "memref.get_global" and is_first:
         return lambda op: op.name == "memref.global"
     if name in ("fir.address_of", "llvm.mlir.addressof") and not inner.before:
-        return lambda op: not op.shape.traits & (t.ACC | t.SYMBOL_TABLE)
+        return lambda op: not op.parsed.traits & (t.ACC | t.SYMBOL_TABLE)
     return None
 
 
@@ -86,7 +86,7 @@ def _tables(context: Context) -> Iterable[Region]:
 
 def _table_around(region: Region) -> Region:
     owner = region.owner
-    return table_of(owner) if owner and not owner.shape.traits & t.SYMBOL_TABLE else region
+    return table_of(owner) if owner and not owner.parsed.traits & t.SYMBOL_TABLE else region
 
 
 def block_items(context: Context) -> list[Item]:

@@ -17,7 +17,7 @@ from acc_lsp.ide.completion.items import LIMIT, Item, ItemKind
 from acc_lsp.ide.locations import own_text
 from acc_lsp.ide.markdown import excerpt, shortened
 from acc_lsp.ide.places import offset_at
-from acc_lsp.syntax.shape import LABEL, Definition, Use
+from acc_lsp.syntax.parsed import LABEL, Definition, Use
 from acc_lsp.syntax.tokens import is_type, tokenize_range
 from acc_lsp.syntax.tree import Op, Region
 
@@ -62,7 +62,7 @@ def value_items(context: Context) -> list[Item]:
 def _expectation(context: Context) -> tuple[str, c.TypeRule, str | None]:
     """The operand group at the cursor, what that takes, and the type that the text gives."""
     use, clause, spec = _use_at(context), context.clause, context.spec
-    model = model_of(context.op.shape) if context.op else None
+    model = model_of(context.op.parsed) if context.op else None
     groups = (name for name, uses in (model.operands.items() if model else ()) if use in uses)
     group = next(groups, clause.operands if clause else "")
     rule = spec.operands[group].rule if spec and group in spec.operands else c.ANY_TYPE
@@ -77,17 +77,17 @@ def _expectation(context: Context) -> tuple[str, c.TypeRule, str | None]:
 def _use_at(context: Context) -> Use | None:
     op = context.op
     offset = offset_at(op, context.range.start) if op and context.word else None
-    return next((use for use in op.shape.uses if use.span.start == offset), None) if op else None
+    return next((use for use in op.parsed.uses if use.span.start == offset), None) if op else None
 
 
 def _producer_test(group: str) -> Callable[[Value], bool]:
     if group in _PRODUCERS:
-        return lambda value: value.op.shape.name == _PRODUCERS[group]
+        return lambda value: value.op.parsed.name == _PRODUCERS[group]
     if group in _DEVICE_DATA:
         apart = set(_PRODUCERS.values())
-        return lambda v: bool(v.op.shape.traits & t.DATA_ENTRY) and v.op.shape.name not in apart
+        return lambda v: bool(v.op.parsed.traits & t.DATA_ENTRY) and v.op.parsed.name not in apart
     if group == "var":
-        return lambda value: not value.op.shape.traits & t.DATA_ENTRY
+        return lambda value: not value.op.parsed.traits & t.DATA_ENTRY
     return lambda _: True
 
 
@@ -106,8 +106,8 @@ def in_scope(context: Context, typed: str = "") -> Iterator[Value]:
     region, earlier, here = context.region, context.earlier, context.op
     while True:
         for op in reversed(_dominating(region, earlier, here, context.index)):
-            shape = op.shape
-            for definition in shape.arguments if shape.name == LABEL else shape.results:
+            parsed = op.parsed
+            for definition in parsed.arguments if parsed.name == LABEL else parsed.results:
                 if typed in op.names[definition.hole]:
                     for number in range(min(definition.count, LIMIT)):
                         yield Value(op, definition, number)
@@ -116,7 +116,7 @@ def in_scope(context: Context, typed: str = "") -> Iterator[Value]:
             return
         arguments = _arguments(owner, region)
         yield from (Value(owner, one, 0) for one in arguments if typed in owner.names[one.hole])
-        if owner.shape.traits & t.ISOLATED:
+        if owner.parsed.traits & t.ISOLATED:
             return
         region, here = owner.region, owner
         earlier = region.ops[: region.index(owner)]
@@ -136,10 +136,10 @@ def _arguments(owner: Op, region: Region) -> list[Definition]:
     """With those that syntax unknown to us seems to name."""
     implied = {
         owner.names[use.hole]: Definition(use.hole, use.span, 1, is_result=False)
-        for use in owner.shape.uses
+        for use in owner.parsed.uses
         if use.maybe_definition and resolve(owner, use) is None
     }
-    return [*(owner.shape.arguments if region is owner.regions[0] else ()), *implied.values()]
+    return [*(owner.parsed.arguments if region is owner.regions[0] else ()), *implied.values()]
 
 
 def name_of(value: Value) -> str:

@@ -8,7 +8,7 @@ from lsprotocol import types
 from acc_lsp.ide.folding import folds
 from acc_lsp.ide.outline import Category, category_of, outline, symbols_matching, title_of
 from acc_lsp.ide.places import head
-from acc_lsp.ide.selection import selections
+from acc_lsp.ide.selection_ranges import selections
 from acc_lsp.lsp.documents import Json, OpenDocument
 from acc_lsp.lsp.jobs import Job, Steps, encode, list_in_steps
 from acc_lsp.lsp.server import Server
@@ -29,7 +29,7 @@ _KINDS: Final = {
 
 
 def json_symbol(opened: OpenDocument, op: Op, detail: str) -> Json:
-    extent, name = op.ranges([op.shape.span, head(op).span])
+    extent, name = op.ranges([op.parsed.span, head(op).span])
     return {
         "name": title_of(op),
         "kind": _KINDS[category_of(op)].value,
@@ -40,7 +40,7 @@ def json_symbol(opened: OpenDocument, op: Op, detail: str) -> Json:
 
 
 def _flat_symbol(opened: OpenDocument, op: Op) -> Json:
-    container = next((title_of(outer) for outer in op.ancestors() if outer.shape.symbol), "")
+    container = next((title_of(outer) for outer in op.ancestors() if outer.parsed.symbol), "")
     return {
         "name": title_of(op),
         "kind": _KINDS[category_of(op)].value,

@@ -28,19 +28,19 @@ def can_lower(op: Op, model: AccOp) -> bool:
     if op.name == WRITE:
         return _holds_scalar(address) or types.head(address) == "!llvm.ptr"
     label, yields = entry_label(op), exits(op)
-    has_ends = bool(label and label.shape.arguments and yields and yields[0].shape.uses)
+    has_ends = bool(label and label.parsed.arguments and yields and yields[0].parsed.uses)
     return has_ends and is_straight(op) and _holds_scalar(address)
 
 
 def lower(op: Op, model: AccOp, names: Names, draft: Draft) -> None:
-    write = Writer(op.shape.generic)
+    write = Writer(op.parsed.generic)
     address = names.used(op, model.uses("x")[0])
     pointer = parts.written_type(op, _type(model, "x"))
     element = types.element(pointer) or parts.written_type(op, _type(model, "expr"))
     if op.name == UPDATE:
         label, end = op.regions[0].ops[0], exits(op)[0]
-        old = names.defined(label, label.shape.arguments[0])
-        new = names.used(end, end.shape.uses[0])
+        old = names.defined(label, label.parsed.arguments[0])
+        new = names.used(end, end.parsed.uses[0])
         draft.replace(parts.head(op), [write.load(old, address, pointer, element)])
         draft.replace(label.extent, [])
         draft.replace(parts.without_location(end), [write.store(new, address, pointer, element)])

@@ -9,7 +9,7 @@ from acc_lsp.dialect import traits as t
 from acc_lsp.passes.base import PassError, Unit
 from acc_lsp.passes.lowering import atomics, loops
 from acc_lsp.passes.lowering.regions import exits, is_straight
-from acc_lsp.passes.lowering.selection import ON_DEVICE
+from acc_lsp.passes.lowering.targets import ON_DEVICE
 from acc_lsp.rewrite import parts
 from acc_lsp.rewrite.draft import Draft
 from acc_lsp.rewrite.names import Moves, Names, result_names
@@ -50,14 +50,14 @@ def _plan(unit: Unit, chosen: list[Op]) -> tuple[Moves, set[Op]]:
     moves, rewritten = Moves(), set(chosen)
     for op in chosen:
         model = unit.index.any_model(op)
-        if op.shape.traits & t.DATA_ENTRY and model:
+        if op.parsed.traits & t.DATA_ENTRY and model:
             moves.forwarded[op] = model.uses("var")[0]
         if op.regions:
             rewritten.update(exits(op))
             is_kept = op.name == loops.LOOP or not is_straight(op)
             if not is_kept:
                 moves.dissolved.add(op.regions[0])
-            if (label := entry_label(op)) and (not is_kept or label.shape.arguments):
+            if (label := entry_label(op)) and (not is_kept or label.parsed.arguments):
                 rewritten.add(label)
         if op.name not in (*atomics.ATOMICS, loops.LOOP, ON_DEVICE):
             moves.erased.add(op)
@@ -65,7 +65,7 @@ def _plan(unit: Unit, chosen: list[Op]) -> tuple[Moves, set[Op]]:
 
 
 def _producers(op: Op, names: Names) -> list[Op]:
-    return [value.op for use in op.shape.uses if (value := names.value(op, use))]
+    return [value.op for use in op.parsed.uses if (value := names.value(op, use))]
 
 
 def _unused_descriptions(erased: set[Op], others: list[Op], used: set[Op], names: Names) -> set[Op]:
@@ -87,11 +87,11 @@ def _write(unit: Unit, op: Op, names: Names, draft: Draft, true_devices: Contain
     elif model and op.name in atomics.ATOMICS:
         atomics.lower(op, model, names, draft)
     elif op.name == ON_DEVICE:
-        device = resolve(op, op.shape.uses[0])
+        device = resolve(op, op.parsed.uses[0])
         holds = device is not None and device.constant in true_devices
         lines = [
-            Writer(op.shape.generic).constant(names.defined(op, result), holds, "i1")
-            for result in op.shape.results
+            Writer(op.parsed.generic).constant(names.defined(op, result), holds, "i1")
+            for result in op.parsed.results
         ]
         draft.replace(parts.without_location(op) if lines else op.extent, lines)
     elif not op.regions:

@@ -13,7 +13,7 @@ from acc_lsp.rewrite import parts
 from acc_lsp.rewrite.draft import Draft
 from acc_lsp.rewrite.names import Names
 from acc_lsp.rewrite.writer import Writer
-from acc_lsp.syntax.shape import Use
+from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op
 
 LOOP: Final = "acc.loop"
@@ -34,7 +34,7 @@ def can_lower(loop: Op, model: AccOp, index: Index) -> bool:
     """Neither `scf` op could give a loop's results, or count in other types."""
     variables = _variables(loop)
     bounds = [model.uses(group) for group in _CONTROL]
-    if loop.shape.results or any(len(uses) != len(variables) for uses in bounds):
+    if loop.parsed.results or any(len(uses) != len(variables) for uses in bounds):
         return False
     types = [use.type for uses in bounds for use in uses] + _types(variables, index)
     return all(_COUNTER_TYPE.fullmatch(type_ or "") for type_ in types)
@@ -42,10 +42,10 @@ def can_lower(loop: Op, model: AccOp, index: Index) -> bool:
 
 def wrap(op: Op, draft: Draft) -> None:
     """Turns an op whose region has no arguments into an `scf.execute_region`."""
-    write = Writer(op.shape.generic)
+    write = Writer(op.parsed.generic)
     draft.replace(parts.head(op), [write.region_head])
     for end in exits(op):
-        draft.replace(parts.without_location(end), [Writer(end.shape.generic).scf_yield])
+        draft.replace(parts.without_location(end), [Writer(end.parsed.generic).scf_yield])
     draft.replace(parts.tail(op, with_location=False), [write.region_tail])
 
 
@@ -85,7 +85,7 @@ def lower(loop: Op, model: AccOp, names: Names, draft: Draft, index: Index) -> N
 
 def _variables(loop: Op) -> list[Value]:
     holder = entry_label(loop) or loop
-    return [Value(holder, argument, 0) for argument in holder.shape.arguments]
+    return [Value(holder, argument, 0) for argument in holder.parsed.arguments]
 
 
 def _types(variables: list[Value], index: Index) -> list[str]:
@@ -96,7 +96,7 @@ class _Nest:
     """The lines from before the outermost `scf.for` to the start of the old body."""
 
     def __init__(self, loop: Op, names: Names, indentation: str) -> None:
-        self.write = Writer(loop.shape.generic)
+        self.write = Writer(loop.parsed.generic)
         self.indentation = indentation
         self.lines: list[str] = []
         self.depth = 0

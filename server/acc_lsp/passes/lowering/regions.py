@@ -3,7 +3,7 @@
 from typing import Final
 
 from acc_lsp.dialect import traits as t
-from acc_lsp.syntax.shape import LABEL
+from acc_lsp.syntax.parsed import LABEL
 from acc_lsp.syntax.tree import Op
 
 _EXITS: Final = ("acc.yield", "acc.terminator")
@@ -19,4 +19,4 @@ def is_straight(op: Op) -> bool:
     ops = op.regions[0].ops
     if any(inside.name == LABEL for inside in ops[1:]):
         return False
-    return not ops or ops[-1].name in _EXITS or not ops[-1].shape.traits & t.TERMINATOR
+    return not ops or ops[-1].name in _EXITS or not ops[-1].parsed.traits & t.TERMINATOR

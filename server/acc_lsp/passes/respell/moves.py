@@ -15,7 +15,7 @@ from acc_lsp.dialect.releases import MAIN
 from acc_lsp.dialect.schema import Clause, Form, OpSpec
 from acc_lsp.passes.respell.source import Change, Source
 from acc_lsp.passes.respell.writing import DEVICE_LIST_FORMS, cases_of, clause_text, entry_text
-from acc_lsp.syntax.shape import Attribute, Span
+from acc_lsp.syntax.parsed import Attribute, Span
 
 _BRACKETS: Final = {
     Form.DICTIONARY: ("{", "}"),
@@ -50,7 +50,7 @@ class Mover:
         """What is to be written at each place. A dictionary has several entries."""
 
     def changes(self) -> list[Change]:
-        model, dictionary = self._model, self._source.op.shape.dictionary
+        model, dictionary = self._model, self._source.op.parsed.dictionary
         entries = dictionary.entries if dictionary else {}
         is_strict = self._source.target == MAIN
         moving = [name for name in entries if is_strict and name in model.spec.attributes]
@@ -81,7 +81,7 @@ class Mover:
         return is_list_alone and self._source.target != MAIN
 
     def _move_properties(self, span: Span) -> None:
-        properties = self._source.op.shape.properties
+        properties = self._source.op.parsed.properties
         entries = properties.entries if properties else {}
         self._take_out(span, [value.entry_span for value in entries.values()])
         self._merge_entries(

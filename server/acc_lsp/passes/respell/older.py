@@ -7,7 +7,7 @@ from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.schema import GANG_WORDS, Form
 from acc_lsp.syntax.attributes import AttributeCursor
 from acc_lsp.syntax.cursor import ReadError
-from acc_lsp.syntax.shape import OpShape, Span
+from acc_lsp.syntax.parsed import ParsedOp, Span
 from acc_lsp.syntax.tokens import CLOSER_OF
 
 Pieces = list[str | Span]
@@ -30,16 +30,16 @@ class OlderSyntax(NamedTuple):
     recipes: tuple[Recipe, ...] = ()
 
 
-def older_syntax(shape: OpShape) -> list[OlderSyntax]:
+def older_syntax(parsed: ParsedOp) -> list[OlderSyntax]:
     """Empty unless it is the first mistake in the op, which is then the first in the list."""
-    if shape.generic or not shape.broken or shape.name not in ACC_OPS:
+    if parsed.generic or not parsed.broken or parsed.name not in ACC_OPS:
         return []
-    scanner = _Scanner(OpShape(shape.template), shape.name)
+    scanner = _Scanner(ParsedOp(parsed.template), parsed.name)
     found = scanner.scan()
     if not found:
         return []
     following = next(start for start in scanner.starts if start >= found[0].span.end)
-    return found if found[0].span.start <= shape.problems[0].span.start <= following else []
+    return found if found[0].span.start <= parsed.problems[0].span.start <= following else []
 
 
 def _listed(items: list[Pieces]) -> Pieces:
@@ -47,7 +47,7 @@ def _listed(items: list[Pieces]) -> Pieces:
 
 
 class _Scanner(AttributeCursor):
-    def __init__(self, scratch: OpShape, name: str) -> None:
+    def __init__(self, scratch: ParsedOp, name: str) -> None:
         super().__init__(scratch)
         self._name = name
 

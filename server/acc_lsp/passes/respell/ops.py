@@ -8,7 +8,7 @@ from acc_lsp.passes.respell.source import Change, Source, misspelt_enums
 from acc_lsp.passes.respell.waits import wait_changes
 from acc_lsp.rewrite.comments import keeping_comments
 from acc_lsp.rewrite.layout import gap
-from acc_lsp.syntax.shape import OpShape, Span
+from acc_lsp.syntax.parsed import ParsedOp, Span
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
@@ -16,17 +16,17 @@ from acc_lsp.text.positions import TextEdit
 
 def respell(index: Index, buffer: Buffer, target: str) -> list[TextEdit]:
     """Edits for one section. Ops that cannot be read are left as they are."""
-    confirmed: set[OpShape] = set()
+    confirmed: set[ParsedOp] = set()
     edits: list[TextEdit] = []
     for op in index.root.walk():
-        if op.shape.model or "#acc" in op.shape.template.text:
+        if op.parsed.model or "#acc" in op.parsed.template.text:
             edits += _edits(Source(op, buffer, target), index, confirmed)
     return edits
 
 
 def is_rejected_for_spelling(op: Op, target: str) -> bool:
-    problem = op.shape.rejections.get(target)
-    if problem is None or op.shape.broken:
+    problem = op.parsed.rejections.get(target)
+    if problem is None or op.parsed.broken:
         return False
     is_enum = misspelt_enums(target).fullmatch(op.text(problem.span)) is not None
     return is_enum or problem.code == WRONG_SPELLING
@@ -37,11 +37,11 @@ def respell_op(op: Op, index: Index, buffer: Buffer, target: str) -> list[TextEd
     return _edits(Source(op, buffer, target), index, set())
 
 
-def _edits(source: Source, index: Index, confirmed: set[OpShape]) -> list[TextEdit]:
+def _edits(source: Source, index: Index, confirmed: set[ParsedOp]) -> list[TextEdit]:
     op = source.op
-    if op.shape.broken:
+    if op.parsed.broken:
         return []
-    model = None if op.shape.generic else index.any_model(op)
+    model = None if op.parsed.generic else index.any_model(op)
     moves = wait_changes(source, model) + Mover(source, model).changes() if model else []
     in_place = [
         change
@@ -49,9 +49,9 @@ def _edits(source: Source, index: Index, confirmed: set[OpShape]) -> list[TextEd
         if not any(move.span.start <= change.span.start < move.span.end for move in moves)
     ]
     changes = _joined(moves + in_place)
-    if op.shape not in confirmed and (changes or source.target in op.shape.rejections):
+    if op.parsed not in confirmed and (changes or source.target in op.parsed.rejections):
         _confirm(source, changes)
-        confirmed.add(op.shape)
+        confirmed.add(op.parsed)
     edits = [_edit(source, change) for change in changes]
     return keeping_comments(source.buffer, edits)
 
@@ -75,9 +75,9 @@ def _joined(changes: list[Change]) -> list[Change]:
 
 
 def _confirm(source: Source, changes: list[Change]) -> None:
-    shape, text = source.op.shape, source.changed(changes)
+    parsed, text = source.op.parsed, source.changed(changes)
     for op in Document(text).sections[0].root.ops:
-        problems = op.shape.problems if shape.model else []
-        problem = op.shape.rejections.get(source.target) or next(iter(problems), None)
+        problems = op.parsed.problems if parsed.model else []
+        problem = op.parsed.rejections.get(source.target) or next(iter(problems), None)
         if problem:
             raise source.refusal(f"it would answer: {problem.message}")

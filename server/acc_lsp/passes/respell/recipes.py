@@ -8,7 +8,7 @@ from acc_lsp.dialect import types
 from acc_lsp.passes.respell.moves import end_of_step
 from acc_lsp.passes.respell.older import OlderSyntax, Recipe
 from acc_lsp.rewrite.layout import insert_before, replace
-from acc_lsp.syntax.shape import Span
+from acc_lsp.syntax.parsed import Span
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
@@ -16,7 +16,7 @@ from acc_lsp.text.positions import TextEdit
 
 def _entry_op(op: Op, clause: OlderSyntax, recipe: Recipe) -> Op | None:
     """The op of the clause's kind that defines the value. Only 22 insists on one."""
-    use = next((use for use in op.shape.uses if use.span == recipe.value), None)
+    use = next((use for use in op.parsed.uses if use.span == recipe.value), None)
     value = resolve(op, use) if use else None
     producer = value.producer if value else None
     return producer if producer and producer.name == f"acc.{clause.keyword}" else None
@@ -31,7 +31,7 @@ def can_move_recipes(op: Op, clause: OlderSyntax, index: Index) -> bool:
                 return False
             continue
         model = index.any_model(entry)
-        if model is None or entry.shape.generic:
+        if model is None or entry.parsed.generic:
             return False
         named = model.attributes.get("recipe")
         if named and entry.text(named.span) != op.text(recipe.symbol):

@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 from acc_lsp.dialect.acc_attributes import ATTRIBUTES, Body, spell_attribute
 from acc_lsp.dialect.releases import MAIN
 from acc_lsp.passes.base import PassError
-from acc_lsp.syntax.shape import Span
+from acc_lsp.syntax.parsed import Span
 from acc_lsp.syntax.tokens import STRING, tokenize
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
@@ -54,18 +54,18 @@ class Source:
         )
 
     def enum_changes(self) -> list[Change]:
-        found = self._enum.finditer(self.op.shape.template.text)
+        found = self._enum.finditer(self.op.parsed.template.text)
         spans = [Span(*enum.span()) for enum in found if enum[1]]
         return [Change(span, self.text(span)) for span in spans]
 
     def gap_before(self, offset: int) -> Span:
         """The space and comments between a token and the one before it."""
-        texts, starts = tokenize(self.op.shape.template.text)
+        texts, starts = tokenize(self.op.parsed.template.text)
         before = bisect_left(starts, offset) - 1
         return Span(starts[before] + len(texts[before]), offset)
 
     def gaps_in(self, span: Span) -> list[Span]:
-        starts = tokenize(self.op.shape.template.text).starts
+        starts = tokenize(self.op.parsed.template.text).starts
         inside = starts[bisect_left(starts, span.start) : bisect_left(starts, span.end)]
         return [self.gap_before(start) for start in inside]
 
@@ -75,4 +75,4 @@ class Source:
         for span, text in changes:
             pieces += [self.op.text(Span(done, span.start)), text]
             done = span.end
-        return "".join(pieces) + self.op.text(Span(done, self.op.shape.span.end))
+        return "".join(pieces) + self.op.text(Span(done, self.op.parsed.span.end))

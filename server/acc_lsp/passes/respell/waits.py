@@ -4,7 +4,7 @@ from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
 from acc_lsp.dialect.schema import Form
 from acc_lsp.passes.respell.source import Change, Source
-from acc_lsp.syntax.shape import Span, Use
+from acc_lsp.syntax.parsed import Span, Use
 
 
 def wait_changes(source: Source, model: AccOp) -> list[Change]:

@@ -7,7 +7,7 @@ from acc_lsp.dialect.acc_attributes import device_list, spell_attribute
 from acc_lsp.dialect.model import NO_DEVICE
 from acc_lsp.dialect.schema import Clause, Form
 from acc_lsp.passes.respell.source import Source
-from acc_lsp.syntax.shape import Attribute, Kind
+from acc_lsp.syntax.parsed import Attribute, Kind
 
 _UNIT_FORMS: Final = (Form.FLAG, Form.VALUE_OR_BARE, Form.VALUES_OR_BARE)
 DEVICE_LIST_FORMS: Final = (
@@ -20,7 +20,7 @@ DEVICE_LIST_FORMS: Final = (
 
 
 def cases_of(source: Source, value: Attribute) -> list[str]:
-    """A case in quotes is a name of the op, and no part of its shape."""
+    """A case in quotes is a name of the op, and no part of its template."""
     return [item.value or source.op.string(item.span) for item in value.items]
 
 

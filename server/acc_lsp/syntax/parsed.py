@@ -1,4 +1,4 @@
-"""What reading an op's own text gives. Ops that differ only in names share one shape.
+"""What reading an op's own text gives. Ops that differ only in names share one `ParsedOp`.
 
 An op's own text is its text with each region's body cut out, leaving `{}`. Spans are offsets
 into its template; `Op.range` and `Op.text` turn them into positions and real text.
@@ -113,7 +113,7 @@ class Signature(NamedTuple):
     results: tuple[str, ...]
 
 
-class OpShape:
+class ParsedOp:
     __slots__ = (
         "aliases",
         "arguments",
@@ -176,7 +176,7 @@ class OpShape:
         self.model: object = None
         """What the dialect layer made of it."""
         self.plans: dict[str, Any] = {}
-        """What the layers above remember about this shape."""
+        """What the layers above remember about this template."""
 
     @property
     def span(self) -> Span:

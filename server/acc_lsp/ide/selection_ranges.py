@@ -6,7 +6,7 @@ from acc_lsp.analysis.document import Document
 from acc_lsp.dialect.model import model_of
 from acc_lsp.ide.lexemes import CLOSER_OF, LEXEME
 from acc_lsp.ide.places import Caret, carets_at
-from acc_lsp.syntax.shape import Span
+from acc_lsp.syntax.parsed import Span
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import Position, Range
 
@@ -40,10 +40,10 @@ def _bodies(op: Op) -> Iterator[Range]:
 
 def _pieces(caret: Caret) -> Iterator[Span]:
     """Words, what is in brackets, the brackets with the word before them, and clauses."""
-    shape = caret.op.shape
+    parsed = caret.op.parsed
     opened: list[tuple[str, int, int]] = []
     word = Span(-1, -1)
-    for found in LEXEME.finditer(shape.template.text):
+    for found in LEXEME.finditer(parsed.template.text):
         text, span = found[0], Span(*found.span())
         if text in CLOSER_OF:
             opened.append(
@@ -54,7 +54,7 @@ def _pieces(caret: Caret) -> Iterator[Span]:
             yield from (Span(inside, span.start), Span(start, span.end))
         elif text[0].isalnum() or text[0] in '_%^@#!"':
             yield (word := span)
-    model = model_of(shape)
+    model = model_of(parsed)
     yield from (span for _, span in (model.clauses if model else ()))
-    for dictionary in filter(None, (shape.dictionary, shape.properties)):
+    for dictionary in filter(None, (parsed.dictionary, parsed.properties)):
         yield from (entry.entry_span for entry in dictionary.entries.values())

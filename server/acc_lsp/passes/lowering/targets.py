@@ -49,33 +49,35 @@ def can_go(op: Op, wanted: Wanted, index: Index) -> bool:
         return atomics.can_lower(op, model)
     if op.regions:
         label = entry_label(op)
-        return not (label and label.shape.arguments)
+        return not (label and label.parsed.arguments)
     if op.name == ON_DEVICE:
-        value = resolve(op, op.shape.uses[0])
+        value = resolve(op, op.parsed.uses[0])
         return value is not None and value.constant is not None
     if op.name == DECLARE_EXIT:
         token = model.use("token")
         enter = resolve(op, token) if token else None
         return enter is None or wanted(enter.op)
-    if op.shape.traits & t.DATA_ENTRY:
+    if op.parsed.traits & t.DATA_ENTRY:
         return all(can_go(user, wanted, index) for user in index.users(op) if _needs_entry(user))
     return True
 
 
 def select(ops: Iterable[Op], wanted: Wanted, index: Index) -> list[Op]:
-    return [op for op in ops if op.shape.traits & t.ACC and can_go(op, wanted, index)]
+    return [op for op in ops if op.parsed.traits & t.ACC and can_go(op, wanted, index)]
 
 
 def select_around(scope: Op, wanted: Wanted, index: Index) -> list[Op]:
     """An op with all that is in it, and the data ops that serve nothing else."""
     chosen = dict.fromkeys(op for op in (scope, *scope.descendants()) if wanted(op))
-    values = (resolve(op, use) for op in list(chosen) for use in op.shape.uses)
-    entries = {value.op: None for value in values if value and value.op.shape.traits & t.DATA_ENTRY}
+    values = (resolve(op, use) for op in list(chosen) for use in op.parsed.uses)
+    entries = {
+        value.op: None for value in values if value and value.op.parsed.traits & t.DATA_ENTRY
+    }
     for entry in entries:
         users = index.users(entry)
         if wanted(entry) and all(user in chosen or not _needs_entry(user) for user in users):
             chosen[entry] = None
-            chosen |= {user: None for user in users if user.shape.traits & t.DATA_EXIT}
+            chosen |= {user: None for user in users if user.parsed.traits & t.DATA_EXIT}
     return select(chosen, lambda op: op in chosen and wanted(op), index)
 
 
@@ -84,5 +86,5 @@ def _needs_entry(user: Op) -> bool:
     return (
         user.name == loops.LOOP
         or user.name in CONSTRUCTS
-        or (user.name in DIRECTIVES and not user.shape.traits & t.DATA_EXIT)
+        or (user.name in DIRECTIVES and not user.parsed.traits & t.DATA_EXIT)
     )

@@ -8,7 +8,7 @@ from acc_lsp.dialect.constraints import AttributeRule
 from acc_lsp.dialect.releases import MAIN
 from acc_lsp.dialect.schema import Clause, Form, OpSpec
 from acc_lsp.ide.notation import enum_of
-from acc_lsp.syntax.shape import Kind
+from acc_lsp.syntax.parsed import Kind
 
 _TYPES: Final = {
     c.INTEGER: "«i32»",

@@ -9,7 +9,7 @@ was not touched keeps its identity, and with it what later layers know about it.
 from acc_lsp.syntax.builder import Braces, Builder, RereadError, Run, UnbalancedError
 from acc_lsp.syntax.limits import MAX_NESTING, TooDeepError
 from acc_lsp.syntax.paragraphs import Reader, is_blank
-from acc_lsp.syntax.shape import OpShape
+from acc_lsp.syntax.parsed import ParsedOp
 from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.positions import LineChange
 
@@ -26,7 +26,7 @@ class TreeChange:
         """Both ops of each such pair that differs only in the name of its symbol."""
 
 
-class Chunk:
+class SectionTree:
     """Raises `TooDeepError` past the nesting limit, and must then be discarded."""
 
     def __init__(self, reader: Reader, lines: list[str], first: int, stop: int) -> None:
@@ -39,7 +39,7 @@ class Chunk:
         self.root, self._irregular = builder.root, builder.irregular
 
     def update(self, change: LineChange, stop: int) -> TreeChange:
-        """Follows a change to lines of this chunk, which now ends before line `stop`."""
+        """Follows a change to lines of this section, which now ends before line `stop`."""
         lines, start = self._lines, self.root.first_line
         # Whether the lines next to the change join it depends on the change.
         above = (n for n in reversed(range(start, change.first)) if not is_blank(lines[n]))
@@ -179,7 +179,7 @@ class _Merge:
 
     def _copy(self, old: Op, target: Region, shift: int, base: int, depth: int) -> Op:
         """An op that moves to another region means something else there, so it counts as new."""
-        new = Op(old.shape, old.names, target, old.offset + shift, old.column)
+        new = Op(old.parsed, old.names, target, old.offset + shift, old.column)
         if old.regions and depth >= MAX_NESTING:
             raise TooDeepError(base + new.offset)
         new.height, new.parts = old.height, old.parts
@@ -195,20 +195,20 @@ class _Merge:
 
 
 def _same_text(old: Op, new: Op) -> bool:
-    return old.names == new.names and _same_shape(old.shape, new.shape)
+    return old.names == new.names and _same_form(old.parsed, new.parsed)
 
 
-def _same_shape(old: OpShape, new: OpShape) -> bool:
+def _same_form(old: ParsedOp, new: ParsedOp) -> bool:
     return old is new or (
         (old.template, old.regions, old.problems) == (new.template, new.regions, new.problems)
     )
 
 
 def _is_only_renamed(old: Op, new: Op) -> bool:
-    shape = new.shape
-    if not shape.symbol or shape.results or not _same_shape(old.shape, shape):
+    parsed = new.parsed
+    if not parsed.symbol or parsed.results or not _same_form(old.parsed, parsed):
         return False
-    hole = shape.template.holes_before(shape.symbol.start)
+    hole = parsed.template.holes_before(parsed.symbol.start)
     before, after = (op.names[:hole] + op.names[hole + 1 :] for op in (old, new))
     return before == after and old.symbol != new.symbol
 

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import Value, mentions, resolve
 from acc_lsp.dialect import traits as t
-from acc_lsp.syntax.shape import LABEL, Use
+from acc_lsp.syntax.parsed import LABEL, Use
 from acc_lsp.syntax.tree import Op, order
 
 
@@ -48,12 +48,12 @@ def _back_from(value: Value | None, through: frozenset[str], index: Index) -> It
         if value is None:
             return
         yield value
-        shape = value.op.shape
-        passes = shape.name in through or shape.traits & t.DATA_ENTRY
-        if not (passes and value.producer and shape.uses) or shape.broken:
+        parsed = value.op.parsed
+        passes = parsed.name in through or parsed.traits & t.DATA_ENTRY
+        if not (passes and value.producer and parsed.uses) or parsed.broken:
             return
         index.watchers.note(value.op)
-        value = resolve(value.op, shape.uses[0])
+        value = resolve(value.op, parsed.uses[0])
 
 
 def source_of_number(op: Op, use: Use, index: Index) -> Value | None:
@@ -74,16 +74,16 @@ def origin_of(value: Value | None, index: Index) -> Origin:
 
 
 def _variable(value: Value) -> Value | str | None:
-    op, shape = value.op, value.op.shape
-    if shape.broken:
+    op, parsed = value.op, value.op.parsed
+    if parsed.broken:
         return None
     if not value.producer:
         owner = value.region.owner
         is_first = op.name != LABEL or op.region.ops[0] is op
-        return value if is_first and owner and owner.shape.traits & t.FUNCTION else None
+        return value if is_first and owner and owner.parsed.traits & t.FUNCTION else None
     if op.name in _ADDRESSES:
-        return op.string(shape.references[0]) if shape.references else None
-    return value if op.name in _ALLOCATIONS or not (shape.uses or shape.regions) else None
+        return op.string(parsed.references[0]) if parsed.references else None
+    return value if op.name in _ALLOCATIONS or not (parsed.uses or parsed.regions) else None
 
 
 def beside(op: Op, other: Op) -> Op | None:
@@ -111,11 +111,11 @@ def entries_before(op: Op, use: Use, variable: Value, index: Index) -> Iterator[
     """The data entry ops for an operand's variable that are visible at the op, the last first."""
     expand = index.aliases.expand_type
     for entry in reversed(mentions(variable.region, {op.names[use.hole]}, [])):
-        model = index.model(entry) if entry.shape.traits & t.DATA_ENTRY else None
+        model = index.model(entry) if entry.parsed.traits & t.DATA_ENTRY else None
         if (
             model
-            and entry.shape.results
-            and [*map(expand, entry.shape.result_types or ())] == [expand(use.type or "")]
+            and entry.parsed.results
+            and [*map(expand, entry.parsed.result_types or ())] == [expand(use.type or "")]
             and resolve(entry, model.uses("var")[0]) == variable
             and always_precedes(entry, op, index)
         ):
