@@ -9,9 +9,9 @@ import yaml
 
 from acc_lsp.checks.rule import RULES, Severity
 from tests.cli.support import ERROR, acc_lsp, review, schema, write
-from tests.generate import GENERATED
 from tests.support.corpus import ROOT
 from tests.support.llvm import opt
+from tools.generate import GENERATED
 
 WITH_EXAMPLES = sorted(code for code, rule in RULES.items() if rule.bad)
 
@@ -50,7 +50,7 @@ def test_llvm_agrees_with_the_examples(code):
 @pytest.mark.parametrize("name", GENERATED)
 def test_no_drift(name):
     on_disk = (ROOT / name).read_text(encoding="utf-8")
-    assert on_disk == GENERATED[name](), "run `python -m tests.generate`"
+    assert on_disk == GENERATED[name](), "run `python -m tools.generate`"
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in (ROOT / "schemas").iterdir()))

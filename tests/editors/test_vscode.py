@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.editors.support import KERNEL, WITHOUT_ERROR, install_server
 from tests.editors.vscode import CodeServer, Window, chromium, wait_until
-from tests.respell.support import respelled
+from tests.passes.respell.support import respelled
 
 pytestmark = pytest.mark.needs("code-server", "chromium", "npm")
 

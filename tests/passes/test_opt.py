@@ -8,9 +8,9 @@ import pytest
 
 from acc_lsp.checks.rule import Severity
 from acc_lsp.cli.main import run as run_command
+from tests.checks.support import OWN_RULES
 from tests.cli.support import acc_lsp
 from tests.passes.running import COPIES, FALLBACK, HOST, ROUTINE, SERIAL, run
-from tests.warnings.support import OWN_RULES
 
 TEXT = """\
 // é

@@ -10,7 +10,7 @@ EXAMPLES = sorted((ROOT / "examples").glob("*.mlir"))
 SAXPY = (ROOT / "examples" / "saxpy.mlir").read_text()
 SEQ_GANG = (CASES / "error" / "loop-seq-gang.mlir").read_text()
 SEPARATOR = "// -----\n"
-EVERY_OP = ROOT / "tests" / "oracle" / "every_op.mlir"
+EVERY_OP = ROOT / "tests" / "dialect" / "every_op.mlir"
 FORTRAN = sorted((ROOT / "tests" / "fortran").glob("*.f90"))
 
 

@@ -29,7 +29,7 @@ def rules_page():
     lines = [
         "# Rules",
         "",
-        "<!-- Written by `python -m tests.generate` from the rules' definitions. -->",
+        "<!-- Written by `python -m tools.generate` from the rules' definitions. -->",
         "",
         "| severity | meaning |",
         "|---|---|",

@@ -1,4 +1,4 @@
-"""Writes the files that come from the code: `python -m tests.generate [NAME ...]`."""
+"""Writes the files that come from the code: `python -m tools.generate [NAME ...]`."""
 
 import json
 import sys
@@ -8,9 +8,9 @@ from acc_lsp.checks.selection import GROUPS
 from acc_lsp.cli.formats import json_report
 from acc_lsp.lsp import commands
 from acc_lsp.project.settings import OPTIONS
-from tests.cli.rules_page import rules_page
-from tests.ide.dialect_page import dialect_page
 from tests.support.corpus import ROOT
+from tools.dialect_page import dialect_page
+from tools.rules_page import rules_page
 
 
 def _schema_file(schema):

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.benchmark.client import encode
 from tests.support.lsp import COMMAND, ENVIRONMENT, URI
+from tools.benchmark.client import encode
 
 FUNCTIONS = "".join(f"func.func @f{n}() {{\n  return\n}}\n" for n in range(20_000))
 DOCUMENT = {"textDocument": {"uri": URI}}

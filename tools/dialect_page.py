@@ -12,7 +12,7 @@ from acc_lsp.syntax.tokens import is_word
 INTRODUCTION = """\
 # The acc dialect
 
-Every op, attribute and type that acc-lsp knows, as hover shows them. `python -m tests.generate` writes this page from
+Every op, attribute and type that acc-lsp knows, as hover shows them. `python -m tools.generate` writes this page from
 `dialect/acc_ops.py` and `ide/glossary`.
 
 In an op's syntax, what is in square brackets may be left out, and most clauses that stand together may come in any order.

@@ -4,8 +4,8 @@ import pytest
 
 from acc_lsp.passes.base import PassError
 from acc_lsp.text.buffer import Buffer
-from tests.respell.pairs import PAIRS
-from tests.respell.support import respelled
+from tests.passes.respell.pairs import PAIRS
+from tests.passes.respell.support import respelled
 from tests.support.corpus import CORPUS
 from tests.support.fixtures import all_fixed, applied, errors
 

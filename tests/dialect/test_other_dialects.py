@@ -8,7 +8,7 @@ from acc_lsp.analysis.document import Document
 from acc_lsp.dialect import types
 from acc_lsp.dialect.other_ops import CASTS
 from acc_lsp.syntax.parsed import NOT_OPS
-from tests.oracle.batches import disagreements
+from tests.dialect.batches import disagreements
 from tests.support.corpus import FORTRAN, name_of
 from tests.support.fixtures import errors
 from tests.support.llvm import opt

@@ -62,7 +62,7 @@ def _matching_rows(prefixes: str) -> set[str]:
 
 def _parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        prog="python -m tests.benchmark", description="Time acc-lsp beside LLVM 22's tools."
+        prog="python -m tools.benchmark", description="Time acc-lsp beside LLVM 22's tools."
     )
     parser.add_argument(
         "--seed", type=int, default=random.randrange(10**6), help="default: a fresh one"

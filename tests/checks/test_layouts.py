@@ -8,8 +8,8 @@ import pytest
 from acc_lsp.rewrite.comments import keeping_comments
 from acc_lsp.text.buffer import Buffer, apply_edits
 from acc_lsp.text.positions import Position, Range, TextEdit
+from tests.checks.samples import SAMPLES
 from tests.support.fixtures import all_fixed, applied, assert_marked, diagnostics
-from tests.warnings.samples import SAMPLES
 
 _NOTE = re.compile(r" ?// note \d+;")
 

@@ -2,11 +2,11 @@ from functools import cache
 
 from acc_lsp.checks import warnings
 from acc_lsp.checks.rule import Rule, Severity
-from tests.respell.support import respelled
+from tests.checks.samples import SAMPLES
+from tests.passes.respell.support import respelled
 from tests.support.corpus import SEPARATOR
 from tests.support.fixtures import diagnostics
 from tests.support.llvm import opt
-from tests.warnings.samples import SAMPLES
 
 OWN_RULES = {
     rule

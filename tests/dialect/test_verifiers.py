@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.oracle.batches import disagreements
+from tests.dialect.batches import disagreements
 from tests.support.corpus import SEPARATOR
 from tests.support.fixtures import assert_marked, errors
 from tests.support.llvm import opt

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.oracle.mutations import mutations
+from tests.dialect.mutations import mutations
 from tests.support.corpus import CORPUS, EVERY_OP, sections
 from tests.support.fixtures import errors
 from tests.support.llvm import opt

@@ -7,10 +7,10 @@ import pytest
 from acc_lsp.analysis.document import Document
 from acc_lsp.checks.diagnostics import Checker
 from acc_lsp.text.positions import Position, Range
+from tests.checks.samples import SAMPLES
 from tests.support.edits import assert_edits_match_fresh_opens
 from tests.support.fixtures import diagnostics, summary
 from tests.support.seeds import seeds
-from tests.warnings.samples import SAMPLES
 
 
 @pytest.mark.parametrize("seed", seeds(len(SAMPLES)))

@@ -3,7 +3,7 @@
 import pytest
 
 from acc_lsp.passes.base import PassError
-from tests.respell.support import meaning, respelled
+from tests.passes.respell.support import meaning, respelled
 from tests.support.corpus import CORPUS, FORTRAN, corpus_files, name_of, sections
 from tests.support.fixtures import errors, summary
 from tests.support.llvm import opt

@@ -6,12 +6,12 @@ import pytest
 
 from acc_lsp.checks.rule import Severity
 from acc_lsp.text.buffer import Buffer
-from tests.respell.support import respelled
+from tests.checks.samples import NVIDIA, SAMPLES, host, nest
+from tests.checks.support import CODES, findings, in_form
+from tests.passes.respell.support import respelled
 from tests.support.corpus import SEPARATOR
 from tests.support.fixtures import all_fixed, applied, summary
 from tests.support.llvm import opt
-from tests.warnings.samples import NVIDIA, SAMPLES, host, nest
-from tests.warnings.support import CODES, findings, in_form
 
 FORMS = [
     "custom",

@@ -1,8 +1,8 @@
 import pytest
 
 from acc_lsp.passes.base import PassError
-from tests.respell.pairs import DELETE, LOOP, NONE, NVIDIA, PAIRS
-from tests.respell.support import meaning, respelled
+from tests.passes.respell.pairs import DELETE, LOOP, NONE, NVIDIA, PAIRS
+from tests.passes.respell.support import meaning, respelled
 from tests.support.llvm import opt
 
 ENTER = "acc.enter_data dataOperands(%d : memref<f32>)"

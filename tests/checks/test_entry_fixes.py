@@ -3,7 +3,7 @@
 import pytest
 
 from acc_lsp.checks.examples import ARRAY, COPYIN, COPYOUT, KERNEL, construct, on_arrays
-from tests.respell.support import respelled
+from tests.passes.respell.support import respelled
 from tests.support.corpus import SEPARATOR
 from tests.support.fixtures import applied, diagnostics, errors, summary
 from tests.support.llvm import opt

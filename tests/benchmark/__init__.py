@@ -1,1 +1,0 @@
-"""Times acc-lsp beside LLVM's servers and tools: `python -m tests.benchmark`."""

@@ -1,0 +1,1 @@
+"""Times acc-lsp beside LLVM's servers and tools: `python -m tools.benchmark`."""
