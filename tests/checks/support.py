@@ -1,6 +1,10 @@
 from functools import cache
 
-from acc_lsp.checks import warnings
+from acc_lsp.checks.constructs import clause_values, duplicates, placement
+from acc_lsp.checks.data import data_types, default_none, exit_ops, exit_pointers, privates
+from acc_lsp.checks.ir import near_misses
+from acc_lsp.checks.loops import nesting
+from acc_lsp.checks.routines import agreement, links, nohost
 from acc_lsp.checks.rule import Rule, Severity
 from tests.checks.samples import SAMPLES
 from tests.passes.respell.support import respelled
@@ -8,17 +12,16 @@ from tests.support.corpus import SEPARATOR
 from tests.support.fixtures import diagnostics
 from tests.support.llvm import opt
 
-OWN_RULES = {
-    rule
-    for module in vars(warnings).values()
-    for rule in getattr(module, "__dict__", {}).values()
-    if isinstance(rule, Rule)
-}
+SAMPLED = [
+    *(clause_values, duplicates, placement, near_misses, nesting, agreement, links, nohost),
+    *(data_types, default_none, exit_ops, exit_pointers, privates),
+]
+OWN_RULES = {rule for module in SAMPLED for rule in vars(module).values() if isinstance(rule, Rule)}
 CODES = {rule.code for rule in OWN_RULES}
 
 
 def findings(text, release="auto"):
-    """The errors, and what the rules of this package say."""
+    """The errors, and what the sampled rules say."""
     found = diagnostics(text, release)
     return [one for one in found if one.rule.severity is Severity.ERROR or one.rule.code in CODES]
 

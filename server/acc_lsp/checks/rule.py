@@ -106,7 +106,7 @@ class Reads(Enum):
     """The widest thing that a check reads. See `analysis.index` for what is allowed."""
 
     OWN_TEXT = 1
-    """Only the op's own text, and none of its names. Silence is then remembered for its template."""
+    """Only the op's own text, and none of its names. Silence is remembered for its template."""
     NEARBY = 2
     ANCESTORS = 3
 
