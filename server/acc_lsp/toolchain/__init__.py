@@ -1,0 +1,1 @@
+"""The user's own LLVM build: finds its programs, runs them, and reads what they print."""
