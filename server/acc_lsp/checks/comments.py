@@ -1,14 +1,12 @@
 """The comments that speak to a tool: lit's expectations and `RUN` lines, and our suppressions."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from typing import Final, Generic, NamedTuple, TypeVar
+from typing import Final, NamedTuple
 
+from acc_lsp.lit.marks import Marks as Marks
+from acc_lsp.lit.marks import columns as columns
 from acc_lsp.syntax.tokens import STRING
-from acc_lsp.text.positions import LineChange, Position, Range
-
-Mark = TypeVar("Mark")
+from acc_lsp.text.positions import LineChange
 
 _EXPECTED: Final = re.compile(
     r"expected-(error|note|remark|warning)(-re)? *+"
@@ -39,10 +37,6 @@ class Suppression(NamedTuple):
     """Empty for every rule."""
 
 
-def columns(line: int, start: int, end: int) -> Range:
-    return Range(Position(line, start), Position(line, end))
-
-
 def _expectation(line: str) -> Expectation | None:
     line = line.rstrip()
     found = _EXPECTED.search(line) if line.endswith("}}") else None
@@ -68,31 +62,6 @@ def _suppression(line: str) -> Suppression | None:
 
 def _run_line(line: str) -> str:
     return line.partition("RUN:")[2].strip()
-
-
-class Marks(Generic[Mark]):
-    """One kind of comment, by line. An edit reads only the lines that it changed."""
-
-    def __init__(self, clue: str, read: Callable[[str], Mark | None]) -> None:
-        self._clue = clue
-        self._read = read
-        self.lines: list[int] = []
-        self.marks: list[Mark] = []
-
-    def __iter__(self) -> Iterator[tuple[int, Mark]]:
-        return zip(self.lines, self.marks, strict=True)
-
-    def __len__(self) -> int:
-        return len(self.lines)
-
-    def update(self, changed: list[tuple[int, str]], change: LineChange) -> None:
-        clue, growth = self._clue, change.growth
-        new = {n: mark for n, line in changed if clue in line and (mark := self._read(line))}
-        low, high = bisect_left(self.lines, change.first), bisect_left(self.lines, change.old_stop)
-        if growth:
-            self.lines[high:] = [line + growth for line in self.lines[high:]]
-        self.lines[low:high] = new
-        self.marks[low:high] = new.values()
 
 
 class Comments:
