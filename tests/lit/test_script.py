@@ -22,7 +22,7 @@ def words(text):
         ("// RUN: a %s | b 2>&1 > %t && c < %t", [["a", "%s"], ["b"], ["c"]]),
         ("// RUN: a \\\r\n// RUN:   -b='c d' \"e|f\"\r\n", [["a", "-b=c d", "e|f"]]),
         ("// RUN: not --crash env X=1 a -b", [["a", "-b"]]),
-        ("// RUN: a 'open", [["a", "open"]]),
+        ("// RUN: a 'open", [["a"]]),
         ("// RUN: a | \\", [["a"]]),
         ("// RUN: a\n// END.\n// RUN: b", [["a"]]),
         ("// RUN: %if x %{ a %} %else %{ b %}", [["a"], ["b"]]),

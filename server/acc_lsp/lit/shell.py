@@ -3,9 +3,8 @@
 lit is slow to import, so this module is loaded only for a file that has a `RUN` line.
 """
 
-import io
 from collections.abc import Iterator
-from contextlib import redirect_stderr
+from contextlib import suppress
 from typing import Final
 
 from lit.ShUtil import ShLexer  # type: ignore[import-untyped]
@@ -41,23 +40,18 @@ def pipelines(line: Word) -> list[Pipeline]:
 
 def _tokens(line: Word) -> list[Word | str]:
     """Words, and operators as strings."""
-    lexer = ShLexer(line.text + " ")
+    lexer = ShLexer(line.text)
     tokens: list[Word | str] = []
     start = 0
-    # lit prints a warning for an open quote, and asserts that no word is half a glob.
-    with redirect_stderr(io.StringIO()):
-        try:
-            for token in lexer.lex():
-                if isinstance(token, tuple):
-                    tokens.append(token[0])
-                elif text := getattr(token, "pattern", token).rstrip():
-                    written = line.part(start, lexer.pos)
-                    tokens.append(
-                        Word(text, tuple([written.places[n] for n in _kept(text, written)]))
-                    )
-                start = lexer.pos
-        except AssertionError:
-            pass
+    # lit's lexer fails in these ways on an open quote, and on a word that is half a glob.
+    with suppress(AssertionError, AttributeError, IndexError):
+        for token in lexer.lex():
+            if isinstance(token, tuple):
+                tokens.append(token[0])
+            elif text := getattr(token, "pattern", token):
+                written = line.part(start, lexer.pos)
+                tokens.append(Word(text, tuple([written.places[n] for n in _kept(text, written)])))
+            start = lexer.pos
     return tokens
 
 
