@@ -74,7 +74,7 @@ def _aim(lines: list[int], marks: list[Expectation]) -> list[_Aimed]:
 
 @lru_cache(maxsize=1024)
 def _pattern_problem(pattern: str) -> str | None:
-    from acc_lsp.checks.lit.pattern import PatternError, compile_pattern
+    from acc_lsp.lit.posix_regex import PatternError, compile_pattern
 
     try:
         compile_pattern(pattern)
@@ -88,7 +88,7 @@ def _says(mark: Expectation, found: Diagnostic) -> bool:
         return False
     if not mark.is_pattern:
         return mark.text in found.message
-    from acc_lsp.checks.lit.pattern import matches
+    from acc_lsp.lit.posix_regex import matches
 
     texts = found.message, llvm_text(found)
     return not _pattern_problem(mark.text) and any(matches(mark.text, text) for text in texts)
