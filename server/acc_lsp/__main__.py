@@ -5,7 +5,7 @@ import sys
 from acc_lsp.cli.main import run
 
 
-def _serve() -> int:
+def _serve(_client_process: int | None) -> int:
     from acc_lsp.lsp.main import serve
 
     return serve()

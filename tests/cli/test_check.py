@@ -2,19 +2,23 @@
 
 import json
 import os
+import resource
+import subprocess
 import sys
 
 import pytest
 
-from tests.cli.support import CLEAN, ERROR, WARNING, acc_lsp, findings, write
+from tests.cli.support import CLEAN, ERROR, PLAIN, WARNING, acc_lsp, findings, write
 from tests.support.corpus import CASES, SEQ_GANG
+from tests.support.lsp import COMMAND
 
 
 @pytest.mark.parametrize(
     ("text", "flags", "status"),
     [
         (CLEAN, ["--fail-on=warning"], 0),
-        ("", [], 0),
+        ("", [], 2),
+        ("\n", [], 0),
         (ERROR, [], 1),
         (ERROR, ["--fail-on=warning"], 1),
         (ERROR, ["--ignore=undefined-value"], 0),
@@ -38,9 +42,9 @@ def test_folders_are_searched_in_order_and_each_file_is_checked_once(tmp_path):
     assert [path for path, _ in named] == ["notes.txt", "sub/é c.mlir"]
 
 
-def test_a_folder_without_mlir_is_mentioned(tmp_path):
+def test_a_folder_without_mlir_fails(tmp_path):
     done = acc_lsp("check", cwd=tmp_path)
-    assert (done.returncode, done.stdout) == (0, "")
+    assert (done.returncode, done.stdout) == (2, "")
     assert "no .mlir or .fir file" in done.stderr
 
 
@@ -76,6 +80,7 @@ def test_unreadable_files_are_named_and_the_rest_is_checked(tmp_path):
         "acc-lsp: wide.mlir: it is not UTF-8: byte 0xff on line 1",
         "acc-lsp: x.F90: it is Fortran; `flang -fc1 -fopenacc -emit-hlfir FILE -o -` prints it "
         "as MLIR",
+        "Checked 1 file: 1 error.",
     ]
 
 
@@ -98,8 +103,9 @@ def test_one_small_file_imports_nothing_slow(tmp_path):
     environment = {"PYTHONPROFILEIMPORTTIME": "1"}
     done = acc_lsp("check", "-", cwd=tmp_path, stdin=SEQ_GANG, env=environment)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "acc_lsp.cli.check" in imported
+    assert "acc_lsp.cli.inputs" in imported
     assert not imported & {"xdsl", "pygls", "lsprotocol", "multiprocessing", "tomllib", "json"}
+    assert not imported & {"pathspec", "lit", "subprocess", "shutil"}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
@@ -109,3 +115,23 @@ def test_a_name_that_is_not_utf8(tmp_path, format_):
     done = acc_lsp("check", f"--format={format_}", cwd=tmp_path)
     assert done.returncode == 1
     assert "caf" in done.stdout
+
+
+def test_a_clean_run_counts_its_files(tmp_path):
+    write(tmp_path, {"a.mlir": CLEAN, "empty.mlir": ""})
+    done = acc_lsp("check", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, "Checked 2 files: no problems.\n")
+
+
+@pytest.mark.parametrize("path", ["a.mlir", "-"])
+def test_a_small_file_reserves_little_memory(tmp_path, path):
+    write(tmp_path, {"a.mlir": CLEAN})
+    done = subprocess.run(
+        [*COMMAND, "check", path],
+        cwd=tmp_path,
+        env=PLAIN,
+        input=CLEAN.encode(),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20)),
+        check=False,
+    )
+    assert done.returncode == 0

@@ -6,6 +6,8 @@ from importlib.resources import files
 import jsonschema
 import pytest
 
+from acc_lsp.cli.formats import sarif
+from acc_lsp.cli.report import Item, Place, Report
 from tests.cli.support import ERROR, TYPO, UNDECLARED, WARNING, acc_lsp, schema, write
 from tests.support.corpus import SEQ_GANG
 
@@ -111,6 +113,22 @@ def test_sarif(tmp_path):
 
 
 def test_sarif_without_findings(tmp_path):
-    run = sarif_run(tmp_path, "-")
+    write(tmp_path, {"a.mlir": ""})
+    run = sarif_run(tmp_path, "a.mlir")
     assert run["results"] == []
     assert run["invocations"][0]["executionSuccessful"]
+
+
+def test_sarif_keeps_the_gravest_results_that_github_takes(capsys):
+    def items(severity, count):
+        return [Item(Place(1, 1, 1, 2, ("", "", "")), severity, "syntax", "", [], None)] * count
+
+    reports = [
+        Report("a", items("hint", 7) + items("warning", 3)),
+        Report("b", items("error", 24_998)),
+    ]
+    (run,) = json.loads(sarif.render(reports))["runs"]
+    assert [one["level"] for one in run["results"]] == ["error"] * 24_998 + ["warning"] * 2
+    (notice,) = run["invocations"][0]["toolExecutionNotifications"]
+    assert notice["message"]["text"].endswith("leaves out 1 warning, 7 hints")
+    assert notice["message"]["text"] in capsys.readouterr().err

@@ -55,7 +55,9 @@ def busy_check(folder, jobs):
     write(folder, {f"{n}.mlir": f"{ERROR}// -----\n" * 200 for n in range(40)})
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     command = [*COMMAND, "check", f"--jobs={jobs}"]
-    with subprocess.Popen(command, cwd=folder, env=PLAIN, process_group=0, **pipes) as process:
+    # A shell starts a background job with SIGINT ignored, and children inherit that.
+    start = {"process_group": 0, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen(command, cwd=folder, env=PLAIN, **start, **pipes) as process:
         assert b"error" in process.stdout.readline()
         yield process
 

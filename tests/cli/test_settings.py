@@ -9,7 +9,8 @@ import pytest
 
 from acc_lsp.checks.selection import Selection
 from acc_lsp.project.lookup import SettingsError, SettingsLookup
-from acc_lsp.project.settings import Exclusion, Settings, read_layer
+from acc_lsp.project.patterns import PathPattern
+from acc_lsp.project.settings import Settings, read_layer
 from tests.cli.support import ERROR, WARNING, acc_lsp, findings, schema, shown, write
 from tests.support.corpus import ROOT, SEQ_GANG
 
@@ -56,6 +57,12 @@ def test_exclude(tmp_path):
     assert not findings("b.gen.mlir", "--exclude=*.gen.mlir", "--force-exclude", cwd=tmp_path)
 
 
+def test_a_flag_excludes_in_a_folder_outside_the_working_one(tmp_path):
+    write(tmp_path, dict.fromkeys(["here/a.mlir", "there/b.mlir", "there/build/c.mlir"], ERROR))
+    found = findings("../there", "--exclude=build", cwd=tmp_path / "here")
+    assert [path for path, _ in found] == ["../there/b.mlir"]
+
+
 @pytest.mark.parametrize(
     ("pattern", "path", "is_covered"),
     [
@@ -66,12 +73,17 @@ def test_exclude(tmp_path):
         ("x/*.mlir", "/p/x/y/a.mlir", False),
         ("x/**/a.mlir", "/p/x/a.mlir", True),
         ("x/**/a.mlir", "/p/x/y/z/a.mlir", True),
+        ("[^a].mlir", "/p/a.mlir", False),
+        ("[^a].mlir", "/p/b.mlir", True),
+        ("a.mlir/", "/p/a.mlir", False),
+        ("x/", "/p/y/x/a.mlir", True),
+        ("#a.mlir", "/p/#a.mlir", True),
         ("p", "/p/a.mlir", False),
         ("*.mlir", "/q/a.mlir", False),
     ],
 )
 def test_patterns(pattern, path, is_covered):
-    assert Exclusion(Path("/p"), pattern).covers(Path(path)) == is_covered
+    assert PathPattern(Path("/p"), pattern).covers(Path(path)) == is_covered
 
 
 @pytest.mark.parametrize(
@@ -84,6 +96,7 @@ def test_patterns(pattern, path, is_covered):
         ("ignore = 'syntax'", "`ignore`: expected a list of strings"),
         ("select = ['sintax']", "there is no rule `sintax`; did you mean `syntax`?"),
         ("exclude = ['!a']", "`!a` cannot be a pattern"),
+        ("tools = 'bin'", "`tools` names programs to run, so it comes only from --tools"),
         ("llvm = main", "it is not valid TOML: Invalid value (at line 1, column 8)"),
         (b"# \xe9", "it is not UTF-8"),
     ],

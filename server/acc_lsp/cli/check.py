@@ -1,80 +1,74 @@
 """`acc-lsp check`: finds the files, has them checked, writes fixes and reports."""
 
 import argparse
-import os
 import sys
 from collections import Counter
 from contextlib import closing
-from pathlib import Path
+from functools import partial
 from typing import TextIO
 
 from acc_lsp.checks.selection import GROUPS
+from acc_lsp.cli.arguments import (
+    add_exclusions,
+    add_release,
+    add_tools,
+    new_parser,
+    parse_with_paths,
+    positive,
+)
 from acc_lsp.cli.formats import text
+from acc_lsp.cli.inputs import Inputs
 from acc_lsp.cli.report import Report
 from acc_lsp.cli.status import FAILURE, FINDINGS, SUCCESS
 from acc_lsp.cli.tasks import Outcome, Task
 from acc_lsp.cli.terminal import ProgressBar, complain, counted, wants_colour
 from acc_lsp.cli.workers import WorkerError, outcomes
-from acc_lsp.project.discovery import mlir_files
-from acc_lsp.project.lookup import SettingsError, SettingsLookup
-from acc_lsp.project.paths import absolute
-from acc_lsp.project.settings import Settings, read_layer
+from acc_lsp.project.lookup import SettingsError
 from acc_lsp.project.source import SourceError, replace_source
 
 
-class _Plan:
-    """The files to check, each once, with its settings."""
+def _comma_separated(text: str) -> list[str]:
+    return text.replace(",", " ").split()
 
-    def __init__(self, options: argparse.Namespace) -> None:
-        self._options = options
-        self._lookup = SettingsLookup()
-        self._here = Path.cwd()
-        flags = {key: getattr(options, key) for key in ("llvm", "select", "ignore", "exclude")}
-        self._flags = read_layer(flags, "on the command line")
-        if self._flags.problems:
-            raise SettingsError(*self._flags.problems)
-        self.tasks: dict[str | None, Task] = {}
-        self.unreadable: list[Report] = []
-        for name in options.paths or ["."]:
-            self._add_argument(name)
 
-    def _settings(self, path: Path) -> Settings:
-        return self._flags.over(self._lookup.for_path(path), self._here)
-
-    def _is_excluded(self, path: Path) -> bool:
-        settings = self._settings(path)
-        return bool(settings.exclude) and settings.excludes(absolute(path))
-
-    def _add_argument(self, name: str) -> None:
-        path = Path(name)
-        if name == "-":
-            self._add(None, None, 0)
-        elif not name:
-            self.unreadable.append(Report('""', [], "a path cannot be empty"))
-        elif os.path.isdir(name):  # noqa: PTH112 - Path's raises where permission is lacking
-            files = list(mlir_files(path, self._is_excluded, self._note_unreadable))
-            if not files:
-                is_hidden = any(mlir_files(path, lambda _: False, lambda _: None))
-                cause = ": `exclude` covers them all" if is_hidden else ""
-                complain(f"{name}: there is no .mlir or .fir file to check{cause}")
-            for file in files:
-                self._add_file(file)
-        elif not (self._options.force_exclude and self._is_excluded(path)):
-            self._add_file(path)
-
-    def _note_unreadable(self, error: OSError) -> None:
-        self.unreadable.append(Report(error.filename, [], error.strerror))
-
-    def _add_file(self, path: Path) -> None:
-        try:
-            self._add(os.path.realpath(path), path, path.stat().st_size)
-        except OSError as error:
-            self._note_unreadable(error)
-
-    def _add(self, identity: str | None, path: Path | None, size: int) -> None:
-        settings, options = self._settings(path or Path("-")), self._options
-        task = Task(path, size, settings, options.fix, options.verify_diagnostics)
-        self.tasks.setdefault(identity, task)
+def _parser() -> argparse.ArgumentParser:
+    parser = new_parser(
+        "check",
+        "Report problems in MLIR files.",
+        "Exit status: 0 nothing at or above --fail-on, 1 findings, 2 could not do the job.",
+    )
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="files, folders, or - (default: this folder)")
+    add(
+        "--format",
+        choices=("text", "json", "github", "sarif"),
+        default="text",
+        help="how to print the findings (default: text)",
+    )
+    add_release(parser, "whose verdict to give")
+    add_tools(parser, "whose verifier gets the last word")
+    add(
+        "--fail-on",
+        choices=("error", "warning"),
+        default="error",
+        help="the least severity that gives status 1 (default: error)",
+    )
+    add_codes = partial(add, metavar="CODES", type=_comma_separated, action="extend")
+    add_codes("--select", help="report only these rules or severities, separated by commas")
+    add_codes("--ignore", help="do not report these")
+    add_exclusions(parser)
+    add("--fix", action="store_true", help="apply the fixes that cannot change the meaning")
+    add("--unsafe-fixes", action="store_true", help="include fixes that may change it")
+    add("--diff", action="store_true", help="print what --fix would change, and write nothing")
+    add(
+        "--verify-diagnostics",
+        "-verify-diagnostics",
+        action="store_true",
+        help="also fail on an expected-error that is not produced, as mlir-opt does",
+    )
+    add("--split-input-file", "-split-input-file", action="store_true", help=argparse.SUPPRESS)
+    add("--jobs", "-j", metavar="N", type=positive, help="processes (default: up to one a core)")
+    return parser
 
 
 class _Output:
@@ -101,7 +95,7 @@ class _Output:
             self.counts["failure"] += 1
             complain(f"{report.path}: {report.failure}")
 
-    def finish(self, files: int, fixes: int) -> None:
+    def finish(self) -> None:
         if self._format == "json":
             from acc_lsp.cli.formats import json_report
 
@@ -110,12 +104,26 @@ class _Output:
             from acc_lsp.cli.formats import sarif
 
             self._stream.write(sarif.render(self._held))
-        elif self._format == "text" and files:
-            found = [counted(self.counts[name], name) for name in GROUPS if self.counts[name]]
-            if found or fixes or sys.stderr.isatty():
-                fixed = f"{counted(fixes, 'problem')} fixed, " if fixes else ""
-                left = (", ".join(found) or "no problems") + " left" * bool(fixes)
-                sys.stderr.write(f"Checked {counted(files, 'file')}: {fixed}{left}.\n")
+
+
+def _summary(counts: Counter[str], files: int, *, is_preview: bool) -> str:
+    found = [counted(counts[name], name) for name in GROUPS if counts[name]]
+    outcome = ", ".join(found) or "no problems"
+    if counts["fixed"]:
+        verb = "would be fixed" if is_preview else "fixed"
+        outcome = f"{counted(counts['fixed'], 'problem')} {verb}, {outcome} left"
+    return f"Checked {counted(files, 'file')}: {outcome}.\n"
+
+
+def _preview(task: Task, outcome: Outcome) -> tuple[Report, int]:
+    """As `save`, but prints the fixes instead."""
+    report, rewrite = outcome
+    if rewrite is None:
+        return report, 0
+    from acc_lsp.cli.diff import print_diff
+
+    print_diff(rewrite.original, rewrite.text, task.name)
+    return report._replace(items=rewrite.items), rewrite.fixes
 
 
 def save(task: Task, outcome: Outcome) -> tuple[Report, int]:
@@ -135,37 +143,44 @@ def save(task: Task, outcome: Outcome) -> tuple[Report, int]:
     return report._replace(items=rewrite.items), rewrite.fixes
 
 
-def check(options: argparse.Namespace) -> int:
+def main(arguments: list[str]) -> int:
+    options = parse_with_paths(_parser(), arguments)
     try:
-        plan = _Plan(options)
-        counts = _run(plan, options)
+        counts = _run(Inputs(options.paths or ["."], options), options)
     except (SettingsError, WorkerError) as error:
         for problem in error.args:
             complain(problem)
         return FAILURE
     if counts["failure"]:
         return FAILURE
-    failing = GROUPS[: GROUPS.index(options.fail_on) + 1]
-    return FINDINGS if any(counts[severity] for severity in failing) else SUCCESS
+    failing = GROUPS[: GROUPS.index(options.fail_on) + 1] + (("fixed",) if options.diff else ())
+    return FINDINGS if any(counts[kind] for kind in failing) else SUCCESS
 
 
-def _run(plan: _Plan, options: argparse.Namespace) -> Counter[str]:
-    tasks = list(plan.tasks.values())
-    prints_source = options.fix and None in plan.tasks
+def _run(inputs: Inputs, options: argparse.Namespace) -> Counter[str]:
+    fixes = options.fix or options.diff
+    tasks = [
+        Task(*file, fixes, options.verify_diagnostics, options.unsafe_fixes)
+        for file in inputs.files
+    ]
+    prints_source = options.diff or (fixes and not all(task.path for task in tasks))
     output = _Output(options.format, sys.stderr if prints_source else sys.stdout)
-    for report in plan.unreadable:
-        output.add(report)
-    bar, checked, fixes = ProgressBar(len(tasks)), 0, 0
+    for name, reason in inputs.unreadable:
+        output.add(Report(name, [], reason))
+    bar, checked = ProgressBar(len(tasks)), 0
     try:
         with closing(outcomes(tasks, options.jobs)) as results:
             for done, (task, outcome) in enumerate(zip(tasks, results, strict=True), 1):
-                report, count = save(task, outcome)
-                checked, fixes = checked + (not outcome.report.failure), fixes + count
-                if report.items or report.failure:
+                if outcome.rewrite or outcome.report.items or outcome.report.failure:
                     bar.hide()
+                    report, count = (_preview if options.diff else save)(task, outcome)
+                    output.counts["fixed"] += count
                     output.add(report)
+                checked += not outcome.report.failure
                 bar.show(done)
     finally:
         bar.hide()
-    output.finish(checked, fixes)
+    output.finish()
+    if checked or not output.counts["failure"]:
+        sys.stderr.write(_summary(output.counts, checked, is_preview=options.diff))
     return output.counts

@@ -6,6 +6,7 @@ from textwrap import fill
 import acc_lsp.checks.review  # noqa: F401 - registers every rule
 from acc_lsp.checks.rule import RULES, Rule
 from acc_lsp.checks.selection import GROUPS, unknown_rule
+from acc_lsp.cli.arguments import new_parser
 from acc_lsp.cli.status import FAILURE, SUCCESS
 from acc_lsp.cli.terminal import complain
 from acc_lsp.dialect.releases import AUTO
@@ -32,7 +33,13 @@ def page(rule: Rule) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def explain(code: str | None) -> int:
+def main(arguments: list[str]) -> int:
+    parser = new_parser(
+        "explain", "Describe a rule, with a bad and a good example, or list the rules.", ""
+    )
+    what = "a rule's code, or a severity to list (default: all)"
+    parser.add_argument("code", nargs="?", metavar="CODE", help=what)
+    code: str | None = parser.parse_args(arguments).code
     if code in RULES:
         sys.stdout.write(page(RULES[code]))
     elif code is None or code in GROUPS:

@@ -10,7 +10,7 @@ from typing import Final
 from acc_lsp.analysis.document import Document
 from acc_lsp.checks.pass_safety import Safety
 from acc_lsp.checks.review import Review
-from acc_lsp.cli.diff import unified_diff
+from acc_lsp.cli.diff import print_diff
 from acc_lsp.cli.status import FAILURE, REFUSED, SUCCESS
 from acc_lsp.cli.terminal import complain, printable
 from acc_lsp.dialect.releases import ALL, AUTO
@@ -123,8 +123,7 @@ def run_pipeline(text: str, steps: list[Step], settings: Settings) -> str:
 def _write(options: argparse.Namespace, source: Source, text: str) -> None:
     data = source.encode(text)
     if options.diff:
-        old = source.encode(source.text).decode()
-        sys.stdout.buffer.write(unified_diff(old, data.decode(), printable(options.file)).encode())
+        print_diff(source, text, options.file)
     elif options.in_place:
         if text != source.text:
             replace_source(Path(options.file), source, data)

@@ -17,6 +17,7 @@ class Task(NamedTuple):
     settings: Settings
     fix: bool
     verify: bool
+    unsafe_fixes: bool = False
 
     @property
     def name(self) -> str:

@@ -11,7 +11,7 @@ from acc_lsp.lsp import diagnostics, features
 from acc_lsp.lsp.documents import Json, path_of
 from acc_lsp.lsp.server import Server
 from acc_lsp.project.lookup import OWN_FILE, SHARED_FILE, SettingsLookup
-from acc_lsp.project.settings import SECTION, Settings, read_layer
+from acc_lsp.project.settings import SECTION, Settings, read_layer, tools_folder
 
 # Clients keep these in the same section, for their own use.
 _CLIENT_KEYS: Final = frozenset({"enable", "path", "server", "trace"})
@@ -94,6 +94,13 @@ class _Configuration:
         around = [folder, *folder.parents] if folder else []
         root = next((one for one in around if one in folders), None)
         table = self._initial | self._from_editor.get(root, self._from_editor.get(None, {}))
+        tools = table.pop("tools", None)
+        if not isinstance(tools, str | None):
+            problems += (f"the editor's settings: `tools`: expected a folder, but got `{tools}`",)
+            tools = None
+        # A relative `tools` never starts at the file's own folder, which the user has not chosen.
+        home = root or next(iter(folders), Path())
+        settings = settings._replace(tools=tools_folder(tools, home))
         layer = read_layer(table, "the editor's settings", from_editor=True)
         return layer.over(settings, root or folder or Path()), [*problems, *layer.problems]
 

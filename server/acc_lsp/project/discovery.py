@@ -10,17 +10,20 @@ _FIRRTL: Final = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:;|FIRRTL version|circuit\s
 
 
 def mlir_files(
-    folder: Path, is_excluded: Callable[[Path], bool], on_error: Callable[[OSError], None]
+    folder: Path, is_excluded: Callable[[Path, bool], bool], on_error: Callable[[OSError], None]
 ) -> Iterator[Path]:
-    """In order of their names. Hidden names and links to folders are passed over."""
+    """In order of their names. Hidden names and links to folders are passed over.
+
+    `is_excluded` gets a path, and whether it is a folder.
+    """
     for parent, folders, names in os.walk(folder, onerror=on_error):
         folders[:] = sorted(
-            name for name in folders if name[0] != "." and not is_excluded(Path(parent, name))
+            name for name in folders if name[0] != "." and not is_excluded(Path(parent, name), True)
         )
         for name in sorted(names):
             if name.endswith((".mlir", ".fir")) and name[0] != ".":
                 path = Path(parent, name)
-                if not is_excluded(path) and _may_be_mlir(path):
+                if not is_excluded(path, False) and _may_be_mlir(path):
                     yield path
 
 

@@ -1,7 +1,7 @@
 """The settings, and how one source of them is validated and laid over another."""
 
+import os
 from collections.abc import Callable, Mapping
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -10,39 +10,31 @@ from acc_lsp.checks.selection import Selection, unknown_rule
 from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
 from acc_lsp.dialect.releases import ALL, AUTO
 from acc_lsp.dialect.typos import closest, did_you_mean
+from acc_lsp.project.paths import absolute
+from acc_lsp.project.patterns import PathPattern, fault_in
 
 SECTION: Final = "acc-lsp"
-
-
-class Exclusion(NamedTuple):
-    base: Path
-    pattern: str
-
-    def covers(self, path: Path) -> bool:
-        """Whether it names an absolute path, or a folder above it. Read as in `.gitignore`."""
-        if not path.is_relative_to(self.base):
-            return False
-        wanted = [part for part in self.pattern.split("/") if part not in ("", ".")]
-        if "/" not in self.pattern.rstrip("/"):
-            wanted.insert(0, "**")
-        names = path.relative_to(self.base).parts
-        matched = {0}
-        for part in wanted:
-            if part == "**" and matched:
-                matched = set(range(min(matched), len(names) + 1))
-            else:
-                matched = {n + 1 for n in matched if n < len(names) and fnmatchcase(names[n], part)}
-        return bool(matched)
+TOOLS_VARIABLE: Final = "ACC_LSP_TOOLS"
 
 
 class Settings(NamedTuple):
     llvm: str = AUTO
     device_type: str = "none"
     selection: Selection = Selection()
-    exclude: tuple[Exclusion, ...] = ()
+    exclude: tuple[PathPattern, ...] = ()
+    tools: Path | None = None
+    """The user's folder of LLVM's programs. No settings file can name it: a clone brings those."""
 
-    def excludes(self, path: Path) -> bool:
-        return any(exclusion.covers(path) for exclusion in self.exclude)
+    def excludes(self, path: Path, *, is_folder: bool = False) -> bool:
+        return any(pattern.covers(path, is_folder=is_folder) for pattern in self.exclude)
+
+
+def tools_folder(given: str | None, base: Path) -> Path | None:
+    """From a flag or an editor's setting, which may be relative to `base`, or the environment."""
+    if given:
+        return absolute(base / os.path.expanduser(given))  # noqa: PTH111 - Path's can raise
+    inherited = os.environ.get(TOOLS_VARIABLE)
+    return absolute(Path(inherited)) if inherited else None
 
 
 class Option(NamedTuple):
@@ -53,14 +45,6 @@ class Option(NamedTuple):
     """Without any, it takes a list of strings."""
     judge: Callable[[str], str | None] = lambda _: None
     """Says what is wrong with an item of the list."""
-
-
-def _bad_pattern(pattern: str) -> str | None:
-    if pattern.startswith("!") or not pattern.strip("./") or ".." in pattern.split("/"):
-        return (
-            f"`{pattern}` cannot be a pattern: it must name something below, and not begin with !"
-        )
-    return None
 
 
 OPTIONS: Final = (
@@ -82,7 +66,7 @@ OPTIONS: Final = (
         "exclude",
         "exclude",
         "Files and folders to leave unchecked, as `.gitignore` patterns.",
-        judge=_bad_pattern,
+        judge=fault_in,
     ),
 )
 
@@ -102,7 +86,8 @@ class Layer(NamedTuple):
             values.get("llvm", [earlier.llvm])[0],
             values.get("device-type", [earlier.device_type])[0],
             Selection(select or earlier.selection.select, ignore),
-            earlier.exclude + tuple([Exclusion(base, one) for one in values.get("exclude", ())]),
+            earlier.exclude + tuple([PathPattern(base, one) for one in values.get("exclude", ())]),
+            earlier.tools,
         )
 
 
@@ -114,7 +99,10 @@ def read_layer(table: object, origin: str, *, from_editor: bool = False) -> Laye
     values: dict[str, list[str]] = {}
     problems: list[str] = []
     for key, value in table.items():
-        if key not in options:
+        if key == "tools":
+            ways = f"--tools, {TOOLS_VARIABLE} or the editor's setting"
+            problems.append(f"`tools` names programs to run, so it comes only from {ways}")
+        elif key not in options:
             hint = did_you_mean(closest(key, options, 0.6))
             problems.append(f"unknown key `{key}`{hint or '; the keys are ' + ', '.join(options)}")
         elif value is not None:

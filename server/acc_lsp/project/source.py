@@ -4,12 +4,13 @@ import os
 import sys
 from codecs import BOM_UTF8
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import BinaryIO, Final, NamedTuple
 
 from acc_lsp.syntax.limits import MAX_CHARACTERS
 
 STDIN: Final = "<stdin>"
 _TOO_LARGE: Final = f"it is over {MAX_CHARACTERS >> 20} MB, which is acc-lsp's limit"
+_BLOCK_BYTES: Final = 1 << 20
 _BYTECODE_MAGIC: Final = b"ML\xefR"
 _FORTRAN_SUFFIXES: Final = (".f", ".for", ".f90", ".f95", ".f03", ".f08", ".cuf")
 
@@ -28,8 +29,6 @@ class Source(NamedTuple):
 
 
 def decode(data: bytes) -> Source:
-    if len(data) > MAX_CHARACTERS:
-        raise SourceError(_TOO_LARGE)
     if data.startswith(_BYTECODE_MAGIC):
         raise SourceError("it is MLIR bytecode; `mlir-opt FILE` prints it as text")
     try:
@@ -45,13 +44,39 @@ def read_source(path: Path) -> Source:
         raise SourceError(
             "it is Fortran; `flang -fc1 -fopenacc -emit-hlfir FILE -o -` prints it as MLIR"
         )
+    return decode(read_bytes(path))
+
+
+def read_bytes(path: Path | None) -> bytes:
+    """None stands for standard input."""
     try:
+        if path is None:
+            return _piped()
         if path.stat().st_size > MAX_CHARACTERS:
             raise SourceError(_TOO_LARGE)
         with path.open("rb") as file:
-            return decode(file.read(MAX_CHARACTERS + 1))
+            return _up_to_the_limit(file)
     except OSError as error:
         raise SourceError(error.strerror or str(error)) from None
+
+
+def _piped() -> bytes:
+    if sys.stdin is None:
+        raise SourceError("it is closed")
+    data = _up_to_the_limit(sys.stdin.buffer)
+    if not data:
+        raise SourceError("it is empty; did the program that writes it fail?")
+    return data
+
+
+def _up_to_the_limit(file: BinaryIO) -> bytes:
+    """In blocks, because `read(n)` reserves all n bytes however few there are."""
+    blocks: list[bytes] = []
+    while block := file.read(_BLOCK_BYTES):
+        blocks.append(block)
+        if len(blocks) * _BLOCK_BYTES > MAX_CHARACTERS:
+            raise SourceError(_TOO_LARGE)
+    return b"".join(blocks)
 
 
 def replace_source(path: Path, original: Source, data: bytes) -> None:
@@ -64,24 +89,36 @@ def replace_source(path: Path, original: Source, data: bytes) -> None:
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    """Whatever happens, the file is either as it was or wholly new. Mode and links survive."""
-    import tempfile  # slow to import, and rarely needed
+    """The file ends up as it was or wholly new, with its owner, mode and symbolic links."""
+    import shutil  # slow to import, and rarely needed
 
     target = path.resolve()
-    descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name[:100]}.")
-    temporary = Path(name)
+    status = target.stat()
+    if status.st_nlink > 1:
+        raise SourceError("it has other hard links, which would keep the old text")
+    # Named before it exists, so that a signal at any moment finds what to remove.
+    temporary = target.with_name(f".{target.name[:50]}.{os.urandom(8).hex()}")
     try:
-        with os.fdopen(descriptor, "wb") as file:
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            _give_to_owner(file.fileno(), status)
+            shutil.copystat(target, temporary)
             file.write(data)
             file.flush()
-            os.fsync(descriptor)
-        temporary.chmod(target.stat().st_mode)
+            os.utime(temporary)
+            os.fsync(file.fileno())
         temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)
 
 
+def _give_to_owner(descriptor: int, original: os.stat_result) -> None:
+    made = os.fstat(descriptor)
+    if (made.st_uid, made.st_gid) != (original.st_uid, original.st_gid):
+        try:
+            os.fchown(descriptor, original.st_uid, original.st_gid)
+        except PermissionError:
+            raise SourceError("replacing it would change its owner or group") from None
+
+
 def read_standard_input() -> Source:
-    if sys.stdin is None:
-        raise SourceError("it is closed")
-    return decode(sys.stdin.buffer.read(MAX_CHARACTERS + 1))
+    return decode(read_bytes(None))

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Final
@@ -9,8 +10,10 @@ from urllib.parse import quote
 
 from acc_lsp import __version__
 from acc_lsp.checks.rule import RULES, Rule
+from acc_lsp.checks.selection import GROUPS
 from acc_lsp.cli.explain import page
 from acc_lsp.cli.report import Item, Place, Report
+from acc_lsp.cli.terminal import complain, counted
 from acc_lsp.project.paths import from_working_folder
 
 Json = dict[str, object]
@@ -20,6 +23,8 @@ _SCHEMA: Final = (
 )
 _LEVELS: Final = {"error": "error", "warning": "warning", "hint": "note"}
 _ROOT: Final = "%SRCROOT%"
+MAX_RESULTS: Final = 25_000
+"""GitHub refuses a log with more."""
 
 
 def _message(text: str) -> Json:
@@ -66,22 +71,35 @@ def _result(artifact: Json, item: Item, codes: list[str]) -> Json:
     }
 
 
+def _cut_notice(cut: list[Item]) -> str:
+    counts = Counter(item.severity for item in cut)
+    kinds = ", ".join([counted(counts[name], name) for name in _LEVELS if counts[name]])
+    return f"the SARIF log holds the {MAX_RESULTS:,} gravest results, and leaves out {kinds}"
+
+
 def render(reports: Sequence[Report]) -> str:
-    codes = sorted({item.code for report in reports for item in report.items})
-    results: list[Json] = []
-    failures: list[Json] = []
+    found: list[tuple[Json, Item]] = []
+    notices: list[Json] = []
     for report in reports:
         artifact = _artifact(report)
-        results += [_result(artifact, item, codes) for item in report.items]
+        found += [(artifact, item) for item in report.items]
         if report.failure:
             where = [{"physicalLocation": {"artifactLocation": artifact}}]
             message = _message(report.failure)
-            failures.append({"level": "error", "message": message, "locations": where})
+            notices.append({"level": "error", "message": message, "locations": where})
+    is_successful = not notices
+    found.sort(key=lambda pair: GROUPS.index(pair[1].severity))
+    if cut := [item for _, item in found[MAX_RESULTS:]]:
+        del found[MAX_RESULTS:]
+        complain(notice := _cut_notice(cut))
+        notices.append({"level": "warning", "message": _message(notice)})
+    codes = sorted({item.code for _, item in found})
+    results = [_result(artifact, item, codes) for artifact, item in found]
     rules = [_rule(RULES[code]) for code in codes]
     run = {
         "tool": {"driver": {"name": "acc-lsp", "version": __version__, "rules": rules}},
         "invocations": [
-            {"executionSuccessful": not failures, "toolExecutionNotifications": failures}
+            {"executionSuccessful": is_successful, "toolExecutionNotifications": notices}
         ],
         "originalUriBaseIds": {_ROOT: {"uri": Path.cwd().as_uri().rstrip("/") + "/"}},
         "columnKind": "unicodeCodePoints",
