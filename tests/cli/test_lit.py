@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from acc_lsp.checks.lit.pattern import PatternError, compile_pattern, matches
 from acc_lsp.checks.lit.run_lines import runs_a_pass
 from acc_lsp.checks.rule import Severity
+from acc_lsp.lit.posix_regex import PatternError, compile_pattern, matches
 from acc_lsp.text.buffer import apply_edits
 from acc_lsp.text.positions import Position, Range
 from tests.cli.support import CLEAN, ERROR, UNDECLARED, acc_lsp, review, shown

@@ -3,28 +3,14 @@
 import re
 from typing import Final, NamedTuple
 
+from acc_lsp.lit.expectations import read_expectation
 from acc_lsp.lit.marks import Marks as Marks
 from acc_lsp.lit.marks import columns as columns
 from acc_lsp.syntax.tokens import STRING
 from acc_lsp.text.positions import LineChange
 
-_EXPECTED: Final = re.compile(
-    r"expected-(error|note|remark|warning)(-re)? *+"
-    r"(?:@([+-][0-9]{1,9}|above|below|unknown))? *+\{\{"
-)
 _BEFORE_COMMENT: Final = re.compile(rf'(?:[^"/]++|{STRING}|/(?!/))*+(?=//)')
 _SUPPRESSION: Final = re.compile(r"acc-lsp: *+(?:ignore(-file)?(?: *+\[([^\]]*+)\]|\s*+(?://|$)))?")
-
-
-class Expectation(NamedTuple):
-    start: int
-    end: int
-    kind: str
-    is_pattern: bool
-    place: str
-    """What follows the `@`, if there is one."""
-    place_start: int
-    text: str
 
 
 class Suppression(NamedTuple):
@@ -35,15 +21,6 @@ class Suppression(NamedTuple):
     stands_alone: bool
     names: frozenset[str]
     """Empty for every rule."""
-
-
-def _expectation(line: str) -> Expectation | None:
-    line = line.rstrip()
-    found = _EXPECTED.search(line) if line.endswith("}}") else None
-    if not found:
-        return None
-    kind, is_pattern, place, text = found[1], bool(found[2]), found[3] or "", line[found.end() : -2]
-    return Expectation(found.start(), len(line), kind, is_pattern, place, found.start(3), text)
 
 
 def _suppression(line: str) -> Suppression | None:
@@ -67,7 +44,7 @@ def _run_line(line: str) -> str:
 class Comments:
     def __init__(self, text: list[str]) -> None:
         self._text = text
-        self.expectations = Marks("expected-", _expectation)
+        self.expectations = Marks("expected-", read_expectation)
         self.suppressions = Marks("acc-lsp:", _suppression)
         self.run_lines = Marks("RUN:", _run_line)
         self.update(LineChange(0, 0, len(text)))

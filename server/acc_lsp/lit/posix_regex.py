@@ -1,4 +1,4 @@
-"""The patterns of `expected-error-re`: plain text with POSIX extended regexes in `{{...}}`.
+"""Plain text with POSIX extended regexes in `{{...}}`, as in `expected-error-re` and FileCheck.
 
 Python's `re` reads another syntax, and a pattern that is half typed could keep it busy for hours.
 Here a pattern maps a set of offsets in the text, as the bits of an integer, to the offsets at
@@ -15,6 +15,7 @@ Step = Callable[[str, int], int]
 
 _MAX_COUNT: Final = 255
 _MAX_DEPTH: Final = 50
+_EMPTY: Final = "invalid regex: empty (sub)expression"
 _TOKEN: Final = re.compile(
     r"\[\^?\]?(?:\[:\w+:\]|[^\]])*+\]|\{[0-9]{1,3}(?:,[0-9]{0,3})?\}|\\.|.", re.DOTALL
 )
@@ -54,12 +55,29 @@ def compile_pattern(pattern: str) -> Step:
         if closing < 0:
             raise PatternError("found start of regex with no end '}}'")
         steps += map(_one_of, pattern[done:opening])
-        tokens = [")", *reversed(_TOKEN.findall(pattern, opening + 2, closing))]
-        steps.append(_group(tokens, 0))
-        if tokens:
-            raise PatternError("invalid regex: parentheses not balanced")
+        steps.append(_regex(pattern[opening + 2 : closing]))
         done = closing + 2
     return partial(_sequence, [*steps, *map(_one_of, pattern[done:])])
+
+
+@lru_cache(maxsize=1024)
+def regex_problem(regex: str) -> str | None:
+    """Why LLVM would refuse a regex, in its words."""
+    try:
+        _regex(regex)
+    except PatternError as error:
+        return str(error)
+    return None
+
+
+def _regex(regex: str) -> Step:
+    if not regex:
+        raise PatternError(_EMPTY)
+    tokens = [")", *reversed(_TOKEN.findall(regex))]
+    step = _group(tokens, 0)
+    if tokens:
+        raise PatternError("invalid regex: parentheses not balanced")
+    return step
 
 
 def _group(tokens: list[str], depth: int) -> Step:
@@ -68,6 +86,8 @@ def _group(tokens: list[str], depth: int) -> Step:
     repeated = False
     while tokens and depth < _MAX_DEPTH:
         token, steps = tokens.pop(), branches[-1]
+        if not steps and (token == "|" or (token == ")" and len(branches) > 1)):
+            raise PatternError(_EMPTY)
         if token == ")":
             return partial(_either, branches)
         counts = _counts(token)
@@ -102,6 +122,8 @@ def _atom(token: str) -> Step:
         return _character(lambda _: True)
     if token == "[":
         raise PatternError("invalid regex: brackets ([ ]) not balanced")
+    if token == "\\":
+        raise PatternError("invalid regex: trailing backslash (\\)")
     if token[0] != "[":
         return _one_of(token[-1])
     negated = token[1] == "^"
@@ -109,6 +131,8 @@ def _atom(token: str) -> Step:
     for name, low, high in _MEMBER.findall(token[1 + negated : -1]):
         if name and name not in _CLASSES:
             raise PatternError("invalid regex: invalid character class")
+        if high and high < low:
+            raise PatternError("invalid regex: invalid character range")
         ranges += [(one, one) for one in _CLASSES[name]] if name else [(low, high or low)]
     return _character(lambda one: any(low <= one <= high for low, high in ranges) != negated)
 

@@ -48,7 +48,7 @@ class Script:
         firsts = (
             next((command for command in pipeline if command.program != "cat"), pipeline[0])
             for pipeline in self.pipelines
-            if any(map(_is_the_test, pipeline[0].files))
+            if any(map(is_the_test, pipeline[0].files))
             or (self.has_parts and any("%t" in name for name in pipeline[0].files))
         )
         return [command for command in firsts if command.is_opt]
@@ -98,7 +98,7 @@ def script_of(lines: Sequence[str]) -> Script:
 _script: Final = lru_cache(maxsize=32)(Script)
 
 
-def _is_the_test(name: str) -> bool:
+def is_the_test(name: str) -> bool:
     return name in ("%s", "%/s")
 
 

@@ -1,9 +1,10 @@
 """Edits that add, move and remove comment lines, and keep the other expectations on target."""
 
-from acc_lsp.checks.comments import Expectation, Marks, columns
 from acc_lsp.checks.diagnostics import Diagnostic
 from acc_lsp.checks.lit.reach import llvm_text
 from acc_lsp.checks.rule import Fix
+from acc_lsp.lit.expectations import Expectation
+from acc_lsp.lit.marks import Marks, columns
 from acc_lsp.rewrite.layout import begins_line, remove
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import Position, TextEdit, insertion

@@ -4,10 +4,10 @@ from bisect import bisect_right
 from copy import copy
 from functools import lru_cache
 from operator import attrgetter
-from typing import Final, NamedTuple
+from typing import Final
 
 from acc_lsp.analysis.document import Document, Section
-from acc_lsp.checks.comments import Comments, Expectation, Marks, columns
+from acc_lsp.checks.comments import Comments
 from acc_lsp.checks.diagnostics import Diagnostic, Note
 from acc_lsp.checks.lit import edits
 from acc_lsp.checks.lit.reach import (
@@ -20,6 +20,8 @@ from acc_lsp.checks.lit.reach import (
 )
 from acc_lsp.checks.rule import Rule, Severity
 from acc_lsp.dialect import traits as t
+from acc_lsp.lit.expectations import Aimed, Expectation, aim
+from acc_lsp.lit.marks import Marks, columns
 
 STALE: Final = Rule(
     "stale-expectation",
@@ -42,34 +44,6 @@ UNREACHED: Final = Rule(
 _KINDS: Final = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.HINT: "remark"}
 _MAX_ELSEWHERE: Final = 100
 _HOME: Final = attrgetter("home")
-
-
-class _Aimed(NamedTuple):
-    line: int
-    mark: Expectation
-    target: int | None
-    """The line on which it expects something. None for `@unknown`."""
-
-    @property
-    def home(self) -> int:
-        """A line of the section that it speaks of, which need not be its own."""
-        return self.line if self.target is None else self.target
-
-
-def _aim(lines: list[int], marks: list[Expectation]) -> list[_Aimed]:
-    """`@above` and `@below` pass over other lines that hold an expectation."""
-    above: list[int] = []
-    for number, line in enumerate(lines):
-        above.append(above[-1] if number and lines[number - 1] == line - 1 else line - 1)
-    below = {start: line + 1 for start, line in zip(above, lines, strict=True)}
-    aimed: list[_Aimed] = []
-    for line, mark, start in zip(lines, marks, above, strict=True):
-        if mark.place.isalpha():
-            target = {"above": start, "below": below[start]}.get(mark.place)
-        else:
-            target = line + int(mark.place or 0)
-        aimed.append(_Aimed(line, mark, target))
-    return sorted(aimed, key=_HOME)
 
 
 @lru_cache(maxsize=1024)
@@ -111,14 +85,14 @@ class Matcher:
         self._marks: Marks[Expectation] = comments.expectations
         self._run_lines = comments.run_lines
         self._verify = verify
-        self._aimed: tuple[object, list[_Aimed]] = None, []
+        self._aimed: tuple[object, list[Aimed]] = None, []
         self._settled: dict[Section, tuple[object, list[Diagnostic]]] = {}
 
     def review(self, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
         """Leaves out what is expected, and adds what is expected in vain."""
         lines, marks = self._marks.lines, self._marks.marks
         if self._aimed[0] != (lines, marks):
-            self._aimed = (lines.copy(), marks.copy()), _aim(lines, marks)
+            self._aimed = (lines.copy(), marks.copy()), aim(lines, marks)
         aimed, sections = self._aimed[1], self._document.sections
         starts = [found.range.start.line for found in diagnostics]
         earlier, self._settled = self._settled, {}
@@ -145,13 +119,13 @@ class Matcher:
         return kept
 
     def _match(
-        self, aimed: list[_Aimed], diagnostics: list[Diagnostic], section: Section
+        self, aimed: list[Aimed], diagnostics: list[Diagnostic], section: Section
     ) -> tuple[list[Diagnostic], bool]:
         on_line: dict[int, list[Diagnostic]] = {}
         for found in diagnostics:
             for line in self._lines_of(found):
                 on_line.setdefault(line, []).append(found)
-        meetings: list[tuple[_Aimed, Diagnostic]] = []
+        meetings: list[tuple[Aimed, Diagnostic]] = []
         for one in aimed:
             nearby = diagnostics if one.target is None else on_line.get(one.target, [])
             meetings += [(one, found) for found in nearby if self._meets(one, found)]
@@ -172,7 +146,7 @@ class Matcher:
         line = llvm_line(found, self._document.buffer.lines)
         return {line} if self._verify else {line, found.range.start.line}
 
-    def _meets(self, one: _Aimed, found: Diagnostic) -> bool:
+    def _meets(self, one: Aimed, found: Diagnostic) -> bool:
         if one.target is None and not (found.op and found.op.parsed.location):
             return False
         if self._verify and found.rule.severity is Severity.ERROR:
@@ -182,7 +156,7 @@ class Matcher:
             return True
         return not self._verify and one.mark.kind == "error" and _is_foreign_syntax(found)
 
-    def _stale(self, one: _Aimed, others: list[Diagnostic], section: Section) -> Diagnostic | None:
+    def _stale(self, one: Aimed, others: list[Diagnostic], section: Section) -> Diagnostic | None:
         from acc_lsp.checks.lit.run_lines import runs_a_pass
 
         line, mark, _ = one
@@ -207,7 +181,7 @@ class Matcher:
             return None
         return Diagnostic(extent, rule, message, fixes=(edits.removal(self._marks, line, mark),))
 
-    def _would_know(self, one: _Aimed, section: Section) -> bool:
+    def _would_know(self, one: Aimed, section: Section) -> bool:
         """Whether what it expects could only come from a check that we make."""
         if one.target is None:
             return False
@@ -220,7 +194,7 @@ class Matcher:
         return bool(ops and ops[-1].parsed.traits & t.ACC)
 
 
-def _as_in_llvm(meetings: list[tuple[_Aimed, Diagnostic]]) -> list[tuple[_Aimed, Diagnostic]]:
+def _as_in_llvm(meetings: list[tuple[Aimed, Diagnostic]]) -> list[tuple[Aimed, Diagnostic]]:
     """An error meets only the first expectation that fits it, and only if LLVM gets to it."""
     firsts = {id(found): (one, found) for one, found in reversed(meetings)}
     errors = [found for _, found in firsts.values() if found.rule.severity is Severity.ERROR]
