@@ -20,7 +20,7 @@ from acc_lsp.checks.rule import (
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
 from acc_lsp.dialect.model import AccOp
-from acc_lsp.dialect.releases import V22
+from acc_lsp.dialect.releases import MAIN, V22
 from acc_lsp.dialect.schema import Clause, Form
 from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op
@@ -79,8 +79,8 @@ CHECKED_DEVICES: Final = DEVICE_TYPES[:-1]
 
 
 def loses_bare(model: AccOp, keyword: str, index: Index) -> bool:
-    """LLVM 22 reads `async([devices], %v : T)` and the like, but forgets the devices."""
-    return index.release == V22 and any(
+    """LLVM 22 and 23 read `async([devices], %v : T)` and the like, but forget the devices."""
+    return index.release != MAIN and any(
         clause.keyword == keyword
         and clause.form is Form.DEVICE_VALUES_OR_BARE
         and bool(model.uses(clause.operands))
@@ -139,6 +139,11 @@ def flag_excludes_values(op: Op, model: AccOp, _: Index) -> Findings:
             if name in attributes and name in model.spec.attributes:
                 yield ASYNC_WAIT.at(op, attributes[name].entry_span, message, related)
     if op.name == "acc.kernel_environment":
+        valued = model.uses("waitOperands") + model.uses("waitDevnum")
+        if valued and "waitOnly" in attributes and "waitDevnum" in model.operands:
+            related = Related(op, valued[0].span, "given a value here")
+            message = "wait-only cannot appear with wait operands or devnum"
+            yield ASYNC_WAIT.at(op, attributes["waitOnly"].entry_span, message, related)
         return
     if model.uses("waitOperands") and "wait" in attributes and "wait" in model.spec.attributes:
         related = Related(op, model.uses("waitOperands")[0].span, "given values here")

@@ -66,7 +66,7 @@ def _compute_region(op: Op, model: AccOp, _: Index) -> _Problems:
 
 @_verifies("predicate_region", reads=Reads.ANCESTORS)
 def _predicate_region(op: Op, model: AccOp, _: Index) -> _Problems:
-    if op.parsed.generic and not op.regions[0].ops:
+    if not op.regions[0].ops:
         yield model.name_span, "region needs to have at least one block"
     if entry_types(op, 0):
         yield model.name_span, "region cannot have any arguments"
@@ -115,7 +115,7 @@ def _reduction_accumulate(_: Op, model: AccOp, index: Index) -> _Problems:
 def _gpu_shared_memory(op: Op, model: AccOp, _: Index) -> _Problems:
     numbers = {name: value.integer or 0 for name, value in model.attributes.items()}
     for name in ("num_copies", "static_upper_bound_bytes"):
-        if numbers[name] <= 0:
+        if numbers[name] == 0:  # LLVM reads it as unsigned
             yield model.place_of(name), f"{name} must be positive"
     given = [name for name in _DYNAMIC if name in numbers]
     if len(given) == 1:
