@@ -83,7 +83,7 @@ def test_the_device_type_defaults_to_the_projects(file):
     [
         (["a.mlir"], "name at least one pass"),
         (["a.mlir", "--acc-legalise-serial"], SERIAL),
-        (["a.mlir", f"--pass-pipeline=builtin.module({SERIAL},cse)"], "there is no pass cse"),
+        (["a.mlir", f"--pass-pipeline=builtin.module({SERIAL},cse)"], "does not have the pass cse"),
         (["a.mlir", f"--pass-pipeline=builtin.module({SERIAL}"], "cannot read the pipeline"),
         (["a.mlir", f"--{ROUTINE}=device-type=amd"], "must be one of"),
         (["a.mlir", f"--{SERIAL}=x=1"], "has no option 'x'"),

@@ -1,7 +1,8 @@
 """What a pass is."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.index import Index
@@ -9,11 +10,18 @@ from acc_lsp.analysis.regions import enclosing
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
+from acc_lsp.syntax.parsed import NOT_OPS
 from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
 
 Options = Mapping[str, str]
+Steps = Iterator[list[TextEdit]]
+"""A pass's edits, a few at a time, so that the server can pause between them."""
+
+MODULE: Final = "builtin.module"
+ANY_OP: Final = "any"
+ANY_FUNCTION: Final = "any function"
 
 
 class PassError(Exception):
@@ -40,12 +48,36 @@ DEVICE_TYPE: Final = Option(
 
 
 class Unit:
-    """What a pass runs on: one `// -----` section, with a value for each of its options."""
+    """What a pass runs on: one section, with a value for each of its options."""
 
-    def __init__(self, index: Index, buffer: Buffer, options: Options) -> None:
+    def __init__(
+        self, index: Index, buffer: Buffer, options: Options, anchors: tuple[str, ...] = ()
+    ) -> None:
         self.index = index
         self.buffer = buffer
         self.options = options
+        self.notes: list[str] = []
+        """What the pass left undone, for the user."""
+        self._anchors = anchors
+
+    def covers(self, op: Op) -> bool:
+        """Whether an op is in one that the pipeline's anchors lead to from the top module."""
+        if not self._anchors:
+            return True
+        path = [one for one in (op, *op.ancestors()) if one is not self._top_module][::-1]
+        return len(path) >= len(self._anchors) and all(map(_is_anchor, self._anchors, path))
+
+    @cached_property
+    def _top_module(self) -> Op | None:
+        """MLIR puts a module around anything but a single module."""
+        ops = [op for op in self.index.root.ops if op.name not in NOT_OPS]
+        return ops[0] if len(ops) == 1 and ops[0].name == MODULE else None
+
+
+def _is_anchor(anchor: str, op: Op) -> bool:
+    if anchor == ANY_FUNCTION:
+        return bool(op.parsed.traits & t.FUNCTION)
+    return anchor in (op.name, ANY_OP)
 
 
 class Offer(NamedTuple):
@@ -60,7 +92,7 @@ class Offer(NamedTuple):
 class Pass(NamedTuple):
     name: str
     title: str
-    edits: Callable[[Unit, Op | None], list[TextEdit]]
+    steps: Callable[[Unit, Op | None], Steps]
     """For an offer's scope, or with None for the whole section. May raise `PassError`."""
     changes: Callable[[Unit], Iterable[object]]
     """Has a true item if there would be any edit for the whole section. It builds none.
@@ -76,6 +108,11 @@ class Pass(NamedTuple):
     """Other options that the editor offers as actions of their own, each with its title."""
     is_spelling: bool = False
     """It changes no IR, so it is for the whole file, also one whose errors are on purpose."""
+    runs_on: str = MODULE
+    """In a pipeline: a module, or `ANY_FUNCTION`."""
+
+    def edits(self, unit: Unit, scope: Op | None) -> list[TextEdit]:
+        return [edit for step in self.steps(unit, scope) for edit in step]
 
     def with_defaults(self, given: Options, device_type: str = NO_DEVICE) -> Options:
         """Checks the given options. `device_type` is the one in the user's settings."""

@@ -9,8 +9,8 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.regions import has_body
 from acc_lsp.analysis.routines import ROUTINE_INFO, SPECIALIZED
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.releases import V22
-from acc_lsp.passes.base import Offer, Pass, Unit
+from acc_lsp.dialect.releases import MAIN
+from acc_lsp.passes.base import Offer, Pass, Steps, Unit
 from acc_lsp.passes.device_symbols import DECLARE, is_valid_on_device
 from acc_lsp.passes.hoisting import COMPUTE_REGION, hoist
 from acc_lsp.rewrite.attributes import add_attribute
@@ -18,7 +18,6 @@ from acc_lsp.rewrite.draft import Draft
 from acc_lsp.rewrite.symbols import reference_to
 from acc_lsp.syntax.tokens import tokenize
 from acc_lsp.syntax.tree import Op
-from acc_lsp.text.positions import TextEdit
 
 _ADDRESSES: Final = frozenset({"memref.get_global", "fir.address_of"})
 _GLOBALS: Final = frozenset({"memref.global", "fir.global"})
@@ -91,7 +90,7 @@ def _hoisting_target(op: Op, variable: Op, index: Index) -> Op | None:
 
 
 def _stays_inside(variable: Op, index: Index) -> bool:
-    """A constant does. From LLVM 23 on, only one whose value is in this file."""
+    """A constant does. On LLVM main, only one whose value is in this file."""
     parsed = variable.parsed
     tokens, starts = tokenize(parsed.template.text)
     if parsed.generic:
@@ -103,7 +102,7 @@ def _stays_inside(variable: Op, index: Index) -> bool:
         stop = parsed.dictionary.span.start if parsed.dictionary else parsed.span.end
         before = [token for token, start in zip(tokens, starts, strict=True) if start < stop]
         has_value = after_name == "(" if variable.name == "fir.global" else "=" in before
-    return is_constant and (index.release == V22 or has_value or has_body(variable))
+    return is_constant and (index.release != MAIN or has_value or has_body(variable))
 
 
 def _uses(ops: Iterable[Op], index: Index) -> Iterator[tuple[Op, Op]]:
@@ -118,11 +117,14 @@ def _device_uses(index: Index, scope: Op | None) -> Iterator[tuple[Op, Op]]:
     return (pair for pair in _uses(ops, index) if _is_on_device(pair[0], index))
 
 
-def _plan(index: Index, scope: Op | None) -> tuple[dict[Op, Op], list[Op]]:
+def _plan(unit: Unit, scope: Op | None) -> tuple[dict[Op, Op], list[Op]]:
     """Where each hoisted op goes, and the globals to declare."""
+    index = unit.index
     targets: dict[Op, Op] = {}
     declared: dict[Op, None] = {}
     for op, variable in _device_uses(index, scope):
+        if not unit.covers(op):
+            continue
         if target := _hoisting_target(op, variable, index):
             targets[op] = target
         if target is None or _is_on_device(target, index):
@@ -136,13 +138,13 @@ def _plan(index: Index, scope: Op | None) -> tuple[dict[Op, Op], list[Op]]:
     return targets, variables
 
 
-def _edits(unit: Unit, scope: Op | None) -> list[TextEdit]:
-    targets, variables = _plan(unit.index, scope)
+def _edits(unit: Unit, scope: Op | None) -> Steps:
+    targets, variables = _plan(unit, scope)
     draft = Draft(unit.buffer)
     hoist(unit, targets, draft)
     entry = f"{DECLARE} = #{DECLARE}<dataClause = acc_copyin>"
     draft.add(*(add_attribute(variable, entry) for variable in variables))
-    return draft.finish()
+    yield draft.finish()
 
 
 def _changes(unit: Unit) -> Iterator[bool]:
@@ -181,7 +183,7 @@ def _offer(unit: Unit, op: Op) -> Offer | None:
         title = f"Hoist the address of {name} out of this {target.name}"
     else:
         title = f"Declare {name} on the device"
-    return Offer(title, op, lambda: _plan(index, op)[1])
+    return Offer(title, op, lambda: _plan(unit, op)[1])
 
 
 IMPLICIT_DECLARE: Final = Pass(

@@ -5,9 +5,11 @@ from itertools import chain, count
 from typing import Final
 
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.regions import has_body
 from acc_lsp.analysis.routines import ROUTINE
 from acc_lsp.dialect import traits as t
-from acc_lsp.passes.base import DEVICE_TYPE, Offer, Pass, Unit
+from acc_lsp.dialect.releases import MAIN
+from acc_lsp.passes.base import DEVICE_TYPE, Offer, Pass, PassError, Unit
 from acc_lsp.passes.device_calls import (
     calls_in,
     functions_from,
@@ -23,6 +25,8 @@ from acc_lsp.rewrite.symbols import is_taken, quoted, reference, reference_to, r
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
+
+_IN_CONSTRUCT: Final = "an acc compute region must"
 
 
 def mark(functions: Iterable[Op], index: Index, buffer: Buffer) -> list[TextEdit]:
@@ -61,10 +65,21 @@ def _routine(name: str, function: Op) -> str:
     return f"{ROUTINE} {reference(name)} func({callee}) implicit{location}"
 
 
+def _refuse_declaration(call: Op, callee: Op, index: Index) -> None:
+    """LLVM main marks only what it can compile for the device."""
+    if not has_body(callee):
+        rule = "acc routine must also" if call not in index.device_calls else _IN_CONSTRUCT
+        name = quoted(callee.symbol or "")
+        raise PassError(f"line {call.line + 1}: Calls in {rule} be marked with acc routine: {name}")
+
+
 def _functions(unit: Unit, scope: Op | None) -> list[Op]:
     index, device = unit.index, unit.options[DEVICE_TYPE.name]
     if scope is None:
-        return list(dict.fromkeys(reach.callee for reach in reaches(index, device)))
+        found = [reach for reach in reaches(index, device) if unit.covers(reach.origin)]
+        for reach in found if index.release == MAIN else ():
+            _refuse_declaration(reach.call, reach.callee, index)
+        return list(dict.fromkeys(reach.callee for reach in found))
     return functions_from(_first_callees(unit, scope), index, device)
 
 
@@ -102,7 +117,7 @@ def _offer(unit: Unit, op: Op) -> Offer | None:
 IMPLICIT_ROUTINE: Final = Pass(
     "acc-implicit-routine",
     "Add implicit routines for all functions that the device calls",
-    lambda unit, scope: mark(_functions(unit, scope), unit.index, unit.buffer),
+    lambda unit, scope: iter([mark(_functions(unit, scope), unit.index, unit.buffer)]),
     _changes,
     _offer,
     lambda op: op.name == ROUTINE,

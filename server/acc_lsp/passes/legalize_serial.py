@@ -2,12 +2,20 @@
 
 from typing import Final
 
-from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.regions import enclosing
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.model import SEGMENT_SIZES_KEYS, AccOp
-from acc_lsp.passes.base import Offer, Pass, Unit, body_around, function_around, readable_model
+from acc_lsp.passes.base import (
+    ANY_FUNCTION,
+    Offer,
+    Pass,
+    Steps,
+    Unit,
+    body_around,
+    function_around,
+    readable_model,
+)
 from acc_lsp.rewrite.attributes import append_entry, keep_entries
 from acc_lsp.rewrite.comments import keeping_comments
 from acc_lsp.rewrite.generic import add_operands
@@ -22,10 +30,10 @@ _PARALLEL: Final = "acc.parallel"
 _SIZES: Final = ("numGangs", "numWorkers", "vectorLength")
 
 
-def _edits(unit: Unit, scope: Op | None) -> list[TextEdit]:
+def _edits(unit: Unit, scope: Op | None) -> Steps:
     edits: list[TextEdit] = []
     names: dict[Region, FreshNames] = {}
-    for serial in [scope] if scope else in_text_order(_in_functions(unit.index)):
+    for serial in [scope] if scope else in_text_order(_in_functions(unit)):
         home = body_around(serial, unit.index)
         if home not in names:
             names[home] = FreshNames(home)
@@ -40,7 +48,7 @@ def _edits(unit: Unit, scope: Op | None) -> list[TextEdit]:
         if parsed.dictionary:  # As in LLVM, what is not a clause does not pass to the new op.
             clauses = {*model.spec.attributes, *SEGMENT_SIZES_KEYS}
             edits += keep_entries(unit.buffer, serial, parsed.dictionary, clauses)
-    return keeping_comments(unit.buffer, merged(edits))
+    yield keeping_comments(unit.buffer, merged(edits))
 
 
 def _custom_sizes(serial: Op, model: AccOp, one: str) -> list[TextEdit]:
@@ -62,8 +70,8 @@ def _generic_sizes(serial: Op, model: AccOp, one: str) -> list[TextEdit]:
     return [*edits, append_entry(serial, holder, ", ".join(entries))]
 
 
-def _in_functions(index: Index) -> list[Op]:
-    return [op for op in index.ops_named[_SERIAL] if function_around(op)]
+def _in_functions(unit: Unit) -> list[Op]:
+    return [op for op in unit.index.ops_named[_SERIAL] if function_around(op) and unit.covers(op)]
 
 
 def _offer(_: Unit, op: Op) -> Offer | None:
@@ -80,4 +88,5 @@ LEGALIZE_SERIAL: Final = Pass(
     lambda unit: map(function_around, unit.index.ops_named[_SERIAL]),
     _offer,
     lambda op: op.name == _SERIAL,
+    runs_on=ANY_FUNCTION,
 )

@@ -1,43 +1,121 @@
-"""Reads passes and their options as `mlir-opt`'s command line writes them."""
+"""Reads passes and their options as `mlir-opt`'s command line writes them, and runs them."""
 
 import re
-from typing import Final
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Final, NamedTuple
 
+from acc_lsp.analysis.document import Document
+from acc_lsp.dialect.releases import AUTO
 from acc_lsp.dialect.typos import closest, did_you_mean
-from acc_lsp.passes.base import Options, Pass, PassError
+from acc_lsp.passes.base import ANY_OP, MODULE, Options, Pass, PassError, Unit
 from acc_lsp.passes.registry import PASSES
-
-Step = tuple[Pass, Options]
-"""With only the options that the user gave."""
+from acc_lsp.passes.upstream import UPSTREAM_PASSES
+from acc_lsp.text.buffer import apply_edits
 
 _BOOLEANS: Final = {"": "true", "1": "true", "0": "false"}
-_ELEMENT: Final = re.compile(r"\s*+(?:[\w.]++\s*+(\()|(\))|,|([\w-]++)\s*+(\{[^{}]*+\})?)\s*+")
+_ELEMENT: Final = re.compile(r"\s*+(?:([\w.]++)\s*+\(|(\))|,|([\w-]++)\s*+(\{[^{}]*+\})?)\s*+")
 _ALWAYS_ON: Final = "acc-initialize-fir-analyses"
+_TYPO: Final = 0.9
+"""Upstream's names are so alike that anything less close may be a pass of its own."""
+
+
+class NeedsBuildError(PassError):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"acc-lsp does not have the pass {name}; "
+            "name a build of LLVM that has it with --tools DIR or ACC_LSP_TOOLS"
+        )
+        self.name = name
+
+
+@dataclass(frozen=True)
+class Step:
+    pass_: Pass
+    options: Options
+    """Only those that the user gave."""
+    anchors: tuple[str, ...] = ()
+    """The ops that lead from the top module to those that it runs on."""
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.pass_, self.options))
+
+
+class Outcome(NamedTuple):
+    text: str
+    notes: list[str]
+    """What the passes left undone."""
+
+
+def pass_named(name: str) -> Pass:
+    if name in PASSES:
+        return PASSES[name]
+    meant = None if name in UPSTREAM_PASSES else closest(name, {*PASSES, *UPSTREAM_PASSES}, _TYPO)
+    if meant:
+        raise PassError(f"there is no pass {name}{did_you_mean(meant)}")
+    raise NeedsBuildError(name)
 
 
 def read_step(name: str, written: str) -> Step:
     """`written` is such as `a=1 b`, perhaps in braces."""
-    if name not in PASSES:
-        raise PassError(f"there is no pass {name}{did_you_mean(closest(name, PASSES))}")
-    pass_, given = PASSES[name], {}
+    pass_, given = pass_named(name), {}
     flags = {option.name for option in pass_.options if "true" in option.choices}
     is_braced = written.startswith("{") and written.endswith("}")
     for entry in (written[1:-1] if is_braced else written).split():
         key, _, value = entry.partition("=")
         given[key] = _BOOLEANS.get(value, value.lower()) if key in flags else value
     pass_.with_defaults(given)
-    return pass_, given
+    return Step(pass_, given)
 
 
 def read_pipeline(text: str) -> list[Step]:
-    """Such as `builtin.module(a,func.func(b{c=1}))`. Each pass knows its own anchor."""
+    """Such as `builtin.module(a,func.func(b{c=1}))`."""
     steps: list[Step] = []
-    position = depth = 0
-    while depth >= 0 and (found := _ELEMENT.match(text, position)):
-        opening, closing, name, written = found.groups("")
-        position, depth = found.end(), depth + len(opening) - len(closing)
-        if name and name != _ALWAYS_ON:
-            steps.append(read_step(name, written))
-    if depth or position < len(text):
+    anchors: list[str] = []
+    position = 0
+    while found := _ELEMENT.match(text, position):
+        anchor, closing, name, written = found.groups("")
+        if closing and not anchors:
+            break
+        position = found.end()
+        if anchor:
+            anchors.append(anchor)
+        elif closing:
+            anchors.pop()
+        elif name and name != _ALWAYS_ON:
+            steps.append(_anchored(read_step(name, written), anchors))
+    if anchors or position < len(text):
         raise PassError(f"cannot read the pipeline at character {position + 1}")
     return steps
+
+
+def _anchored(step: Step, anchors: list[str]) -> Step:
+    """A function's pass that stands directly in a module runs on all of its functions."""
+    pass_, path = step.pass_, anchors[1:] if anchors[:1] in ([MODULE], [ANY_OP]) else anchors[:]
+    if path and pass_.is_spelling:
+        raise PassError(f"{pass_.name} is for the whole file, and cannot be nested")
+    if path[-1:] == [ANY_OP]:
+        path[-1] = pass_.runs_on
+    elif path and pass_.runs_on == MODULE != path[-1]:
+        raise PassError(f"{pass_.name} runs on '{MODULE}', and cannot be nested in '{path[-1]}'")
+    return Step(pass_, step.options, tuple(path))
+
+
+def run_pipeline(document: Document, steps: list[Step], device_type: str) -> Outcome:
+    """The caller has made sure that no error in the document makes a pass unsafe."""
+    text, notes = document.buffer.text, list[str]()
+    for number, step in enumerate(steps, 1):
+        pass_, given, anchors = step.pass_, step.options, step.anchors
+        options = pass_.with_defaults(given, device_type)
+        units = [Unit(one.index, document.buffer, options, anchors) for one in document.sections]
+        try:
+            edits = [edit for unit in units for edit in pass_.edits(unit, None)]
+        except PassError as error:
+            raise PassError(f"{pass_.name}: {error}") from None
+        notes += [f"{pass_.name}: {note}" for unit in units for note in unit.notes]
+        if edits:
+            text = apply_edits(document.buffer, edits)
+            document = Document(text, AUTO if pass_.is_spelling else document.release)
+            if document.is_too_large and number < len(steps):
+                raise PassError(f"{pass_.name}: the result is too large for another pass")
+    return Outcome(text, notes)

@@ -5,7 +5,7 @@ from typing import Final
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.dialect import releases
-from acc_lsp.passes.base import Option, Options, Pass, Unit
+from acc_lsp.passes.base import Option, Options, Pass, Steps, Unit
 from acc_lsp.passes.implicit_declare import IMPLICIT_DECLARE
 from acc_lsp.passes.implicit_routine import IMPLICIT_ROUTINE
 from acc_lsp.passes.legalize_serial import LEGALIZE_SERIAL
@@ -18,8 +18,8 @@ from acc_lsp.text.positions import TextEdit
 _TARGET: Final = Option("llvm", releases.MAIN, "the release whose spelling to write", releases.ALL)
 
 
-def _respelt(unit: Unit, _: Op | None) -> list[TextEdit]:
-    return respell(unit.index, unit.buffer, unit.options[_TARGET.name])
+def _respelt(unit: Unit, _: Op | None) -> Steps:
+    yield respell(unit.index, unit.buffer, unit.options[_TARGET.name])
 
 
 def _has_other_spelling(unit: Unit) -> Iterator[bool]:
@@ -53,6 +53,10 @@ PASSES: Final = {
 }
 
 
+def steps_for_file(pass_: Pass, options: Options, document: Document) -> Steps:
+    for section in document.sections:
+        yield from pass_.steps(Unit(section.index, document.buffer, options), None)
+
+
 def edits_for_file(pass_: Pass, options: Options, document: Document) -> list[TextEdit]:
-    units = (Unit(section.index, document.buffer, options) for section in document.sections)
-    return [edit for unit in units for edit in pass_.edits(unit, None)]
+    return [edit for step in steps_for_file(pass_, options, document) for edit in step]

@@ -6,7 +6,7 @@ from typing import Final
 from acc_lsp.analysis.regions import enclosing, is_within
 from acc_lsp.analysis.routines import SPECIALIZED
 from acc_lsp.dialect import traits as t
-from acc_lsp.passes.base import Offer, Option, Pass, Unit, function_around
+from acc_lsp.passes.base import ANY_FUNCTION, Offer, Option, Pass, Steps, Unit, function_around
 from acc_lsp.passes.lowering.function import lower
 from acc_lsp.passes.lowering.targets import (
     CONSTRUCTS,
@@ -22,7 +22,6 @@ from acc_lsp.passes.lowering.targets import (
 from acc_lsp.rewrite.draft import Draft
 from acc_lsp.rewrite.symbols import reference_to
 from acc_lsp.syntax.tree import Op, in_text_order
-from acc_lsp.text.positions import TextEdit
 
 HOST_FALLBACK: Final = Option(
     "enable-host-fallback", "false", "remove every construct, not only orphans", ("false", "true")
@@ -68,7 +67,7 @@ def _device_rules(unit: Unit) -> _Rules:
     def is_placed(op: Op, function: Op) -> bool:
         return _is_specialized(function) or enclosing(op, t.COMPUTE) is not None
 
-    return _Rules(unit, HOST_SIDE | ({ON_DEVICE} if _true_devices(unit) else set()), is_placed)
+    return _Rules(unit, HOST_SIDE | {ON_DEVICE}, is_placed)
 
 
 def _host_rules(unit: Unit) -> _Rules:
@@ -88,7 +87,7 @@ def _true_devices(unit: Unit) -> Container[int]:
     return {int(number) for number in given.split(",") if number}
 
 
-def _edits(unit: Unit, rules: _Rules, scope: Op | None) -> list[TextEdit]:
+def _edits(unit: Unit, rules: _Rules, scope: Op | None) -> Steps:
     wanted: Wanted = rules.wants
     if scope is None:
         chosen = select(rules.candidates(), wanted, unit.index)
@@ -97,11 +96,11 @@ def _edits(unit: Unit, rules: _Rules, scope: Op | None) -> list[TextEdit]:
     by_function: dict[Op | None, list[Op]] = {}
     for op in in_text_order(chosen):
         by_function.setdefault(function_around(op), []).append(op)
-    draft = Draft(unit.buffer)
     for function, ops in by_function.items():
-        if function:
+        if function and unit.covers(function):
+            draft = Draft(unit.buffer)
             lower(unit, function.regions[0], ops, draft, _true_devices(unit))
-    return draft.finish()
+            yield draft.finish()
 
 
 def _outermost(op: Op, names: Container[str]) -> Op | None:
@@ -166,6 +165,7 @@ def _pass(
         offer,
         lambda op: op.name in _EVERYTHING,
         (option,),
+        runs_on=ANY_FUNCTION,
     )
 
 

@@ -11,7 +11,7 @@ from acc_lsp.analysis.levels import routine_level
 from acc_lsp.analysis.regions import has_body
 from acc_lsp.analysis.routines import ROUTINE, ROUTINE_INFO, SPECIALIZED, copies_of
 from acc_lsp.dialect import traits as t
-from acc_lsp.passes.base import DEVICE_TYPE, Offer, Pass, Unit
+from acc_lsp.passes.base import DEVICE_TYPE, Offer, Pass, Steps, Unit
 from acc_lsp.passes.device_symbols import is_bound
 from acc_lsp.rewrite.attributes import add_attribute
 from acc_lsp.rewrite.comments import COMMENT
@@ -54,7 +54,7 @@ def _copied_under_alias(index: Index) -> set[str]:
 
 def _routines(unit: Unit, scope: Op | None) -> Iterable[Op]:
     if scope is None:
-        return unit.index.ops_named[ROUTINE]
+        return filter(unit.covers, unit.index.ops_named[ROUTINE])
     return [scope] if scope.name == ROUTINE else unit.index.symbols.routines_naming(scope)
 
 
@@ -63,7 +63,7 @@ def _level(unit: Unit, routine: Op) -> str:
     return (model and routine_level(model, unit.options[DEVICE_TYPE.name])) or "seq"
 
 
-def _edits(unit: Unit, scope: Op | None) -> list[TextEdit]:
+def _edits(unit: Unit, scope: Op | None) -> Steps:
     edits: list[TextEdit] = []
     buffer, taken = unit.buffer, _bound_names(unit)
     suffixes: dict[str, Iterator[int]] = {}
@@ -76,7 +76,7 @@ def _edits(unit: Unit, scope: Op | None) -> list[TextEdit]:
         link = f"{reference(routine.symbol or '')}, <{level}>, {quoted(original)}"
         copy = _copy(buffer, function, name, f"{SPECIALIZED} = #{SPECIALIZED}<{link}>")
         edits.append(insert_after(buffer, function, [copy]))
-    return merged(edits)
+    yield merged(edits)
 
 
 def _bound_names(unit: Unit) -> set[str]:

@@ -3,6 +3,7 @@
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
 from acc_lsp.dialect.releases import WRONG_SPELLING
+from acc_lsp.passes.base import PassError
 from acc_lsp.passes.respell.moves import Mover
 from acc_lsp.passes.respell.source import Change, Source, misspelt_enums
 from acc_lsp.passes.respell.waits import wait_changes
@@ -10,7 +11,7 @@ from acc_lsp.rewrite.comments import keeping_comments
 from acc_lsp.rewrite.layout import gap
 from acc_lsp.syntax.parsed import ParsedOp, Span
 from acc_lsp.syntax.tree import Op
-from acc_lsp.text.buffer import Buffer
+from acc_lsp.text.buffer import Buffer, apply_edits
 from acc_lsp.text.positions import TextEdit
 
 
@@ -22,6 +23,18 @@ def respell(index: Index, buffer: Buffer, target: str) -> list[TextEdit]:
         if op.parsed.model or "#acc" in op.parsed.template.text:
             edits += _edits(Source(op, buffer, target), index, confirmed)
     return edits
+
+
+def respell_text(text: str, target: str) -> str | None:
+    """The text of whole ops. None if one cannot be read, or not written for the target."""
+    document = Document(text)
+    index = document.sections[0].index
+    if any(op.parsed.broken for op in index.root.walk()):
+        return None
+    try:
+        return apply_edits(document.buffer, respell(index, document.buffer, target))
+    except PassError:
+        return None
 
 
 def is_rejected_for_spelling(op: Op, target: str) -> bool:

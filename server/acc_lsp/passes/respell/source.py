@@ -28,6 +28,13 @@ def misspelt_enums(target: str) -> re.Pattern[str]:
     return _OLDER_ENUM if target == MAIN else _MAIN_ENUM
 
 
+def respell_enums(text: str, target: str) -> str:
+    """In any piece of IR, such as `#acc<data_clause acc_copy>` to `#acc.data_clause<acc_copy>`."""
+    return misspelt_enums(target).sub(
+        lambda found: spell_attribute(found[1], found[2], target) if found[1] else found[0], text
+    )
+
+
 class Source:
     def __init__(self, op: Op, buffer: Buffer, target: str) -> None:
         self.op = op
@@ -46,12 +53,7 @@ class Source:
 
     def text(self, span: Span) -> str:
         """With its enum attributes in the target's spelling."""
-        return self._enum.sub(
-            lambda found: (
-                spell_attribute(found[1], found[2], self.target) if found[1] else found[0]
-            ),
-            self.written(span),
-        )
+        return respell_enums(self.written(span), self.target)
 
     def enum_changes(self) -> list[Change]:
         found = self._enum.finditer(self.op.parsed.template.text)
