@@ -18,18 +18,18 @@ FAULTY_SERVER = """
 import sys
 from acc_lsp.__main__ import main
 from acc_lsp.checks.rule import check
-from acc_lsp.lsp import features
+from acc_lsp.lsp.features import hover
 
 @check("acc.init")
 def faulty_check(op, index):
     raise ValueError("a faulty check")
 
-def register(server, others=features.register):
+def register(server, others=hover.register):
     others(server)
     server.answers("textDocument/linkedEditingRange")(lambda *_: 1 / 0)
     server.lists("textDocument/documentColor")(lambda *_: [1 / 0])
 
-features.register = register
+hover.register = register
 sys.exit(main())
 """
 

@@ -1,25 +1,39 @@
 """The server's state, and how features register their handlers."""
 
+from __future__ import annotations
+
 import logging
-from collections.abc import Callable, Iterable
-from typing import Any, Final, TypeVar
+from collections import defaultdict
+from collections.abc import Callable, Generator, Iterable
+from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException, JsonRpcInternalError
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from acc_lsp import __version__
-from acc_lsp.lsp.documents import Json, OpenDocument
-from acc_lsp.lsp.jobs import Job, list_in_steps
-from acc_lsp.lsp.protocol import Protocol
-from acc_lsp.project.settings import Settings
-from acc_lsp.text.positions import TextEdit
+from acc_lsp.lsp import offers
+from acc_lsp.lsp.jobs import Job, encode, list_in_steps
+from acc_lsp.lsp.loading import Loader
+from acc_lsp.lsp.loop import Loop, Pausing
+from acc_lsp.lsp.protocol import Protocol, tolerant_converter
+
+if TYPE_CHECKING:
+    from acc_lsp.lsp.documents import Json, OpenDocument
+    from acc_lsp.project.settings import Settings
+    from acc_lsp.text.positions import TextEdit
 
 logger: Final = logging.getLogger(__name__)
 
 Params = TypeVar("Params")
 Result = TypeVar("Result")
-Handler = Callable[[OpenDocument, Params], Result]
+Function = TypeVar("Function", bound=Callable[..., Any])
+Handler = Callable[["OpenDocument", Params], Result]
+
+_BEFORE_ALL_IS_LOADED: Final = frozenset(
+    {types.INITIALIZED, types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE}
+)
+"""The notifications that a feature may miss. `Server.when_opened` makes up for it."""
 
 
 def request_failed(reason: str) -> JsonRpcException:
@@ -31,17 +45,59 @@ def content_modified() -> JsonRpcException:
     return JsonRpcException("the document has changed", types.LSPErrorCodes.ContentModified)
 
 
+def _encoded(steps: Pausing[object]) -> Pausing[str]:
+    return encode((yield from steps))
+
+
+def _as_answer(result: object, uri: str | None, *, survives_edits: bool) -> object:
+    return Job(_encoded(result), uri, survives_edits) if isinstance(result, Generator) else result
+
+
 class Server(LanguageServer):
     protocol: Protocol
+    initialize_params: types.InitializeParams
+    settings_for: Callable[[str], Settings]
 
     def __init__(self) -> None:
-        super().__init__("acc-lsp", __version__, protocol_cls=Protocol)
+        super().__init__(
+            "acc-lsp", __version__, protocol_cls=Protocol, converter_factory=tolerant_converter
+        )
+        self.loop = Loop()
+        self.urgent = self.loop.urgent
         self.documents: dict[str, OpenDocument] = {}
-        self.urgent: dict[str, Callable[[], None]] = {}
-        """What to do as soon as no message is waiting. A later entry replaces one with its key."""
         self.dropped_lines = 0
         """Of the trees that have gone since the last full collection."""
-        self.settings_for: Callable[[str], Settings] = lambda _: Settings()
+        self.lens_sources: list[Callable[[OpenDocument], Iterable[Json | None]]] = []
+        """Each yields what `lenses.lens` makes, or None for a chance to pause."""
+        self.handlers: dict[str, list[Callable[[Any], object]]] = defaultdict(list)
+        """By method. A request has one, and a notification any number."""
+        self.commands: dict[str, Callable[..., object]] = {}
+        self._loader = Loader(self)
+        self.feature(types.WORKSPACE_EXECUTE_COMMAND)(self._execute)
+
+    def initialize(self, params: types.InitializeParams) -> None:
+        """Tells pygls what we offer, from which it works out the server's capabilities."""
+        self.initialize_params = params
+        client = params.capabilities.text_document or types.TextDocumentClientCapabilities()
+        for method, options in offers.methods(client).items():
+            super().feature(method, options)(lambda _: None)
+        for name in offers.COMMANDS:
+            super().command(name)(lambda: None)
+        for listener in self.handlers.get(types.INITIALIZE, ()):
+            listener(params)
+        self._loader.load_when_idle()
+
+    def load_features(self) -> None:
+        """Call before an answer to which other features may contribute."""
+        self._loader.load_until(lambda: False)
+
+    def handler_of(self, method: str) -> Callable[[Any], object] | None:
+        self._loader.load_until(lambda: method in self.handlers)
+        return self.handlers[method][0] if method in self.handlers else None
+
+    def listeners_of(self, method: str) -> list[Callable[[Any], object]]:
+        self._loader.load_until(lambda: method in _BEFORE_ALL_IS_LOADED and method in self.handlers)
+        return list(self.handlers.get(method, ()))
 
     def supports(self, capability: str) -> Any:
         """A client capability by its dotted path, such as `workspace.apply_edit`."""
@@ -50,15 +106,78 @@ class Server(LanguageServer):
             found = getattr(found, name, None)
         return found
 
+    def feature(self, method: str, options: object = None) -> Callable[[Function], Function]:  # noqa: ARG002
+        """Registers the handler of a request, or one more listener to a notification."""
+
+        def register(handler: Function) -> Function:
+            self.handlers[method].append(handler)
+            return handler
+
+        return register
+
+    def when_opened(self, listener: Callable[[OpenDocument], None]) -> None:
+        """Calls it for each document that is open already, and for each that opens later."""
+
+        @self.feature(types.TEXT_DOCUMENT_DID_OPEN)
+        def did_open(params: types.DidOpenTextDocumentParams) -> None:
+            listener(self.documents[params.text_document.uri])
+
+        for opened in list(self.documents.values()):
+            listener(opened)
+
+    def command(self, name: str) -> Callable[[Function], Function]:
+        """Registers a command. If it is a generator it runs in steps, and survives edits."""
+
+        def register(handler: Function) -> Function:
+            self.commands[name] = handler
+            return handler
+
+        return register
+
+    def document_command(
+        self, name: str, *, survives_edits: bool = False
+    ) -> Callable[[Handler[Json, object]], Handler[Json, object]]:
+        """Registers a command whose one argument is an object with an open document's `uri`.
+
+        If it is a generator it runs in steps, and by default an edit to the document abandons it.
+        """
+
+        def register(handler: Handler[Json, object]) -> Handler[Json, object]:
+            @self.command(name)
+            def handle(*arguments: Any) -> object:
+                if len(arguments) != 1 or not isinstance(arguments[0], dict):
+                    raise JsonRpcInvalidParams("expected one argument: an object with a `uri`")
+                opened = self.documents.get(str(arguments[0].get("uri")))
+                if opened is None:
+                    raise request_failed("that document is not open")
+                result = handler(opened, arguments[0])
+                return _as_answer(result, opened.uri, survives_edits=survives_edits)
+
+            return handler
+
+        return register
+
+    def _execute(self, params: types.ExecuteCommandParams) -> object:
+        self.load_features()
+        handler = self.commands.get(params.command)
+        if handler is None:
+            raise JsonRpcInvalidParams(f"there is no command {params.command!r}")
+        return _as_answer(handler(*params.arguments or ()), None, survives_edits=True)
+
     def answers(
         self, method: str, options: object = None
     ) -> Callable[[Handler[Params, object]], Handler[Params, object]]:
-        """Registers a request about a document, to be answered at once, in plain JSON."""
+        """Registers a request about a document, to be answered in plain JSON.
+
+        If the handler is a generator it runs in steps, and an edit to the document abandons it.
+        """
 
         def register(handler: Handler[Params, object]) -> Handler[Params, object]:
             def handle(params: Any) -> object:
                 opened = self.documents.get(params.text_document.uri)
-                return handler(opened, params) if opened else None
+                if opened is None:
+                    return None
+                return _as_answer(handler(opened, params), opened.uri, survives_edits=False)
 
             self.feature(method, options)(handle)
             return handler
@@ -98,28 +217,10 @@ class Server(LanguageServer):
 
     @property
     def has_work(self) -> bool:
-        return bool(self.urgent or self.protocol.jobs)
+        return self.loop.has_work
 
     def work(self) -> None:
-        """Does one urgent thing, or else one step of a job. Jobs take turns."""
-        if self.urgent:
-            try:
-                self.urgent.pop(next(iter(self.urgent)))()
-            except Exception:
-                logger.exception("updating diagnostics failed")
-            return
-        jobs = self.protocol.jobs
-        msg_id = next((key for key, job in jobs.items() if job.survives_edits), next(iter(jobs)))
-        job = jobs.pop(msg_id)
-        try:
-            next(job.steps)
-        except StopIteration as done:
-            self.protocol.answer(msg_id, done.value)
-        except Exception as error:
-            logger.exception("request %s failed", msg_id)
-            self.protocol.refuse(msg_id, JsonRpcInternalError(repr(error)))
-        else:
-            jobs[msg_id] = job
+        self.loop.work()
 
     def report_server_error(self, error: Exception, source: object) -> None:  # noqa: ARG002
         """A fault costs its request and a line in the log, not a pop-up."""

@@ -1,96 +1,113 @@
-"""The server's loop. Waiting messages come first, then diagnostics, then steps of other answers."""
+"""Connects the loop to standard input and output, and ends it when the client has gone."""
 
-import logging
 import os
+import signal
 import sys
 import threading
-from collections.abc import Callable
-from queue import Empty, SimpleQueue
-from typing import Any, Final, cast
+from functools import partial
+from typing import Any, Final, NoReturn, cast
 
-from pygls.exceptions import JsonRpcException
+from lsprotocol import types
+from pygls.exceptions import JsonRpcParseError
 from pygls.io_ import StdoutWriter, run
 from pygls.protocol import JsonRPCProtocol
 
+from acc_lsp.lsp.loop import Loop
 from acc_lsp.lsp.server import Server
 
-logger: Final = logging.getLogger(__name__)
-
-_IDLE_SECONDS: Final = 0.3
 # The reading thread waits this long for its turn while the main thread works.
 _SWITCH_SECONDS: Final = 0.0002
+_WATCH_SECONDS: Final = 2
+
+
+def _end(*_: object) -> NoReturn:
+    raise SystemExit(1)
 
 
 class _Output(StdoutWriter):
+    def __init__(self, loop: Loop) -> None:
+        super().__init__(sys.stdout.buffer)
+        self._loop = loop
+
     def write(self, data: bytes) -> None:
         try:
             super().write(data)
         except OSError:
-            os._exit(1)  # The editor has gone, and pygls would log that and carry on.
+            self._loop.call_soon(_end)  # The editor has gone, and pygls would carry on.
 
 
 class _Input:
-    """Ends where a message is cut short, instead of passing half of it on."""
-
     def readline(self) -> bytes:
-        return sys.stdin.buffer.readline()
+        """A header, in the one spelling that pygls knows."""
+        line = sys.stdin.buffer.readline()
+        name, colon, value = line.partition(b":")
+        return b"%s: %s\r\n" % (name.title(), value.strip()) if colon else line
 
     def read(self, n: int) -> bytes:
+        """Ends where a message is cut short, instead of passing half of it on."""
         body = sys.stdin.buffer.read(n)
         return body if len(body) == n else b""
 
 
-class _Inbox:
-    """Stands in for the protocol in pygls's reading loop, and queues what that would handle."""
+class _Reader:
+    """Stands in for the protocol in pygls's reading loop, and hands each message to ours."""
 
     def __init__(self, server: Server) -> None:
+        self._loop = server.loop
         self._protocol = server.protocol
-        self.queue: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
 
     def structure_message(self, data: dict[str, Any]) -> Any:
         return data
 
-    def handle_message(self, data: dict[str, Any]) -> None:
-        self.queue.put(lambda: self._handle(data))
+    def handle_message(self, data: object) -> None:
+        self._loop.call_soon(partial(self._protocol.receive, data))
 
-    def _handle(self, data: dict[str, Any]) -> None:
-        protocol = self._protocol
-        try:
-            protocol.handle_message(protocol.structure_message(data))
-        except JsonRpcException as error:
-            if "id" in data and "method" in data:
-                protocol.refuse(data["id"], error)
-        except Exception:
-            logger.exception("a message could not be handled")
+    def _not_json(self, *_: object) -> None:
+        self._loop.call_soon(partial(self._protocol.refuse, None, JsonRpcParseError()))
 
     def read_until_closed(self) -> None:
         try:
-            run(threading.Event(), _Input(), cast("JsonRPCProtocol", self))
+            protocol = cast("JsonRPCProtocol", self)
+            run(threading.Event(), _Input(), protocol, error_handler=self._not_json)
         finally:
-            self.queue.put(None)
+            self._loop.call_soon(_end)
 
 
-def run_on_stdio(server: Server, when_first_idle: Callable[[], None]) -> int:
-    """Returns the exit status."""
-    sys.setswitchinterval(_SWITCH_SECONDS)
-    server.protocol.set_writer(_Output(sys.stdout.buffer))
-    inbox = _Inbox(server)
-    threading.Thread(target=inbox.read_until_closed, daemon=True).start()
-    timeout: float | None = _IDLE_SECONDS
+def _is_alive(process_id: int) -> bool:
     try:
-        while True:
-            if server.has_work and inbox.queue.empty():
-                server.work()
-                continue
-            try:
-                handle = inbox.queue.get(timeout=timeout)
-            except Empty:
-                timeout = None
-                when_first_idle()
-                continue
-            if handle is None:
-                return 1
-            handle()
+        os.kill(process_id, 0)
+    except PermissionError:
+        return True
+    except (OSError, OverflowError):
+        return False
+    return True
+
+
+def _end_with(loop: Loop, process_id: int | None) -> None:
+    """For a client that leaves our input open when it dies, as one behind a wrapper does."""
+
+    def look(watched: int) -> None:
+        if not _is_alive(watched):
+            _end()
+        loop.call_later((_end_with, watched), _WATCH_SECONDS, partial(look, watched))
+
+    # A process that we cannot see from the start is outside our container. On Windows, signal 0
+    # is Ctrl+C.
+    if os.name == "posix" and process_id and process_id > 0 and _is_alive(process_id):
+        look(process_id)
+
+
+def run_on_stdio(server: Server, client_process_id: int | None) -> int:
+    """Returns the exit status."""
+    loop = server.loop
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    signal.signal(signal.SIGTERM, _end)
+    server.protocol.set_writer(_Output(loop))
+    threading.Thread(target=_Reader(server).read_until_closed, daemon=True).start()
+    server.feature(types.INITIALIZE)(lambda params: _end_with(loop, params.process_id))
+    try:
+        _end_with(loop, client_process_id)
+        loop.run()
     except SystemExit as ending:
         return 1 if ending.code else 0
     except KeyboardInterrupt:

@@ -1,0 +1,82 @@
+"""Code lenses from all features, and the command of those that lead to other places."""
+
+from collections.abc import Iterator
+from typing import Any, Final
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
+
+from acc_lsp.lsp.documents import Json, OpenDocument
+from acc_lsp.lsp.loop import Pausing
+from acc_lsp.lsp.server import Server
+from acc_lsp.lsp.waiting import result_of
+from acc_lsp.lsp.window import show_location
+from acc_lsp.text.positions import Range
+
+SHOW_LOCATIONS: Final = "acc-lsp.showLocations"
+
+_MAX_TITLE: Final = 60
+
+SCHEMAS: Final[dict[str, Json]] = {
+    SHOW_LOCATIONS: {
+        "description": "Opens one of some places, and asks which if there are several. The "
+        "arguments are a lens's document, its position, and the places as LSP locations.",
+        "type": "object",
+        "properties": {
+            "arguments": {
+                "type": "array",
+                "prefixItems": [{"type": "string"}, {"type": "object"}, {"type": "array"}],
+                "minItems": 3,
+                "maxItems": 3,
+            },
+            "result": {"type": "null"},
+        },
+        "required": ["arguments", "result"],
+    }
+}
+
+
+def lens(opened: OpenDocument, extent: Range, title: str, command: str, *arguments: object) -> Json:
+    """So that it works in any client, the command is the server's, and shows its own result."""
+    return {
+        "range": opened.json_range(extent),
+        "command": {"title": title, "command": command, "arguments": arguments},
+    }
+
+
+def link(opened: OpenDocument, extent: Range, title: str, locations: list[Json]) -> Json:
+    """A lens that leads to other places."""
+    start = opened.json_position(extent.start)
+    return lens(opened, extent, title, SHOW_LOCATIONS, opened.uri, start, locations)
+
+
+def _title(server: Server, location: Json) -> str:
+    uri, line = location["uri"], location["range"]["start"]["line"]
+    opened = server.documents.get(uri)
+    if opened and line < len(opened.document.buffer.lines):
+        return f"{line + 1}: {opened.document.buffer.line(line).strip()[:_MAX_TITLE]}"
+    return f"{uri}:{line + 1}"
+
+
+def register(server: Server) -> None:
+    @server.lists(types.TEXT_DOCUMENT_CODE_LENS)
+    def code_lenses(opened: OpenDocument, _: types.CodeLensParams) -> Iterator[Json | None]:
+        server.load_features()
+        for source in server.lens_sources:
+            yield from source(opened)
+
+    @server.command(SHOW_LOCATIONS)
+    def show_locations(*arguments: Any) -> Pausing[None]:
+        try:
+            _, _, locations = arguments
+            choices = {_title(server, location): location for location in locations}
+        except (KeyError, TypeError, ValueError):
+            raise JsonRpcInvalidParams("expected a URI, a position and locations") from None
+        title = next(iter(choices), None)
+        if len(choices) > 1:
+            items = [types.MessageActionItem(one) for one in choices]
+            question = types.ShowMessageRequestParams(types.MessageType.Info, "Go to", items)
+            chosen = yield from result_of(server.window_show_message_request(question))
+            title = chosen.title if chosen else None
+        if title in choices:
+            show_location(server, choices[title]["uri"], choices[title]["range"])
