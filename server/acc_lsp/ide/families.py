@@ -11,13 +11,13 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import level_name
 from acc_lsp.analysis.routines import (
     ROUTINE,
-    SPECIALIZED,
     routine_of_copy,
     routines_of,
     specialization_of,
 )
-from acc_lsp.ide.names import NameKind, mention_at, symbol_uses
+from acc_lsp.ide.names import NameKind, mention_at
 from acc_lsp.ide.places import defines_symbol, offset_at
+from acc_lsp.ide.symbol_uses import specialized_copies, symbol_uses
 from acc_lsp.rewrite.symbols import reference
 from acc_lsp.syntax.tree import Op, in_text_order
 from acc_lsp.text.positions import Position
@@ -40,12 +40,6 @@ class Family(NamedTuple):
     original: Op | None
     routines: list[Op]
     copies: list[Copy]
-
-
-def specialized_copies(index: Index) -> list[Op]:
-    definitions = index.symbols.definitions
-    named = (op for name in definitions for op in definitions[name])
-    return [op for op in named if SPECIALIZED in op.parsed.attributes]
 
 
 def as_copy(function: Op, index: Index) -> Copy | None:

@@ -8,8 +8,9 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import level_name, routine_level
 from acc_lsp.analysis.routines import ROUTINE, routines_of
 from acc_lsp.dialect import traits as t
-from acc_lsp.ide.families import Families, as_copy, specialized_copies
+from acc_lsp.ide.families import Families, as_copy
 from acc_lsp.ide.places import landmarks
+from acc_lsp.ide.symbol_uses import specialized_copies
 from acc_lsp.syntax.tree import Op, in_text_order
 
 

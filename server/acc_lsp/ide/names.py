@@ -6,18 +6,10 @@ from typing import NamedTuple
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
-from acc_lsp.analysis.routines import (
-    ROUTINE_INFO,
-    SPECIALIZED,
-    linked,
-    own_attribute,
-    specialization_of,
-)
-from acc_lsp.analysis.symbols import path_spans
 from acc_lsp.analysis.values import implied_definition, resolve
-from acc_lsp.dialect.model import model_of
 from acc_lsp.ide.places import Caret, Place, carets_at
-from acc_lsp.syntax.parsed import ALIAS, LABEL, Kind, Span, Use
+from acc_lsp.ide.symbol_uses import symbol_uses
+from acc_lsp.syntax.parsed import ALIAS, LABEL, Span, Use
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import Position
 
@@ -98,30 +90,3 @@ def _use(op: Op, use: Use) -> Mention:
     if implied and (value is None or implied[0].extent.end <= value.op.start):
         definition = Place(implied[0], _sigil(implied[1]))
     return Mention(NameKind.VALUE, Place(op, _sigil(use)), definition)
-
-
-def symbol_uses(op: Op, index: Index) -> Iterator[tuple[Span, Op | None]]:
-    """Each part of each reference, and each string that names a function, with what it names."""
-    for reference in op.parsed.references:
-        parts, targets = path_spans(op, reference), list(index.symbols.follow(op, reference))
-        if _names_a_routine(op, reference):
-            targets[-1] = linked(op, reference, index)
-        yield from zip(parts, targets, strict=True)
-    for span in strings_naming_symbols(op):
-        name = op.string(span)
-        found = index.symbols.named(op, name)
-        if found in (None, op):
-            found = index.symbols.outside_gpu_module(op, name) or found
-        yield span, found
-
-
-def strings_naming_symbols(op: Op) -> list[Span]:
-    """The original's name in `specialized_routine`, and the strings in `bind(...)`."""
-    link, model = specialization_of(op), model_of(op.parsed)
-    strings = ([link.original] if link else []) + (model.items("bindStrName") if model else [])
-    return [string.span for string in strings if string.kind is Kind.STRING]
-
-
-def _names_a_routine(op: Op, reference: Span) -> bool:
-    links = (own_attribute(op, name) for name in (ROUTINE_INFO, SPECIALIZED))
-    return any(item.span == reference for link in links if link for item in link.items)

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from acc_lsp.analysis.index import Index
-from acc_lsp.analysis.routines import ROUTINE
 from acc_lsp.analysis.values import argument_region
-from acc_lsp.ide.families import specialized_copies
-from acc_lsp.ide.names import Mention, NameKind, mentions_in, strings_naming_symbols
+from acc_lsp.ide.names import Mention, NameKind, mentions_in
 from acc_lsp.ide.places import Place
+from acc_lsp.ide.symbol_uses import ops_naming
 from acc_lsp.syntax.tree import Op, Region, in_text_order
 
 
@@ -35,12 +34,7 @@ def value_scope(definition: Place) -> list[Region]:
 def _suspects(wanted: Mention, definition: Place, index: Index) -> Iterator[Op | None]:
     definer, name = definition.op, wanted.name
     if wanted.kind is NameKind.SYMBOL:
-        by_string = [
-            op
-            for op in (*specialized_copies(index), *index.ops_named[ROUTINE])
-            if any(op.string(span) == name for span in strings_naming_symbols(op))
-        ]
-        yield from in_text_order([definer, *index.symbols.referrers[name], *by_string])
+        yield from in_text_order([definer, *ops_naming(name, index)])
     elif wanted.kind is NameKind.BLOCK:
         for op in definer.region.ops:
             yield op if op is definer or op.parsed.successors else None

@@ -9,8 +9,10 @@ from acc_lsp.analysis.values import mentions
 from acc_lsp.ide.names import Mention, NameKind, mention_at
 from acc_lsp.ide.occurrences import occurrences, value_scope
 from acc_lsp.ide.places import Place
+from acc_lsp.ide.symbol_uses import ops_naming, symbol_uses
 from acc_lsp.rewrite.symbols import quoted, reference
 from acc_lsp.syntax.attributes import unquote
+from acc_lsp.syntax.parsed import Span
 from acc_lsp.syntax.tokens import is_string
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import Position, TextEdit
@@ -55,8 +57,47 @@ def rename(document: Document, position: Position, typed: str) -> list[TextEdit]
     rival = _rival(wanted.definition, sigil, name, index)
     if rival:
         raise RenameError(f"{sigil}{name} is already taken, on line {rival.line + 1}")
-    places = (mention.place for mention in filter(None, occurrences(wanted, index)))
+    if captured := _captured(wanted, sigil, name, index):
+        line = captured.line + 1
+        raise RenameError(f"line {line} already names {sigil}{name}, and would then mean this one")
+    places = [mention.place for mention in filter(None, occurrences(wanted, index))]
+    if sigil == "@":
+        _require_one_meaning(places, op, name, index)
     return [TextEdit(place.range, _spelled(place, name)) for place in places]
+
+
+def _captured(wanted: Mention, sigil: str, name: str, index: Index) -> Op | None:
+    """An op that has the new name already, and would come to mean the renamed thing by it."""
+    definition = wanted.definition or wanted.place
+    if sigil == "@":
+        for op in ops_naming(name, index):
+            for span, target in symbol_uses(op, index, {name: wanted.name}):
+                if target is definition.op and op.string(span) == name:
+                    return op
+        return None
+    if sigil == "%":
+        near = (op for scope in value_scope(definition) for op in mentions(scope, {name}, []))
+        found = (op for op in near if any(op.names[use.hole] == name for use in op.parsed.uses))
+    elif sigil == "^":
+        ops = definition.op.region.ops
+        found = (op for op in ops if sigil + name in map(op.text, op.parsed.successors))
+    else:
+        found = (op for op in index.root.walk() if sigil + name in map(op.text, op.parsed.aliases))
+    return next(found, None)
+
+
+def _require_one_meaning(places: list[Place], definer: Op, name: str, index: Index) -> None:
+    """No mention may also stand for another symbol, now or under the new name."""
+    spans_by_op: dict[Op, set[Span]] = {}
+    for op, span in places:
+        spans_by_op.setdefault(op, set()).add(span)
+    for op, spans in spans_by_op.items():
+        for instead in ({}, {definer.symbol or "": name}):
+            for span, other in symbol_uses(op, index, instead):
+                if other and other is not definer and span in spans:
+                    verb = "would then mean" if instead else "also means"
+                    where = f"line {op.line + 1} {verb} the symbol on line {other.line + 1}"
+                    raise RenameError(f"the name on {where}")
 
 
 def _spelled(place: Place, name: str) -> str:
