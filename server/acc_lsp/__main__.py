@@ -5,10 +5,10 @@ import sys
 from acc_lsp.cli.main import run
 
 
-def _serve(_client_process: int | None) -> int:
+def _serve(client_process: int | None) -> int:
     from acc_lsp.lsp.main import serve
 
-    return serve()
+    return serve(client_process)
 
 
 def main() -> int:

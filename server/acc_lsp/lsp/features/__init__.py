@@ -1,34 +1,6 @@
 """The handlers of editor features. Each turns a query of the `ide` layer into JSON."""
 
-from acc_lsp.lsp.features import (
-    calls,
-    completion,
-    highlighting,
-    hints,
-    hover,
-    lenses,
-    navigation,
-    rename,
-    sources,
-    structure,
-)
 from acc_lsp.lsp.server import Server
-
-
-def register(server: Server) -> None:
-    for feature in (
-        calls,
-        completion,
-        highlighting,
-        hints,
-        hover,
-        lenses,
-        navigation,
-        rename,
-        sources,
-        structure,
-    ):
-        feature.register(server)
 
 
 def refresh(server: Server) -> None:
