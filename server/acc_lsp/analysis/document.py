@@ -1,21 +1,24 @@
-"""A document: its text, and a tree and an index for each `// -----` section."""
+"""A document: its text, and a tree and an index for each section."""
 
 import gc
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import Final
 
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.splitting import Extent, Splitting
 from acc_lsp.dialect.grammar import READER
 from acc_lsp.dialect.releases import AUTO
+from acc_lsp.lit.script import DEFAULT_MARKER, Script, ScriptReader
 from acc_lsp.syntax.limits import MAX_CHARACTERS, TooDeepError
 from acc_lsp.syntax.section_tree import SectionTree, TreeChange
 from acc_lsp.syntax.tree import Op, Region
-from acc_lsp.text.buffer import LEADING_SPACE, Buffer
+from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import LineChange, Position, Range
 
-SEPARATOR: Final = "// -----"
+SEPARATOR: Final = DEFAULT_MARKER
 
 
 @contextmanager
@@ -31,11 +34,11 @@ def collector_paused() -> Iterator[None]:
 
 
 class Section:
-    """The lines `first` to `stop` of a document. Any separator is the line before them."""
+    """The lines `first` to `stop` of a document. Any marker or header is the line before them."""
 
-    def __init__(self, lines: list[str], first: int, stop: int, release: str) -> None:
+    def __init__(self, lines: list[str], extent: Extent, release: str) -> None:
         self._lines = lines
-        self.stop = stop
+        first, self.stop, self.dump, self.is_fragment, self.stray = extent
         self._read(first, release)
 
     def _read(self, first: int, release: str) -> None:
@@ -48,7 +51,7 @@ class Section:
         except TooDeepError as error:
             self._tree = SectionTree(READER, self._lines, first, first)
             self.refusal = error.line - first, str(error)
-        self.index = Index(self._tree.root, release)
+        self.index = Index(self._tree.root, release, is_fragment=self.is_fragment)
 
     @property
     def root(self) -> Region:
@@ -57,6 +60,13 @@ class Section:
     @property
     def first(self) -> int:
         return self._tree.root.first_line
+
+    @property
+    def extent(self) -> Extent:
+        return Extent(self.first, self.stop, self.dump, self.is_fragment, self.stray)
+
+    def holds(self, change: LineChange) -> bool:
+        return self.first <= change.first and change.old_stop <= self.stop
 
     def shift(self, lines: int) -> None:
         self._tree.root.first_line += lines
@@ -80,17 +90,37 @@ class Document:
     def __init__(self, text: str, release: str = AUTO) -> None:
         self.buffer = Buffer(text)
         self.release = release
+        self.edits = 0
+        """How many it has had."""
+        self._script = ScriptReader(self.buffer.lines)
+        self._splitting = Splitting.of(Script())
         self._sections: list[Section] = []
         self._pending: LineChange | None = None
+        self._is_dump = False
+        self._must_split = False
 
     @property
     def is_too_large(self) -> bool:
         return self.buffer.size > MAX_CHARACTERS
 
-    def edit(self, extent: Range, text: str) -> None:
+    @property
+    def script(self) -> Script:
+        """Its `RUN` lines. The same object until one of them changes or moves."""
+        return self._script.script
+
+    def edit(self, extent: Range, text: str) -> LineChange:
         """Changes only the text. Edits are read together, when the sections are next asked for."""
+        start, end = sorted(map(self.buffer.clamp, extent))
+        above = max(start.line - 1, 0)  # The edit may complete a CRLF there.
+        old = self.buffer.lines[above : end.line + 1]
         change = self.buffer.replace(extent, text)
+        removed = old[change.first - above : change.old_stop - above]
+        self.edits += 1
+        self._script.update(change)
         self._pending = self._pending.then(change) if self._pending else change
+        changed = chain(removed, self.buffer.lines[change.first : change.new_stop])
+        self._must_split |= self._splitting.depends_on(changed, is_dump=self._is_dump)
+        return change
 
     def set_release(self, release: str) -> None:
         if release != self.release:
@@ -106,7 +136,7 @@ class Document:
         return self._sections
 
     def section_at(self, line: int) -> Section:
-        """A separator counts to the section above it."""
+        """A line between two sections counts to the one above it."""
         return self.sections[_number_at(self.sections, line)]
 
     def sections_between(self, first: int, last: int) -> list[Section]:
@@ -117,38 +147,40 @@ class Document:
         return self.section_at(position.line).root.op_at(position)
 
     def _updated(self, sections: list[Section], change: LineChange | None) -> list[Section]:
-        lines = self.buffer.lines
+        lines, splitting = self.buffer.lines, Splitting.of(self.script)
         if self.is_too_large:
-            return self._read(0, 0)
-        if not sections or not change or not sections[-1].stop:
-            return self._read(0, len(lines))
-        low = _number_at(sections, change.first)
-        high = _number_at(sections, change.old_stop)
-        if change.old_stop <= sections[low].stop and not self._separators(*change[::2]):
-            sections[low].update(change)
-            high = low
-        else:
-            fresh = self._read(sections[low].first, sections[high].stop + change.growth)
-            sections[low : high + 1] = fresh
-            high = low + len(fresh) - 1
-        if change.growth:
-            for section in sections[high + 1 :]:
-                section.shift(change.growth)
-        return sections
+            self._splitting = Splitting(is_test=False, marker="", has_parts=False)
+            return [Section(lines, Extent(0, 0), self.release)]
+        if sections and change and splitting == self._splitting and not self._must_split:
+            number = _number_at(sections, change.first)
+            if sections[number].holds(change):
+                sections[number].update(change)
+                for section in sections[number + 1 :] if change.growth else ():
+                    section.shift(change.growth)
+                return sections
+        extents = splitting.extents(lines)
+        self._splitting, self._must_split = splitting, False
+        self._is_dump = any(extent.dump for extent in extents)
+        kept = _followed(sections, change, set(extents)) if change else {}
+        return [kept.get(extent) or Section(lines, extent, self.release) for extent in extents]
 
-    def _separators(self, first: int, stop: int) -> list[int]:
-        numbered = enumerate(self.buffer.lines[first:stop], first)
-        return [
-            number
-            for number, line in numbered
-            # One character is found many times faster than a word.
-            if "/" in line and line.lstrip(LEADING_SPACE).startswith(SEPARATOR)
-        ]
 
-    def _read(self, first: int, stop: int) -> list[Section]:
-        separators = self._separators(first, stop)
-        extents = zip([first - 1, *separators], [*separators, stop], strict=True)
-        return [Section(self.buffer.lines, above + 1, end, self.release) for above, end in extents]
+def _followed(
+    sections: list[Section], change: LineChange, wanted: set[Extent]
+) -> dict[Extent, Section]:
+    """Brings up to date those sections that have one of the wanted extents after a change."""
+    kept: dict[Extent, Section] = {}
+    for section in sections:
+        old = section.extent
+        grown = old._replace(stop=old.stop + change.growth)
+        if section.holds(change) and grown in wanted:
+            section.update(change)
+        elif old.first >= change.old_stop:
+            section.shift(change.growth)
+        elif old.stop > change.first:
+            continue
+        kept[section.extent] = section
+    return kept
 
 
 def _number_at(sections: list[Section], line: int) -> int:

@@ -17,6 +17,7 @@ from typing import Final
 
 from acc_lsp.analysis.aliases import Aliases
 from acc_lsp.analysis.blocks import Blocks
+from acc_lsp.analysis.facts import Facts
 from acc_lsp.analysis.symbols import Symbols
 from acc_lsp.analysis.values import argument_region, define, mentions, resolve
 from acc_lsp.analysis.watch import OpsByKey, Watched, Watchers
@@ -34,10 +35,13 @@ _NEWER_FEATURE: Final = "something that 22 lacks"
 
 
 class Index:
-    def __init__(self, root: Region, requested_release: str) -> None:
+    def __init__(self, root: Region, requested_release: str, *, is_fragment: bool = False) -> None:
         self.root = root
         self.requested_release = requested_release
+        self.is_fragment = is_fragment
+        """Less than a module, so a symbol that it lacks may be defined elsewhere."""
         self.watchers = Watchers()
+        self.facts = Facts(self)
         self.symbols = Symbols(self.watchers)
         self.aliases = Aliases(self.watchers)
         self.ops_named: OpsByKey[str] = OpsByKey()
@@ -107,6 +111,7 @@ class Index:
                 removed += (inside := list(new.descendants()))
                 added += inside
         names: set[Watched] = set()
+        self.facts = Facts(self)
         self._withdraw(removed, names)
         self._enter(added, names)
         redefining = [op for op in removed + added if op not in change.renamed]

@@ -71,6 +71,8 @@ class Symbols:
         self._routines: OpsByKey[str] = OpsByKey()
         self._referrers_by_table: dict[str, OpsByKey[Region | None]] = {}
         self._with_new_routines: set[str] = set()
+        self.misses = 0
+        """How many look-ups have found nothing."""
 
     def put(self, op: Op, changed: set[Watched], *, present: bool) -> None:
         """Enters or withdraws an op, and adds the names whose watchers that concerns."""
@@ -116,6 +118,7 @@ class Symbols:
         """The first definition, if there are several."""
         self._watchers.note(name)
         found = self._in_table[table, name]
+        self.misses += not found
         return min(found, key=order) if len(found) > 1 else next(iter(found), None)
 
     def named(self, origin: Op, name: str) -> Op | None:

@@ -8,7 +8,7 @@ from acc_lsp.analysis.index import Index, uses_aliases
 from acc_lsp.analysis.routines import ROUTINE
 from acc_lsp.checks import constructs, data, ir, loops, routines  # noqa: F401 - registers the checks
 from acc_lsp.checks.ir.values import value_findings
-from acc_lsp.checks.rule import SECTION_CHECKS, Finding, OpCheck, Reads, checks_for
+from acc_lsp.checks.rule import FUNCTION_CHECKS, SECTION_CHECKS, Finding, OpCheck, Reads, checks_for
 from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.section_tree import TreeChange
 from acc_lsp.syntax.tree import Op
@@ -42,9 +42,21 @@ class SectionFindings:
         self._across: list[Finding] = []
         self._check(index.root.walk())
         self._check_across()
+        self._check_functions()
 
     def all(self) -> list[Finding]:
-        return [finding for found in self._by_op.values() for finding in found] + self._across
+        by_op = [finding for found in self._by_op.values() for finding in found]
+        return by_op + self._across + self._of_functions
+
+    def _check_functions(self) -> None:
+        self._of_functions: list[Finding] = []
+        for run in () if self._errors_only else FUNCTION_CHECKS:
+            for op in self.index.root.walk():
+                if op.parsed.traits & t.FUNCTION and op.regions and op.regions[0].ops:
+                    try:
+                        self._of_functions += run(op, self.index)
+                    except Exception:
+                        _log_fault(f"a check of {op!r}")
 
     def update(self, changes: list[tuple[TreeChange, dict[Op, None]]]) -> None:
         stale: dict[Op, None] = {}
@@ -70,6 +82,7 @@ class SectionFindings:
         self._check(stale)
         if symbols_changed:
             self._check_across()
+        self._check_functions()
 
     def _pointing_at(self, gone: set[Op]) -> list[Op]:
         return [
@@ -99,7 +112,10 @@ class SectionFindings:
                 found = []
             for run in plan.checks:
                 try:
+                    misses, count = index.symbols.misses, len(found)
                     found += islice(run(op, index), _MAX_FINDINGS_PER_CHECK)
+                    if index.is_fragment and index.symbols.misses > misses:
+                        del found[count:]
                 except Exception:
                     _log_fault(f"a check of {op!r}")
             if found:

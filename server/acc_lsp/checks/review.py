@@ -11,11 +11,10 @@ from acc_lsp.checks.lit.reach import llvm_line
 from acc_lsp.checks.rule import Fix, Severity
 from acc_lsp.checks.selection import Selection
 from acc_lsp.checks.suppression import home_line, without_suppressed
-from acc_lsp.text.positions import LineChange, Range
+from acc_lsp.text.positions import Range
 
 
 class _Current(NamedTuple):
-    release: str
     everything: list[Diagnostic]
     unexpected: list[Diagnostic]
 
@@ -33,21 +32,13 @@ class Review:
     ) -> None:
         self.document = document
         self.selection = selection
-        self._checker = Checker(document, errors_only=errors_only)
+        self.checker = Checker(document, errors_only=errors_only)
         self._comments = Comments(document.buffer.lines)
         self._matcher = Matcher(document, self._comments, verify=verify)
         self._current: _Current | None = None
 
     def edit(self, extent: Range, text: str) -> None:
-        buffer = self.document.buffer
-        start, end = sorted(map(buffer.clamp, extent))
-        count = len(buffer.lines)
-        self.document.edit(extent, text)
-        self._current = None
-        # The edit may complete a CRLF at the end of the line above.
-        stop = end.line + 1
-        change = LineChange(max(start.line - 1, 0), stop, stop + len(buffer.lines) - count)
-        self._comments.update(change)
+        self._comments.update(self.document.edit(extent, text))
 
     def everything(self) -> list[Diagnostic]:
         """Those that lit comments expect, too."""
@@ -58,10 +49,10 @@ class Review:
         return self._up_to_date().unexpected
 
     def _up_to_date(self) -> _Current:
-        if self._current is None or self._current.release != self.document.release:
-            found = self._checker.diagnostics()
+        found = self.checker.diagnostics()
+        if self._current is None or self._current.everything is not found:
             unexpected = self._matcher.review(found) if self._comments.expectations else found
-            self._current = _Current(self.document.release, found, unexpected)
+            self._current = _Current(found, unexpected)
         return self._current
 
     def diagnostics(self) -> list[Diagnostic]:

@@ -27,10 +27,26 @@ class Severity(IntEnum):
         return self.name.lower()
 
 
+class Phase(IntEnum):
+    """When LLVM finds an error, in order."""
+
+    PARSING = 1
+    """The parser stops at once."""
+    END_OF_PARSING = 2
+    """Once all is parsed: a name that was never defined."""
+    VERIFYING = 3
+    DOMINANCE = 4
+    """After the verifiers of all ops in an isolated op."""
+    SYMBOLS = 5
+    """After the verifiers of all ops in a symbol table."""
+
+
 class Related(NamedTuple):
     op: Op
     span: Span
     message: str
+    is_llvms: bool = False
+    """LLVM attaches a note with these words here, so a test must expect it."""
 
 
 class Fix(NamedTuple):
@@ -38,7 +54,9 @@ class Fix(NamedTuple):
     build: Callable[[Buffer], list[TextEdit]]
     """Built only on demand, from the ops' positions at that time."""
     is_only_answer: bool = False
-    """Nothing else can have been meant, so `check --fix` applies it."""
+    """Nothing else can have been meant. Otherwise it is a choice, which only a person makes."""
+    is_safe: bool = False
+    """An only answer that cannot change the meaning of a file that LLVM accepts."""
 
     def edits(self, buffer: Buffer) -> list[TextEdit]:
         return keeping_comments(buffer, self.build(buffer))
@@ -53,6 +71,8 @@ class Finding(NamedTuple):
     fixes: tuple[Fix, ...]
     cause: Hashable | None
     """Of the findings with one cause, only the first is reported."""
+    llvm_text: str
+    """How `message` begins: for an error, LLVM's own words."""
 
 
 RULES: Final[dict[str, "Rule"]] = {}
@@ -72,6 +92,9 @@ class Rule:
         good: str,
         release: str = "auto",
         supersedes: tuple[str, ...] = (),
+        phase: Phase = Phase.VERIFYING,
+        blocks_passes: bool = False,
+        in_tests: bool | None = None,
     ) -> None:
         self.code = code
         self.severity = severity
@@ -83,6 +106,11 @@ class Rule:
         """The `--llvm` under which the examples hold."""
         self.supersedes = supersedes
         """The codes that only repeat this rule's finding, when they are on the same op."""
+        self.phase = phase
+        self.blocks_passes = blocks_passes
+        """After this error we cannot be sure what the text means, whatever op it is on."""
+        self.in_tests = severity is not Severity.HINT if in_tests is None else in_tests
+        """Whether it applies in a file with `RUN` lines when the user has not selected it."""
         RULES[code] = self
 
     def at(
@@ -93,8 +121,13 @@ class Rule:
         *related: Related,
         fixes: Iterable[Fix] = (),
         cause: Hashable | None = None,
+        detail: str = "",
     ) -> Finding:
-        return Finding(self, op, span, message, related, tuple(fixes), cause)
+        """`detail` is what we add to LLVM's `message`, with the punctuation that joins them."""
+        if self.severity is Severity.ERROR:
+            # LLVM accepts no file with an error, so there is no meaning to change.
+            fixes = [fix._replace(is_safe=fix.is_only_answer) for fix in fixes]
+        return Finding(self, op, span, message + detail, related, tuple(fixes), cause, message)
 
 
 def op_error(op: Op, message: str) -> str:
@@ -128,6 +161,7 @@ class Check(NamedTuple):
 _CHECKS_BY_NAME: Final[dict[str, list[Check]]] = {}
 """Under "" are the checks that are not for particular ops."""
 SECTION_CHECKS: Final[list[SectionCheck]] = []
+FUNCTION_CHECKS: Final[list[OpCheck]] = []
 
 
 def checks_for(name: str) -> list[Check]:
@@ -179,4 +213,14 @@ def acc_check(
 def section_check(run: SectionCheck) -> SectionCheck:
     """Registers a check across functions. It runs again when a symbol, call or region changes."""
     SECTION_CHECKS.append(run)
+    return run
+
+
+def function_check(run: OpCheck) -> OpCheck:
+    """Registers a slow check of a whole function that has a body. It finds no errors.
+
+    It may read what `analysis.facts` allows. Its findings are on ops of the function, and their
+    related places there or on ops that stand directly in a module.
+    """
+    FUNCTION_CHECKS.append(run)
     return run

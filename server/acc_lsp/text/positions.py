@@ -37,3 +37,18 @@ class LineChange(NamedTuple):
         """The one change that covers this change and a later one."""
         stop = max(self.new_stop, later.old_stop)
         return LineChange(min(self.first, later.first), stop - self.growth, stop + later.growth)
+
+    def moved(self, extent: Range) -> Range:
+        """Where a range is afterwards. One on a line that is gone goes to the last new line."""
+        start, end = extent
+        if end.line < self.first or not self.growth:
+            return extent
+        return Range(
+            Position(self._moved_line(start.line), start.column),
+            Position(self._moved_line(end.line), end.column),
+        )
+
+    def _moved_line(self, line: int) -> int:
+        if line >= self.old_stop:
+            return line + self.growth
+        return min(line, max(self.new_stop - 1, 0)) if line >= self.first else line

@@ -39,9 +39,10 @@ DANGLING: Final = Rule(
     "A routine, or an attribute that links to one, names a symbol that is not defined.",
     """LLVM does not verify `func`, `acc.routine_info`, `acc.specialized_routine`,
     `acc.declare_action` or the recipe of a FIR variable, and its passes may crash on them. A `bind`
-    target may be outside the file, and so may the allocation hooks that flang names.""",
+    target may be outside the file. The allocation hooks that flang names have their own hint.""",
     bad="acc.routine @f_routine func(@f) seq\n",
     good=_LINKED,
+    in_tests=False,
 )
 WRONG_KIND: Final = Rule(
     "wrong-link-kind",
@@ -59,6 +60,27 @@ NO_LINK_BACK: Final = Rule(
     "Passes go from a call to the function, and from there to its routines. They miss this one.",
     bad="acc.routine @f_routine func(@f) seq\nfunc.func private @f()\n",
     good=_LINKED,
+    in_tests=False,
+)
+
+_HOOKS: Final = """func.func @f(%p: !fir.ref<i32>) {
+  %0 = fir.load %p {acc.declare_action = #acc.declare_action<
+    preDealloc = @b_acc_declare_pre_dealloc>} : !fir.ref<i32>
+  return
+}
+func.func private @b_acc_declare_post_alloc() {
+  return
+}
+"""
+MISSING_HOOK: Final = Rule(
+    "missing-hook",
+    Severity.HINT,
+    "An allocation hook is named but not defined, though the variable's other hooks are.",
+    """flang 22 names a `preDealloc` hook for a module's allocatable and never defines it, so a pass
+    that calls the hooks has nothing to call. If none of the variable's hooks is here, they belong
+    to another file.""",
+    bad=_HOOKS,
+    good=_HOOKS + "func.func private @b_acc_declare_pre_dealloc()\n",
 )
 
 DECLARE_ACTION: Final = "acc.declare_action"
@@ -250,9 +272,20 @@ def _linking(function: Op, info: Attribute | None, routines: list[Op]) -> Fix:
 def actions_name_functions(op: Op, index: Index) -> Findings:
     actions = own_attribute(op, DECLARE_ACTION)
     for name, action in actions.entries.items() if actions else ():
-        is_flangs = _is_flangs_hook(op, op.string(action.span))
-        found = _faults(op, name, action.span, _FUNCTION, index)
-        yield from (finding for finding in found if not (is_flangs and finding.rule is DANGLING))
+        hook = op.string(action.span)
+        for finding in _faults(op, name, action.span, _FUNCTION, index):
+            if finding.rule is not DANGLING or not _is_flangs_hook(op, hook):
+                yield finding
+            elif other := _other_hook(op, hook, index):
+                related = at_op(other, "another hook of the same variable")
+                yield MISSING_HOOK.at(op, action.span, finding.message, related)
+
+
+def _other_hook(op: Op, hook: str, index: Index) -> Op | None:
+    variable = _FLANG_HOOK.sub("", hook)
+    kinds = ("post_alloc", "pre_dealloc", "post_dealloc")
+    found = (index.symbols.named(op, f"{variable}_acc_declare_{kind}") for kind in kinds)
+    return next((other for other in found if other and other.regions), None)
 
 
 @acc_check(

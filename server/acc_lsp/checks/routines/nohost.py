@@ -18,6 +18,7 @@ ON_HOST: Final = Rule(
     "Only its device version is compiled, so the call will not link.",
     bad=f"{_NOHOST}func.func @f() {{\n  {CALL_OF_G}  return\n}}\n",
     good=_NOHOST + construct("serial", CALL_OF_G),
+    in_tests=False,
 )
 IN_HOST_ROUTINE: Final = Rule(
     "nohost-call-in-routine",
