@@ -53,10 +53,10 @@ def find_program(folder: Path, name: str) -> Program | None:
     return next(filter(None, (_program_at(folder / file) for _, file in reversed(versions))), None)
 
 
-def is_opt(name: str) -> bool:
-    """Such as `mlir-opt`, `fir-opt-22` and `my-opt.exe`, but not `acc-lsp opt` or LLVM's `opt`."""
+def plain_name(name: str) -> str:
+    """`fir-opt` for `fir-opt-22` and for `fir-opt.exe`."""
     found = _NAME.fullmatch(name)
-    return found is not None and found[1].endswith("-opt")
+    return found[1] if found else name
 
 
 def is_fir(text: str) -> bool:
@@ -73,7 +73,7 @@ def is_fir(text: str) -> bool:
 def find_opt(folder: Path, named: Iterable[str] = (), *, for_fir: bool = False) -> Program:
     """The first `*-opt` among the programs that `RUN` lines name, or else the usual one."""
     usual = "fir-opt" if for_fir else "mlir-opt"
-    for name in (*filter(is_opt, named), usual):
+    for name in (*(name for name in named if plain_name(name).endswith("-opt")), usual):
         if program := find_program(folder, name):
             return program
     if not os.path.isdir(folder):  # noqa: PTH112 - Path's raises where permission is lacking

@@ -1,0 +1,54 @@
+"""The passes and pipelines of the user's build, with their options, as its `--help` lists them."""
+
+import re
+from typing import Final, NamedTuple
+
+from acc_lsp.passes.base import Option
+from acc_lsp.toolchain.driver import Driver
+from acc_lsp.toolchain.programs import Program
+from acc_lsp.toolchain.runner import run
+
+_HEADINGS: Final = ("Passes:", "Pass Pipelines:")
+_ENTRY: Final = re.compile(r"( *)(--?|=)([^\s=\[]*)(\S*).*? - +(.*)")
+
+
+class BuildPass(NamedTuple):
+    name: str
+    title: str
+    options: list[Option]
+
+
+_catalogues: Final[dict[Program, dict[str, BuildPass]]] = {}
+
+
+def catalogue(driver: Driver) -> dict[str, BuildPass]:
+    """By name. A program is asked once, until it is rebuilt. Raises `ToolError`."""
+    if driver.program not in _catalogues:
+        finished = run([driver.program.path, "--help"], cancellation=driver.cancellation)
+        if not finished.succeeded:
+            raise finished.error()
+        _catalogues[driver.program] = read_catalogue(finished.stdout.decode(errors="replace"))
+    return _catalogues[driver.program]
+
+
+def read_catalogue(help_text: str) -> dict[str, BuildPass]:
+    """Passes are indented below a heading, and their options further. `=value` is a choice."""
+    passes: dict[str, BuildPass] = {}
+    options: list[Option] = []
+    depth = None
+    for line in help_text.splitlines():
+        if line.strip() in _HEADINGS:
+            depth = len(line) - len(line.lstrip()) + 2
+        elif depth is not None and (entry := _ENTRY.match(line)):
+            indentation, sigil, name, value, text = entry.groups()
+            if sigil == "=":
+                if options:
+                    options[-1] = options[-1]._replace(choices=(*options[-1].choices, name))
+            elif len(indentation) > depth:
+                options.append(Option(name, "", text, () if value else ("true", "false")))
+            elif len(indentation) == depth:
+                options = []
+                passes[name] = BuildPass(name, text, options)
+            else:
+                depth = None
+    return passes

@@ -1,0 +1,95 @@
+"""The `*-opt` program for one file: which it is, how to run it, and its release."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from acc_lsp.dialect import releases
+from acc_lsp.lit.script import Script
+from acc_lsp.toolchain.errors import ToolError
+from acc_lsp.toolchain.messages import gist
+from acc_lsp.toolchain.programs import Program, find_opt, is_fir, plain_name
+from acc_lsp.toolchain.runner import Cancellation, Ending, Finished, run
+
+ALLOW_UNREGISTERED: Final = "--allow-unregistered-dialect"
+NO_IMPLICIT_MODULE: Final = "--no-implicit-module"
+_VERSION: Final = re.compile(r"LLVM version ([0-9]{1,4}\S*)")
+
+_versions: Final[dict[Program, str | None]] = {}
+
+
+class Driver(NamedTuple):
+    program: Program
+    flags: tuple[str, ...]
+    """For every run. Of a `RUN` line, only these two flags are ever passed on."""
+    is_substitute: bool
+    """The `RUN` line names a program that the folder lacks, and with it perhaps dialects."""
+    file: str
+    """What stands for the input in the command that repeats a run."""
+    cancellation: Cancellation
+
+    @property
+    def name(self) -> str:
+        return plain_name(self.program.name)
+
+    def attempt(self, flags: Sequence[str], text: str | bytes) -> Finished:
+        data = text if isinstance(text, bytes) else text.encode("utf-8", "replace")
+        return run([self.program.path, *self.flags, *flags], data, cancellation=self.cancellation)
+
+    def run(self, flags: Sequence[str], text: str | bytes, quiet: Sequence[str] = ()) -> Finished:
+        """Raises unless it exits. `quiet` flags serve only us, and stay out of the message."""
+        finished = self.attempt([*flags, *quiet], text)
+        if finished.ending is not Ending.EXITED:
+            raise self.error(finished, flags)
+        return finished
+
+    def error(self, finished: Finished, flags: Sequence[str]) -> ToolError:
+        problem = finished.problem or f"failed with status {finished.status}"
+        if finished.ending in (Ending.EXITED, Ending.CRASHED) and (said := gist(finished.stderr)):
+            problem = f"{problem}: {said}"
+        return finished.error([str(self.program.path), *self.flags, *flags, self.file], problem)
+
+    def version(self) -> str | None:
+        """Such as `22.1.8` or `24.0.0git`. A program is asked once, until it is rebuilt."""
+        if self.program not in _versions:
+            finished = run([self.program.path, "--version"], cancellation=self.cancellation)
+            if finished.ending is not Ending.EXITED:
+                raise finished.error()
+            found = _VERSION.search(finished.stdout.decode(errors="replace"))
+            _versions[self.program] = found[1] if found else None
+        return _versions[self.program]
+
+    def release(self) -> str:
+        """The nearest that we know, or `auto` if the program does not tell its version."""
+        major = (self.version() or "").partition(".")[0]
+        if not major.isdecimal():
+            return releases.AUTO
+        numbered = [release for release in releases.ALL if release.isdecimal()]
+        return next((one for one in numbered if int(major) <= int(one)), releases.MAIN)
+
+
+def driver_for(
+    folder: Path, script: Script, text: str, file: str, cancellation: Cancellation | None = None
+) -> Driver:
+    """Runs nothing."""
+    commands = script.opt_commands
+    names = [command.words[0].text.rpartition("/")[2].lstrip("%") for command in commands]
+    program = find_opt(folder, names, for_fir=is_fir(text))
+    own = [
+        command
+        for command, name in zip(commands, names, strict=True)
+        if plain_name(name) == plain_name(program.name)
+    ]
+    flags = [
+        flag
+        for flag in (ALLOW_UNREGISTERED, NO_IMPLICIT_MODULE)
+        if any(command.is_set(flag.lstrip("-")) for command in own)
+    ]
+    return Driver(
+        program,
+        tuple(flags) if own else (ALLOW_UNREGISTERED,),
+        bool(commands and not own),
+        file,
+        cancellation or Cancellation(),
+    )

@@ -1,0 +1,38 @@
+"""Finds `loc(...)` in text. It needs no tree, so it also works where we misread an op."""
+
+import re
+from collections.abc import Iterator
+from typing import Final
+
+from acc_lsp.syntax.tokens import STRING
+
+_FLAT: Final = rf'[^()"]++|{STRING}'
+_START: Final = re.compile(rf"{STRING}|//[^\n]*+|([=\[(<,]\s*+)?(?<![\w$.#!%@^-])(loc\s*+\()")
+_TO_BRACKET: Final = re.compile(rf"(?:{_FLAT}|\((?:{_FLAT})*+\))*+([()])")
+_NOT_LINE_BREAK: Final = re.compile(r"[^\n]")
+
+
+def trailing_locations(text: str) -> Iterator[tuple[int, int]]:
+    """Where those of ops and arguments start and end, but not those that are attributes."""
+    position = 0 if "loc" in text else len(text)
+    while found := _START.search(text, position):
+        position = found.end()
+        depth = 1 if found[2] else 0
+        while depth:
+            bracket = _TO_BRACKET.match(text, position)
+            if bracket is None:
+                return
+            position, depth = bracket.end(), depth + (1 if bracket[1] == "(" else -1)
+        if found[2] and not found[1]:
+            yield found.start(), position
+
+
+def with_locations_blanked(text: str) -> str:
+    """Nothing else moves, so LLVM then gives each op its own line and column."""
+    pieces, done = [], 0
+    for start, end in trailing_locations(text):
+        location = text[start:end]
+        blank = " " * len(location.encode("utf-8", "replace"))
+        pieces += text[done:start], _NOT_LINE_BREAK.sub(" ", location) if "\n" in location else blank
+        done = end
+    return "".join([*pieces, text[done:]])
