@@ -33,6 +33,9 @@ def with_locations_blanked(text: str) -> str:
     for start, end in trailing_locations(text):
         location = text[start:end]
         blank = " " * len(location.encode("utf-8", "replace"))
-        pieces += text[done:start], _NOT_LINE_BREAK.sub(" ", location) if "\n" in location else blank
+        pieces += (
+            text[done:start],
+            _NOT_LINE_BREAK.sub(" ", location) if "\n" in location else blank,
+        )
         done = end
     return "".join([*pieces, text[done:]])
