@@ -114,7 +114,7 @@ class Verdict:
         return overruled is None or key in overruled
 
     def _joined(self, ours: list[Diagnostic]) -> list[Diagnostic]:
-        """Of an error that both find, ours is kept if it has the build's words, or else its fixes."""
+        """Of an error that both find, ours stays if it has their words, or else its fixes do."""
         errors = [found for found in ours if found.rule.severity is Severity.ERROR]
         lines = [found.range.start.line for found in errors]
         added: list[Diagnostic] = []
