@@ -8,10 +8,18 @@ from typing import Final
 from lsprotocol import types
 
 COMMANDS: Final = (
+    "acc-lsp.applyAction",
+    "acc-lsp.buildStatus",
+    "acc-lsp.dataFlow",
     "acc-lsp.documentSettings",
+    "acc-lsp.dumpPipeline",
+    "acc-lsp.findPass",
     "acc-lsp.listPasses",
+    "acc-lsp.readBytecode",
     "acc-lsp.runPass",
+    "acc-lsp.runReproducer",
     "acc-lsp.showLocations",
+    "acc-lsp.showPassDifference",
 )
 
 TOKEN_TYPES: Final = (
@@ -33,11 +41,13 @@ _WITHOUT_OPTIONS: Final = (
     types.TEXT_DOCUMENT_DOCUMENT_LINK,
     types.TEXT_DOCUMENT_DOCUMENT_SYMBOL,
     types.TEXT_DOCUMENT_FOLDING_RANGE,
+    types.TEXT_DOCUMENT_FORMATTING,
     types.TEXT_DOCUMENT_HOVER,
     types.TEXT_DOCUMENT_IMPLEMENTATION,
     types.TEXT_DOCUMENT_INLAY_HINT,
     types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY,
     types.TEXT_DOCUMENT_PREPARE_RENAME,
+    types.TEXT_DOCUMENT_RANGE_FORMATTING,
     types.TEXT_DOCUMENT_REFERENCES,
     types.TEXT_DOCUMENT_RENAME,
     types.TEXT_DOCUMENT_SELECTION_RANGE,
@@ -53,8 +63,10 @@ def methods(client: types.TextDocumentClientCapabilities) -> dict[str, object]:
         types.TEXT_DOCUMENT_CODE_ACTION: None,
         # Not `{` or `(`: the Enter that follows one would accept an item.
         types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions(trigger_characters=list("%@^#!.<")),
+        types.TEXT_DOCUMENT_ON_TYPE_FORMATTING: types.DocumentOnTypeFormattingOptions("}"),
         types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: legend,
         types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE: legend,
+        types.TEXT_DOCUMENT_SIGNATURE_HELP: types.SignatureHelpOptions(["(", ","], [" "]),
     }
     if client.code_action and client.code_action.code_action_literal_support:
         kinds = ["quickfix", "refactor.rewrite", "source", "source.fixAll"]

@@ -21,7 +21,7 @@ from acc_lsp.lsp.protocol import Protocol, tolerant_converter
 if TYPE_CHECKING:
     from acc_lsp.lsp.documents import Json, OpenDocument
     from acc_lsp.project.settings import Settings
-    from acc_lsp.text.positions import TextEdit
+    from acc_lsp.text.positions import Range, TextEdit
 
 logger: Final = logging.getLogger(__name__)
 
@@ -69,6 +69,10 @@ class Server(LanguageServer):
         """Of the trees that have gone since the last full collection."""
         self.lens_sources: list[Callable[[OpenDocument], Iterable[Json | None]]] = []
         """Each yields what `lenses.lens` makes, or None for a chance to pause."""
+        self.action_sources: list[Callable[[OpenDocument, Range], Iterable[Json | None]]] = []
+        """Each yields code actions for a range, or None for a chance to pause."""
+        self.when_configured: list[Callable[[OpenDocument], None]] = []
+        """Each is called after a document's settings have changed."""
         self.handlers: dict[str, list[Callable[[Any], object]]] = defaultdict(list)
         """By method. A request has one, and a notification any number."""
         self.commands: dict[str, Callable[..., object]] = {}
