@@ -6,7 +6,14 @@ from typing import Final, NamedTuple
 
 from acc_lsp.analysis.index import Index, uses_aliases
 from acc_lsp.analysis.routines import ROUTINE
-from acc_lsp.checks import constructs, data, ir, loops, routines  # noqa: F401 - registers the checks
+from acc_lsp.checks import (  # noqa: F401 - registers the checks
+    build_rules,
+    constructs,
+    data,
+    ir,
+    loops,
+    routines,
+)
 from acc_lsp.checks.ir.values import value_findings
 from acc_lsp.checks.rule import FUNCTION_CHECKS, SECTION_CHECKS, Finding, OpCheck, Reads, checks_for
 from acc_lsp.dialect import traits as t

@@ -23,7 +23,7 @@ def json_diagnostic(opened: OpenDocument, diagnostic: Diagnostic) -> Json:
         "range": opened.json_range(diagnostic.range),
         "severity": int(diagnostic.rule.severity),
         "code": diagnostic.rule.code,
-        "source": SOURCE,
+        "source": diagnostic.source,
         "message": diagnostic.message,
     }
     if diagnostic.related:
@@ -67,6 +67,13 @@ def schedule(server: Server, opened: OpenDocument) -> None:
 def withdraw(server: Server, uri: str) -> None:
     if not _pulls(server):
         _push(server, uri, None, "[]")
+
+
+def refresh(server: Server, opened: OpenDocument) -> None:
+    """For when something other than its text has changed a document's diagnostics."""
+    schedule(server, opened)
+    if _pulls(server) and server.supports("workspace.diagnostics.refresh_support"):
+        server.workspace_diagnostic_refresh(None)
 
 
 def refresh_all(server: Server) -> None:

@@ -10,6 +10,7 @@ from pygls.uris import to_fs_path
 from acc_lsp.analysis.document import Document
 from acc_lsp.checks.diagnostics import Diagnostic
 from acc_lsp.checks.review import Review
+from acc_lsp.dialect.releases import AUTO
 from acc_lsp.project.settings import Settings
 from acc_lsp.text.encodings import from_units, to_units
 from acc_lsp.text.positions import Position, Range, TextEdit
@@ -31,18 +32,20 @@ class OpenDocument:
         self.encoding = encoding
         self.document = Document(item.text, settings.llvm)
         self.review = Review(self.document, settings.selection)
+        self.build_release = AUTO
+        """That of the user's build, which stands in for `auto`."""
         self.configure(settings)
 
     def configure(self, settings: Settings) -> None:
         self.settings = settings
-        self.document.set_release(settings.llvm)
+        self.document.set_release(self.build_release if settings.llvm == AUTO else settings.llvm)
         self.review.selection = settings.selection
         path = path_of(self.uri)
-        self._is_excluded = path is not None and settings.excludes(path)
+        self.is_excluded = path is not None and settings.excludes(path)
 
     def diagnostics(self) -> list[Diagnostic]:
         """Those that the user should see."""
-        return [] if self._is_excluded else self.review.diagnostics()
+        return [] if self.is_excluded else self.review.diagnostics()
 
     def change(self, change: types.TextDocumentContentChangeEvent) -> None:
         if isinstance(change, types.TextDocumentContentChangePartial):
