@@ -1,6 +1,7 @@
 """The comments that speak to a tool: lit's expectations and `RUN` lines, and our suppressions."""
 
 import re
+from collections.abc import Callable
 from typing import Final, NamedTuple
 
 from acc_lsp.lit.expectations import read_expectation
@@ -47,6 +48,8 @@ class Comments:
         self.expectations = Marks("expected-", read_expectation)
         self.suppressions = Marks("acc-lsp:", _suppression)
         self.run_lines = Marks("RUN:", _run_line)
+        self.followers: list[Callable[[LineChange], None]] = []
+        """Each is told of every change."""
         self.update(LineChange(0, 0, len(text)))
 
     def update(self, change: LineChange) -> None:
@@ -55,3 +58,5 @@ class Comments:
         commented = [(number, line) for number, line in numbered if "/" in line]
         for marks in (self.expectations, self.suppressions, self.run_lines):
             marks.update(commented, change)
+        for follow in self.followers:
+            follow(change)

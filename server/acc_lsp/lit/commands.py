@@ -44,6 +44,8 @@ class Command(NamedTuple):
     is_negated: bool
     input: Word | None
     """The file after `<`."""
+    end: Position
+    """After its last word or redirection, and any closing quote."""
 
     @property
     def program(self) -> str:

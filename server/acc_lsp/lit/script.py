@@ -16,6 +16,7 @@ PART_HEADER: Final = re.compile(r"(?://|.)--- +(\S.*?)\s*$")
 
 _DEFINITION: Final = re.compile(r"\s*(%\{[_a-zA-Z][-_:0-9a-zA-Z]*\})\s*=\s*")
 _CONDITION: Final = re.compile(r"%if\b[^%]*%\{|%\}\s*%else\s*%\{|%\}")
+_PATH: Final = re.compile(r"%/?[sStTp](?![A-Za-z_])")
 _MAX_LENGTH: Final = 100_000
 """Of a command. Substitutions can double it on each line."""
 
@@ -100,6 +101,11 @@ _script: Final = lru_cache(maxsize=32)(Script)
 
 def is_the_test(name: str) -> bool:
     return name in ("%s", "%/s")
+
+
+def is_foreign_substitution(word: str) -> bool:
+    """One that only the build's configuration knows, and that may stand for options."""
+    return word.startswith("%") and not _PATH.match(word)
 
 
 def _keyword(line: str) -> re.Match[str] | None:

@@ -3,11 +3,12 @@
 from acc_lsp.checks.diagnostics import Diagnostic
 from acc_lsp.checks.lit.reach import llvm_text
 from acc_lsp.checks.rule import Fix
+from acc_lsp.lit.directives import Directive
 from acc_lsp.lit.expectations import Expectation
 from acc_lsp.lit.marks import Marks, columns
 from acc_lsp.rewrite.layout import begins_line, remove
 from acc_lsp.text.buffer import Buffer
-from acc_lsp.text.positions import Position, TextEdit, insertion
+from acc_lsp.text.positions import Position, Range, TextEdit, insertion
 
 
 def _with_offset(line: int, mark: Expectation, offset: int) -> TextEdit:
@@ -18,7 +19,7 @@ def _with_offset(line: int, mark: Expectation, offset: int) -> TextEdit:
     return insertion(Position(line, mark.start + len(keyword)), f"@{offset:+}")
 
 
-def _keep_on_target(marks: Marks[Expectation], first_moved: int, by: int) -> list[TextEdit]:
+def keep_on_target(marks: Marks[Expectation], first_moved: int, by: int) -> list[TextEdit]:
     edits: list[TextEdit] = []
     for line, mark in marks:
         if mark.place[:1] in ("+", "-") and not first_moved + by <= line < first_moved:
@@ -28,6 +29,26 @@ def _keep_on_target(marks: Marks[Expectation], first_moved: int, by: int) -> lis
     return edits
 
 
+def replacing(extent: Range, text: str, title: str = "") -> Fix:
+    return Fix(title or f"Change to `{text}`", lambda _: [TextEdit(extent, text)])
+
+
+def moving_to_same(marks: Marks[Expectation], line: int, label: Directive) -> Fix:
+    """A label ends before its first capture, and a `-SAME` line takes the rest."""
+    text = label.line
+    first = next(block for block in label.pattern.blocks if text[block.start] == "[")
+    start = len(text[: first.start].rstrip("%@^#!"))
+    end = len(text[:start].rstrip())
+    if end <= label.pattern.start:
+        return replacing(columns(line, label.start, label.end - 1), label.prefix)
+
+    def edits(buffer: Buffer) -> list[TextEdit]:
+        head = f"{buffer.newline}{buffer.indentation(line)}// {label.prefix}-SAME: "
+        return [TextEdit(columns(line, end, start), head), *keep_on_target(marks, line + 1, 1)]
+
+    return Fix(f"Move the capture to a `{label.prefix}-SAME` line", edits)
+
+
 def comment_above(title: str, marks: Marks[Expectation], line: int, comment: str) -> Fix:
     def edits(buffer: Buffer) -> list[TextEdit]:
         # A comment that is no expectation would become the target of a `@below`.
@@ -35,7 +56,7 @@ def comment_above(title: str, marks: Marks[Expectation], line: int, comment: str
         while "expected-" not in comment and _stands_alone_at(buffer, marks, place - 1):
             place -= 1
         text = f"{buffer.indentation(line)}// {comment}{buffer.newline}"
-        return [insertion(Position(place, 0), text), *_keep_on_target(marks, place, 1)]
+        return [insertion(Position(place, 0), text), *keep_on_target(marks, place, 1)]
 
     return Fix(title, edits)
 
@@ -58,7 +79,7 @@ def removal(marks: Marks[Expectation], line: int, mark: Expectation) -> Fix:
     def edits(buffer: Buffer) -> list[TextEdit]:
         before = buffer.lines[line][: mark.start].rstrip()
         extent = columns(line, len(before.rstrip("/")), mark.end)
-        moved = _keep_on_target(marks, line + 1, -1) if begins_line(buffer, extent.start) else []
+        moved = keep_on_target(marks, line + 1, -1) if begins_line(buffer, extent.start) else []
         return [remove(buffer, extent), *moved]
 
     return Fix("Remove the expectation", edits)

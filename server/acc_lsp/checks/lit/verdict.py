@@ -1,0 +1,56 @@
+"""What a file's lit comments add to its diagnostics, and what they take away."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from acc_lsp.analysis.document import Document
+from acc_lsp.checks.comments import Comments
+from acc_lsp.checks.diagnostics import Diagnostic
+from acc_lsp.checks.lit import rules  # noqa: F401 - registers them
+from acc_lsp.checks.lit.expectations import Matcher
+from acc_lsp.checks.rule import Severity
+from acc_lsp.checks.selection import Selection
+
+if TYPE_CHECKING:
+    from acc_lsp.checks.lit.lint import Lint
+
+
+class LitReview:
+    def __init__(self, document: Document, comments: Comments, *, verify: str) -> None:
+        self._document = document
+        self._comments = comments
+        self._verify = verify
+        self._matcher = Matcher(document, comments, verify=bool(verify))
+
+    @cached_property
+    def _lint(self) -> "Lint":
+        from acc_lsp.checks.lit.lint import Lint
+
+        return Lint(self._document, self._comments)
+
+    def unexpected(self, found: list[Diagnostic]) -> list[Diagnostic]:
+        """Leaves out what is expected, and adds what is expected in vain."""
+        return self._matcher.review(found) if self._comments.expectations else found
+
+    def shown(self, unexpected: list[Diagnostic], selection: Selection) -> list[Diagnostic]:
+        """For a test, with its lint and without what is a fault only in a program. In order."""
+        if self._document.script:
+            kept = [one for one in unexpected if self._matters_in_a_test(one, selection)]
+            unexpected = kept + self._lint.diagnostics(unexpected)
+        elif not self._comments.expectations:
+            return unexpected
+        return sorted(unexpected, key=lambda one: one.range.start)
+
+    def _matters_in_a_test(self, found: Diagnostic, selection: Selection) -> bool:
+        rule = found.rule
+        if rule.severity is Severity.ERROR or rule.code in selection.select:
+            return True
+        if rule.severity is Severity.HINT:
+            return rule.severity.word in selection.select
+        if rule.code == "misspelt-attribute":  # It is on purpose if the test checks for it.
+            return not self._lint.checks_for(self._document.buffer.slice(found.range))
+        return rule.in_tests
+
+    def fails_verification(self, found: Diagnostic) -> bool:
+        """No comment or setting may hide it, since none would stop `mlir-opt` from failing."""
+        return bool(self._verify) and found.rule.severity is Severity.ERROR
