@@ -1,4 +1,4 @@
-"""The comments that speak to a tool: lit's expectations and `RUN` lines, and our suppressions."""
+"""The comments that speak to a tool: lit's expectations and our suppressions."""
 
 import re
 from collections.abc import Callable
@@ -38,16 +38,11 @@ def _suppression(line: str) -> Suppression | None:
     return Suppression(start, end, is_well_formed, bool(found[1]), not code[0].strip(), names)
 
 
-def _run_line(line: str) -> str:
-    return line.partition("RUN:")[2].strip()
-
-
 class Comments:
     def __init__(self, text: list[str]) -> None:
         self._text = text
         self.expectations = Marks("expected-", read_expectation)
         self.suppressions = Marks("acc-lsp:", _suppression)
-        self.run_lines = Marks("RUN:", _run_line)
         self.followers: list[Callable[[LineChange], None]] = []
         """Each is told of every change."""
         self.update(LineChange(0, 0, len(text)))
@@ -56,7 +51,7 @@ class Comments:
         numbered = enumerate(self._text[change.first : change.new_stop], change.first)
         # One character is found many times faster than a word.
         commented = [(number, line) for number, line in numbered if "/" in line]
-        for marks in (self.expectations, self.suppressions, self.run_lines):
+        for marks in (self.expectations, self.suppressions):
             marks.update(commented, change)
         for follow in self.followers:
             follow(change)

@@ -1,6 +1,11 @@
 """Edits that add, move and remove comment lines, and keep the other expectations on target."""
 
-from acc_lsp.checks.diagnostics import Diagnostic
+from bisect import bisect_right
+from collections.abc import Callable
+from itertools import groupby
+from operator import itemgetter
+
+from acc_lsp.checks.diagnostics import Diagnostic, Note
 from acc_lsp.checks.lit.reach import llvm_text
 from acc_lsp.checks.rule import Fix
 from acc_lsp.lit.directives import Directive
@@ -19,14 +24,25 @@ def _with_offset(line: int, mark: Expectation, offset: int) -> TextEdit:
     return insertion(Position(line, mark.start + len(keyword)), f"@{offset:+}")
 
 
-def keep_on_target(marks: Marks[Expectation], first_moved: int, by: int) -> list[TextEdit]:
-    edits: list[TextEdit] = []
-    for line, mark in marks:
-        if mark.place[:1] in ("+", "-") and not first_moved + by <= line < first_moved:
-            offset = int(mark.place)
-            if change := by * ((line + offset >= first_moved) - (line >= first_moved)):
-                edits.append(_with_offset(line, mark, offset + change))
-    return edits
+def _kept_on_target(marks: Marks[Expectation], moved: Callable[[int], int]) -> list[TextEdit]:
+    offsets = (
+        (line, mark, int(mark.place)) for line, mark in marks if mark.place[:1] in ("+", "-")
+    )
+    return [
+        _with_offset(line, mark, new)
+        for line, mark, old in offsets
+        if (new := moved(line + old) - moved(line)) != old
+    ]
+
+
+def _after_inserting(marks: Marks[Expectation], above: list[int]) -> list[TextEdit]:
+    """`above` has a line's number once for each line that is inserted above it."""
+    return _kept_on_target(marks, lambda line: line + bisect_right(above, line))
+
+
+def _after_removing(marks: Marks[Expectation], removed: int) -> list[TextEdit]:
+    edits = _kept_on_target(marks, lambda line: line - (line > removed))
+    return [edit for edit in edits if edit.range.start.line != removed]
 
 
 def replacing(extent: Range, text: str, title: str = "") -> Fix:
@@ -44,7 +60,7 @@ def moving_to_same(marks: Marks[Expectation], line: int, label: Directive) -> Fi
 
     def edits(buffer: Buffer) -> list[TextEdit]:
         head = f"{buffer.newline}{buffer.indentation(line)}// {label.prefix}-SAME: "
-        return [TextEdit(columns(line, end, start), head), *keep_on_target(marks, line + 1, 1)]
+        return [TextEdit(columns(line, end, start), head), *_after_inserting(marks, [line + 1])]
 
     return Fix(f"Move the capture to a `{label.prefix}-SAME` line", edits)
 
@@ -56,7 +72,7 @@ def comment_above(title: str, marks: Marks[Expectation], line: int, comment: str
         while "expected-" not in comment and _stands_alone_at(buffer, marks, place - 1):
             place -= 1
         text = f"{buffer.indentation(line)}// {comment}{buffer.newline}"
-        return [insertion(Position(place, 0), text), *keep_on_target(marks, place, 1)]
+        return [insertion(Position(place, 0), text), *_after_inserting(marks, [place])]
 
     return Fix(title, edits)
 
@@ -65,9 +81,53 @@ def _stands_alone_at(buffer: Buffer, marks: Marks[Expectation], line: int) -> bo
     return line in marks.lines and buffer.lines[line].lstrip().startswith("//")
 
 
-def expect(marks: Marks[Expectation], error: Diagnostic, line: int) -> Fix:
-    comment = f"expected-error@+1 {{{{{llvm_text(error)}}}}}"
-    return comment_above("Insert an `expected-error` comment", marks, line, comment)
+def _expectation(kind: str, offset: int, text: str) -> str:
+    return f"// expected-{kind}@{offset:+} {{{{{_first_line(text)}}}}}"
+
+
+def _first_line(text: str) -> str:
+    return text.strip().partition("\n")[0].partition("\r")[0]
+
+
+def _expecting(title: str, marks: Marks[Expectation], wanted: list[tuple[int, str, str]]) -> Fix:
+    """Puts a comment above the line of each message, which is given with its kind and text."""
+
+    def edits(buffer: Buffer) -> list[TextEdit]:
+        inserted: list[TextEdit] = []
+        for line, group in groupby(sorted(wanted, key=itemgetter(0)), key=itemgetter(0)):
+            messages, start = [*group], buffer.indentation(line)
+            text = "".join(
+                start + _expectation(kind, len(messages) - number, words) + buffer.newline
+                for number, (_, kind, words) in enumerate(messages)
+            )
+            inserted.append(insertion(Position(line, 0), text))
+        return inserted + _after_inserting(marks, sorted(line for line, _, _ in wanted))
+
+    return Fix(title, edits)
+
+
+def expect(marks: Marks[Expectation], first: Diagnostic, line: int, *others: Diagnostic) -> Fix:
+    """For the errors that LLVM gives for one mistake, and their notes."""
+    errors = first, *others
+    wanted = [(line, "error", llvm_text(error)) for error in errors]
+    notes = [note for error in errors for note in error.related if note.is_llvms]
+    wanted += [(note.range.start.line, "note", note.message) for note in notes]
+    return _expecting("Insert an `expected-error` comment", marks, wanted)
+
+
+def expect_note(marks: Marks[Expectation], note: Note) -> Fix:
+    wanted = [(note.range.start.line, "note", note.message)]
+    return _expecting("Insert an `expected-note` comment", marks, wanted)
+
+
+def reword(line: int, mark: Expectation, error: Diagnostic) -> Fix:
+    text = _first_line(llvm_text(error))
+    extent = columns(line, mark.end - 2 - len(mark.text), mark.end - 2)
+    if mark.is_pattern:
+        place = f"@{mark.place}" if mark.place else ""
+        text = f"expected-{mark.kind}{place} {{{{{text}}}}}"
+        extent = columns(line, mark.start, mark.end)
+    return replacing(extent, text, "Update the expectation's text")
 
 
 def retarget(line: int, mark: Expectation, target: int) -> Fix:
@@ -79,7 +139,7 @@ def removal(marks: Marks[Expectation], line: int, mark: Expectation) -> Fix:
     def edits(buffer: Buffer) -> list[TextEdit]:
         before = buffer.lines[line][: mark.start].rstrip()
         extent = columns(line, len(before.rstrip("/")), mark.end)
-        moved = keep_on_target(marks, line + 1, -1) if begins_line(buffer, extent.start) else []
+        moved = _after_removing(marks, line) if begins_line(buffer, extent.start) else []
         return [remove(buffer, extent), *moved]
 
     return Fix("Remove the expectation", edits)

@@ -1,8 +1,9 @@
 """Matches diagnostics with the comments that expect them."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from copy import copy
-from functools import lru_cache
+from functools import cache, lru_cache
 from operator import attrgetter
 from typing import Final
 
@@ -12,6 +13,7 @@ from acc_lsp.checks.diagnostics import Diagnostic, Note
 from acc_lsp.checks.lit import edits
 from acc_lsp.checks.lit.reach import (
     Stops,
+    is_from_a_build,
     is_reported_elsewhere,
     llvm_line,
     llvm_text,
@@ -21,7 +23,8 @@ from acc_lsp.checks.lit.reach import (
 from acc_lsp.checks.rule import Rule, Severity
 from acc_lsp.dialect import traits as t
 from acc_lsp.lit.expectations import Aimed, Expectation, aim
-from acc_lsp.lit.marks import Marks, columns
+from acc_lsp.lit.marks import columns
+from acc_lsp.lit.verification import ONLY_EXPECTED, must_expect_all, runs_a_pass
 
 STALE: Final = Rule(
     "stale-expectation",
@@ -29,9 +32,20 @@ STALE: Final = Rule(
     "An `expected-error` comment expects an error that is not there.",
     """`mlir-opt --verify-diagnostics` would fail. Nothing is said if a `RUN` line runs a pass,
     which may produce the error, or if it could come from a dialect that acc-lsp does not verify.
-    Under `check --verify-diagnostics` it is an error, or a hint if a pass runs.""",
+    Under `check --verify-diagnostics` it is an error in every case.""",
     bad="// expected-error@+1 {{use of undeclared SSA value name}}\nacc.init\n",
     good="// expected-error@+1 {{use of undeclared SSA value name}}\nacc.init if(%ready)\n",
+)
+_REDEFINITION: Final = "// expected-error@+1 {{redefinition}}\nfunc.func private @f()\n"
+_VERIFYING: Final = "// RUN: mlir-opt %s -verify-diagnostics\nfunc.func private @f()"
+UNEXPECTED_NOTE: Final = Rule(
+    "unexpected-note",
+    Severity.WARNING,
+    "LLVM attaches a note to an expected error, and no comment expects the note.",
+    """`mlir-opt --verify-diagnostics` would fail, unless it is given `=only-expected`. Under
+    `check --verify-diagnostics` it is an error.""",
+    bad=f"{_VERIFYING}\n{_REDEFINITION}",
+    good=f"{_VERIFYING} // expected-note {{{{see existing}}}}\n{_REDEFINITION}",
 )
 UNREACHED: Final = Rule(
     "unreached-error",
@@ -45,6 +59,8 @@ _KINDS: Final = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.
 _MAX_ELSEWHERE: Final = 100
 _HOME: Final = attrgetter("home")
 
+_Meeting = tuple[Aimed, Diagnostic]
+
 
 @lru_cache(maxsize=1024)
 def _pattern_problem(pattern: str) -> str | None:
@@ -57,15 +73,16 @@ def _pattern_problem(pattern: str) -> str | None:
     return None
 
 
-def _says(mark: Expectation, found: Diagnostic) -> bool:
-    if mark.kind != _KINDS[found.rule.severity]:
-        return False
+def _fits(mark: Expectation, text: str) -> bool:
     if not mark.is_pattern:
-        return mark.text in found.message
+        return mark.text in text
     from acc_lsp.lit.posix_regex import matches
 
-    texts = found.message, llvm_text(found)
-    return not _pattern_problem(mark.text) and any(matches(mark.text, text) for text in texts)
+    return not _pattern_problem(mark.text) and matches(mark.text, text)
+
+
+def _is_error(found: Diagnostic) -> bool:
+    return found.rule.severity is Severity.ERROR
 
 
 def _is_foreign_syntax(found: Diagnostic) -> bool:
@@ -73,17 +90,19 @@ def _is_foreign_syntax(found: Diagnostic) -> bool:
     return found.rule.code == "syntax" and not (found.op and found.op.parsed.traits & t.ACC)
 
 
-def _stale_as(severity: Severity) -> Rule:
-    rule = copy(STALE)
-    rule.severity = severity
-    return rule
+@cache
+def _with_severity(rule: Rule, severity: Severity) -> Rule:
+    other = copy(rule)
+    other.severity = severity
+    return other
 
 
 class Matcher:
-    def __init__(self, document: Document, comments: Comments, *, verify: bool) -> None:
+    """`verify` is the value of `--verify-diagnostics`: LLVM's words alone count, as LLVM counts."""
+
+    def __init__(self, document: Document, comments: Comments, *, verify: str) -> None:
         self._document = document
-        self._marks: Marks[Expectation] = comments.expectations
-        self._run_lines = comments.run_lines
+        self._marks = comments.expectations
         self._verify = verify
         self._aimed: tuple[object, list[Aimed]] = None, []
         self._settled: dict[Section, tuple[object, list[Diagnostic]]] = {}
@@ -96,24 +115,27 @@ class Matcher:
         aimed, sections = self._aimed[1], self._document.sections
         starts = [found.range.start.line for found in diagnostics]
         earlier, self._settled = self._settled, {}
+        script = self._document.script
         kept: list[Diagnostic] = []
         first_mark = first_found = 0
         for section in sections:
             stop_mark = bisect_right(aimed, section.stop, first_mark, key=_HOME)
-            if section is sections[-1]:
-                stop_mark = len(aimed)
             stop_found = bisect_right(starts, section.stop, first_found)
+            if section is sections[-1]:
+                stop_mark, stop_found = len(aimed), len(starts)
             found = diagnostics[first_found:stop_found]
             if stop_mark > first_mark:
-                inputs = aimed[first_mark:stop_mark], found
+                inputs = aimed[first_mark:stop_mark], found, script
                 known = earlier.get(section)
                 if known and known[0] == inputs:
                     found, all_met = known[1], True
                 else:
-                    found, all_met = self._match(*inputs, section)
+                    found, all_met = self._match(inputs[0], found, section)
                 # What is said of an unmet one depends on more than these inputs.
                 if all_met:
                     self._settled[section] = inputs, found
+            elif self._verify == ONLY_EXPECTED:
+                found = [*map(_allowed, found)]
             kept += found
             first_mark, first_found = stop_mark, stop_found
         return kept
@@ -125,58 +147,133 @@ class Matcher:
         for found in diagnostics:
             for line in self._lines_of(found):
                 on_line.setdefault(line, []).append(found)
-        meetings: list[tuple[Aimed, Diagnostic]] = []
-        for one in aimed:
-            nearby = diagnostics if one.target is None else on_line.get(one.target, [])
-            meetings += [(one, found) for found in nearby if self._meets(one, found)]
-        if self._verify:
-            meetings = _as_in_llvm(meetings)
+        meetings = self._meetings(aimed, diagnostics, on_line)
         met = {id(found): found for _, found in meetings}
-        satisfied = {one for one, _ in meetings}
-        unmet = [one for one in aimed if one not in satisfied and one.mark.kind != "note"]
-        rest = [found for found in diagnostics if id(found) not in met]
-        expected = [found for found in met.values() if found.rule.severity is Severity.ERROR]
+        expected = [*filter(_is_error, met.values())]
+        broken = [
+            one.target for one in aimed if one.mark.kind == "error" and one.target is not None
+        ]
+        excused = {
+            id(one) for line in broken for one in on_line.get(line, ()) if not _is_error(one)
+        }
+        rest = [one for one in diagnostics if id(one) not in met and id(one) not in excused]
         if expected and rest:
             stops = Stops(expected)
             rest = [_unreached(found) if _is_hidden(found, stops) else found for found in rest]
-        stale = [self._stale(one, rest, section) for one in unmet]
-        return rest + [found for found in stale if found], not unmet
+        satisfied = {one for one, _ in meetings}
+        notes = [*self._match_notes(aimed, expected, [*filter(_is_error, rest)], satisfied)]
+        unmet = [
+            one
+            for one in aimed
+            if one not in satisfied and (self._verify or one.mark.kind != "note")
+        ]
+        stale = [self._stale(one, rest, on_line, section) for one in unmet]
+        if self._verify == ONLY_EXPECTED:
+            rest = [*map(_allowed, rest)]
+        return [*rest, *notes, *filter(None, stale)], not unmet
 
     def _lines_of(self, found: Diagnostic) -> set[int]:
         line = llvm_line(found, self._document.buffer.lines)
+        if not _is_error(found) and found.op:
+            return {line, found.range.start.line, found.op.line}
         return {line} if self._verify else {line, found.range.start.line}
+
+    def _meetings(
+        self,
+        aimed: list[Aimed],
+        diagnostics: list[Diagnostic],
+        on_line: dict[int, list[Diagnostic]],
+    ) -> list[_Meeting]:
+        meetings: list[_Meeting] = []
+        for one in aimed:
+            nearby = diagnostics if one.target is None else on_line.get(one.target, [])
+            meetings += [(one, found) for found in nearby if self._meets(one, found)]
+        if not self._verify:
+            return meetings
+        meetings = _as_in_llvm(meetings)
+        if self._verify == ONLY_EXPECTED:
+            # An error that nothing expects is allowed, but LLVM stops at it all the same.
+            ops = {found.op for _, found in meetings}
+            stops = Stops([one for one in diagnostics if _is_error(one) and one.op not in ops])
+            meetings = [(one, found) for one, found in meetings if not _is_hidden(found, stops)]
+        return meetings
+
+    def _says(self, mark: Expectation, found: Diagnostic) -> bool:
+        if mark.kind != _KINDS[found.rule.severity]:
+            return False
+        if self._verify:
+            return (_is_error(found) or is_from_a_build(found)) and _fits(mark, llvm_text(found))
+        return _fits(mark, found.message) or _fits(mark, llvm_text(found))
 
     def _meets(self, one: Aimed, found: Diagnostic) -> bool:
         if one.target is None and not (found.op and found.op.parsed.location):
             return False
-        if self._verify and found.rule.severity is Severity.ERROR:
+        if self._verify and _is_error(found):
             if not may_have_no_line(found) if one.target is None else is_reported_elsewhere(found):
                 return False
-        if _says(one.mark, found):
+        if self._says(one.mark, found):
             return True
         return not self._verify and one.mark.kind == "error" and _is_foreign_syntax(found)
 
-    def _stale(self, one: Aimed, others: list[Diagnostic], section: Section) -> Diagnostic | None:
-        from acc_lsp.checks.lit.run_lines import runs_a_pass
-
-        line, mark, _ = one
-        extent, rule = columns(line, mark.start, mark.end), STALE
-        message = f'expected {mark.kind} "{mark.text}" was not produced'
-        problem = mark.is_pattern and _pattern_problem(mark.text)
+    def _match_notes(
+        self,
+        aimed: list[Aimed],
+        expected: list[Diagnostic],
+        unexpected: list[Diagnostic],
+        satisfied: set[Aimed],
+    ) -> Iterator[Diagnostic]:
+        """Adds to `satisfied`, and gives the expected errors' notes that nothing expects."""
         if self._verify:
-            rule = _stale_as(Severity.ERROR)
-        if problem:
+            rule, must_expect = self._as_failure(UNEXPECTED_NOTE), self._verify != ONLY_EXPECTED
+        else:
+            rule, must_expect = UNEXPECTED_NOTE, must_expect_all(self._document.script)
+        by_target: dict[int | None, list[Aimed]] = {}
+        for one in aimed:
+            if one.mark.kind == "note":
+                by_target.setdefault(one.target, []).append(one)
+        for number, error in enumerate(expected + unexpected):
+            for note in (note for note in error.related if note.is_llvms):
+                line = note.range.start.line
+                fitting = [one for one in by_target.get(line, ()) if _fits(one.mark, note.message)]
+                satisfied.update(fitting[:1])
+                # In the editor, any note on the line will do: another release may word it so.
+                is_met = fitting or (not self._verify and (line in by_target or None in by_target))
+                if must_expect and number < len(expected) and not is_met:
+                    fixes = (edits.expect_note(self._marks, note),)
+                    message = f"unexpected note: {note.message}"
+                    yield Diagnostic(note.range, rule, message, fixes=fixes)
+
+    def _as_failure(self, rule: Rule) -> Rule:
+        return _with_severity(rule, Severity.ERROR) if self._verify else rule
+
+    def _stale(
+        self,
+        one: Aimed,
+        others: list[Diagnostic],
+        on_line: dict[int, list[Diagnostic]],
+        section: Section,
+    ) -> Diagnostic | None:
+        line, mark, target = one
+        extent, rule = columns(line, mark.start, mark.end), self._as_failure(STALE)
+        message = f'expected {mark.kind} "{mark.text}" was not produced'
+        if problem := mark.is_pattern and _pattern_problem(mark.text):
             return Diagnostic(extent, rule, problem)
-        elsewhere = next((found for found in others[:_MAX_ELSEWHERE] if _says(mark, found)), None)
+        others = others[:_MAX_ELSEWHERE]
+        elsewhere = next((found for found in others if self._says(mark, found)), None)
         if elsewhere and self._verify and is_reported_elsewhere(elsewhere):
             return Diagnostic(extent, rule, f"{message}; LLVM reports it at the op's `loc(...)`")
-        if elsewhere:
+        there = elsewhere and llvm_line(elsewhere, self._document.buffer.lines)
+        if elsewhere and there is not None and there != target:
             note = Note(elsewhere.range, "it is produced here")
-            fix = edits.retarget(line, mark, llvm_line(elsewhere, self._document.buffer.lines))
-            return Diagnostic(extent, rule, message, (note,), (fix,))
-        if runs_a_pass(tuple(self._run_lines.marks)):
+            return Diagnostic(extent, rule, message, (note,), (edits.retarget(line, mark, there),))
+        at_target = {*map(id, on_line.get(target, ()))} if target is not None else set()
+        instead = next((one for one in others if id(one) in at_target and _is_error(one)), None)
+        if instead and mark.kind == "error" and not elsewhere:
+            note = Note(instead.range, f"this is produced: {llvm_text(instead)}")
+            return Diagnostic(extent, rule, message, (note,), (edits.reword(line, mark, instead),))
+        if runs_a_pass(self._document.script):
             message += "; it may come from a pass of the RUN line, which acc-lsp does not run"
-            return Diagnostic(extent, _stale_as(Severity.HINT), message) if self._verify else None
+            return Diagnostic(extent, rule, message) if self._verify else None
         if not (self._verify or self._would_know(one, section)):
             return None
         return Diagnostic(extent, rule, message, fixes=(edits.removal(self._marks, line, mark),))
@@ -194,20 +291,30 @@ class Matcher:
         return bool(ops and ops[-1].parsed.traits & t.ACC)
 
 
-def _as_in_llvm(meetings: list[tuple[Aimed, Diagnostic]]) -> list[tuple[Aimed, Diagnostic]]:
+def _as_in_llvm(meetings: list[_Meeting]) -> list[_Meeting]:
     """An error meets only the first expectation that fits it, and only if LLVM gets to it."""
     firsts = {id(found): (one, found) for one, found in reversed(meetings)}
-    errors = [found for _, found in firsts.values() if found.rule.severity is Severity.ERROR]
+    errors = [one for _, one in firsts.values() if _is_error(one) and not is_from_a_build(one)]
     errors.sort(key=lambda error: error.range)
     unreached = {*map(id, errors)} - {*map(id, reported_together(errors))}
     return [meeting for key, meeting in firsts.items() if key not in unreached]
 
 
 def _is_hidden(found: Diagnostic, stops: Stops) -> bool:
-    return found.rule.severity is Severity.ERROR and stops.hide(found)
+    return _is_error(found) and not is_from_a_build(found) and stops.hide(found)
+
+
+def _as_hint(error: Diagnostic, rule: Rule, preface: str) -> Diagnostic:
+    fixes = tuple([fix._replace(is_only_answer=False, is_safe=False) for fix in error.fixes])
+    return error._replace(rule=rule, message=f"{preface}: {error.message}", fixes=fixes)
 
 
 def _unreached(error: Diagnostic) -> Diagnostic:
-    message = f"LLVM stops at the expected error, before this one: {error.message}"
-    fixes = tuple([fix._replace(is_only_answer=False) for fix in error.fixes])
-    return error._replace(rule=UNREACHED, message=message, fixes=fixes)
+    return _as_hint(error, UNREACHED, "LLVM stops at the expected error, before this one")
+
+
+def _allowed(found: Diagnostic) -> Diagnostic:
+    if not _is_error(found) or found.rule.code == "limit":
+        return found
+    rule = _with_severity(found.rule, Severity.HINT)
+    return _as_hint(found, rule, f"`{ONLY_EXPECTED}` allows this error")

@@ -36,9 +36,16 @@ def _is_the_parsers(error: Diagnostic) -> bool:
     return error.op is None or code in _WHILE_PARSING or code in _AFTER_PARSING
 
 
+def is_from_a_build(diagnostic: Diagnostic) -> bool:
+    """Then LLVM did report it, on the line where it stands."""
+    return diagnostic.source != Diagnostic._field_defaults["source"]
+
+
 def llvm_line(diagnostic: Diagnostic, text: list[str]) -> int:
     """The parser points at a token, and the verifier at the op's name."""
     op, (line, column) = diagnostic.op, diagnostic.range.start
+    if is_from_a_build(diagnostic):
+        return line
     if op and not _is_the_parsers(diagnostic):
         is_wrapped = op.parsed.results and op.height
         return op.range(op.parsed.name_span).start.line if is_wrapped else op.line
@@ -50,7 +57,9 @@ def llvm_line(diagnostic: Diagnostic, text: list[str]) -> int:
 
 def llvm_text(error: Diagnostic) -> str:
     """The start of a message, up to what we add to LLVM's."""
-    text = _OUR_ADDITION.split(error.message, maxsplit=1)[0]
+    if is_from_a_build(error) or error.llvm_text not in ("", error.message):
+        return error.llvm_text
+    text = _OUR_ADDITION.split(error.llvm_text or error.message, maxsplit=1)[0]
     return text.partition(": ")[0] if error.rule.code in _EXPLAINED_AFTER_COLON else text
 
 

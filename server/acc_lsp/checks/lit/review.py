@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 from acc_lsp.analysis.document import Document
 from acc_lsp.checks.comments import Comments
 from acc_lsp.checks.diagnostics import Diagnostic
-from acc_lsp.checks.lit import rules  # noqa: F401 - registers them
-from acc_lsp.checks.lit.expectations import Matcher
-from acc_lsp.checks.rule import Severity
+from acc_lsp.checks.lit import edits, rules  # noqa: F401 - registers the rules
+from acc_lsp.checks.lit.expectations import STALE, Matcher
+from acc_lsp.checks.lit.reach import llvm_line
+from acc_lsp.checks.rule import Fix, Severity
 from acc_lsp.checks.selection import Selection
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ class LitReview:
         self._document = document
         self._comments = comments
         self._verify = verify
-        self._matcher = Matcher(document, comments, verify=bool(verify))
+        self._matcher = Matcher(document, comments, verify=verify)
 
     @cached_property
     def _lint(self) -> "Lint":
@@ -30,7 +31,7 @@ class LitReview:
 
     def unexpected(self, found: list[Diagnostic]) -> list[Diagnostic]:
         """Leaves out what is expected, and adds what is expected in vain."""
-        return self._matcher.review(found) if self._comments.expectations else found
+        return self._matcher.review(found) if self._comments.expectations or self._verify else found
 
     def shown(self, unexpected: list[Diagnostic], selection: Selection) -> list[Diagnostic]:
         """For a test, with its lint and without what is a fault only in a program. In order."""
@@ -46,7 +47,7 @@ class LitReview:
         if rule.severity is Severity.ERROR or rule.code in selection.select:
             return True
         if rule.severity is Severity.HINT:
-            return rule.severity.word in selection.select
+            return rule.in_tests or rule.severity.word in selection.select
         if rule.code == "misspelt-attribute":  # It is on purpose if the test checks for it.
             return not self._lint.checks_for(self._document.buffer.slice(found.range))
         return rule.in_tests
@@ -54,3 +55,20 @@ class LitReview:
     def fails_verification(self, found: Diagnostic) -> bool:
         """No comment or setting may hide it, since none would stop `mlir-opt` from failing."""
         return bool(self._verify) and found.rule.severity is Severity.ERROR
+
+    def ways_to_expect(self, error: Diagnostic, unexpected: list[Diagnostic]) -> list[Fix]:
+        """Updates an expectation that is aimed at it and has other words, or adds one."""
+        lines = self._document.buffer.lines
+        line = llvm_line(error, lines)
+        outdated = [
+            fix
+            for found in unexpected
+            if found.rule is STALE and found.related and found.related[0].range == error.range
+            for fix in found.fixes
+        ]
+        # The parser may give several errors for one mistake, all in one place.
+        together = [
+            one for one in unexpected if one.range == error.range and one.rule is error.rule
+        ]
+        first, *others = together or [error]
+        return [*outdated, edits.expect(self._comments.expectations, first, line, *others)]

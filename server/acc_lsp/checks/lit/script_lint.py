@@ -13,11 +13,11 @@ from acc_lsp.lit.expectations import Expectation
 from acc_lsp.lit.filecheck import is_fully_known
 from acc_lsp.lit.marks import Marks, columns
 from acc_lsp.lit.script import DEFAULT_MARKER, Script, is_foreign_substitution
+from acc_lsp.lit.verification import VERIFY
 from acc_lsp.lit.vocabulary import names_in
 from acc_lsp.text.positions import insertion
 
 _SPLIT: Final = "split-input-file"
-_VERIFY: Final = "verify-diagnostics"
 _SHORTEST_NAME: Final = 8
 """One slip from a shorter name may well be another name."""
 _CLASHES: Final = frozenset({"duplicate-symbol", "redefined-alias", "redefined-value"})
@@ -62,10 +62,10 @@ def _adding(script: Script, option: str) -> Fix:
 
 
 def unverified(script: Script, expectations: Marks[Expectation]) -> Iterator[Diagnostic]:
-    if expectations and _lacks(script, _VERIFY):
+    if expectations and _lacks(script, VERIFY):
         line, mark = next(iter(expectations))
-        message = f"nothing checks this: no `RUN` line has `-{_VERIFY}`"
-        extent, fixes = columns(line, mark.start, mark.end), (_adding(script, _VERIFY),)
+        message = f"nothing checks this: no `RUN` line has `-{VERIFY}`"
+        extent, fixes = columns(line, mark.start, mark.end), (_adding(script, VERIFY),)
         yield Diagnostic(extent, rules.UNVERIFIED_EXPECTATION, message, fixes=fixes)
 
 

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from acc_lsp.checks.lit.run_lines import runs_a_pass
 from acc_lsp.checks.rule import Severity
 from acc_lsp.lit.posix_regex import PatternError, compile_pattern, matches
+from acc_lsp.lit.script import script_of
+from acc_lsp.lit.verification import runs_a_pass
 from acc_lsp.text.buffer import apply_edits
 from acc_lsp.text.positions import Position, Range
 from tests.cli.support import CLEAN, ERROR, UNDECLARED, acc_lsp, review, shown
@@ -120,10 +121,11 @@ def test_a_stale_expectation_is_flagged_where_we_would_know(target, is_flagged):
 
 
 def test_a_pass_excuses_a_stale_expectation():
-    text = "// RUN: mlir-opt %s -acc-implicit-routine\n// expected-error@+1 {{x}}\nacc.init"
+    text = "// RUN: mlir-opt %s -cse -verify-diagnostics\n// expected-error@+1 {{x}}\nacc.init"
     assert shown(text) == []
     (found,) = review(text, verify=True).diagnostics()
-    assert found.rule.severity is Severity.HINT
+    assert found.rule.severity is Severity.ERROR
+    assert "a pass of the RUN line, which acc-lsp does not run" in found.message
 
 
 @pytest.mark.parametrize(
@@ -139,7 +141,7 @@ def test_a_pass_excuses_a_stale_expectation():
     ],
 )
 def test_run_lines(script, verdict):
-    assert runs_a_pass(tuple(script.split("\n"))) == verdict
+    assert runs_a_pass(script_of([f"// RUN: {line}" for line in script.split("\n")])) == verdict
 
 
 def after_fix(text, title):
