@@ -38,6 +38,7 @@ DATA_IN_COMPUTE: Final = Rule(
     "`data`, `enter data`, `exit data`, `update` and `host_data` are for the host to run.",
     bad=on_arrays(construct("serial", _UPDATE)),
     good=on_arrays(_UPDATE, construct("serial")),
+    in_tests=False,
 )
 SIZED_LEVEL: Final = Rule(
     "sized-level-outside-kernels",

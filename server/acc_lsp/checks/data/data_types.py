@@ -53,6 +53,7 @@ BOUNDS: Final = Rule(
     from their `startIdx` are let pass.""",
     bad=_section(8),
     good=_section(7),
+    in_tests=False,
 )
 RECIPE_TYPE: Final = Rule(
     "recipe-type-mismatch",

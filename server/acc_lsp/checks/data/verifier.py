@@ -79,7 +79,8 @@ def clause_fits_op(op: Op, model: AccOp, _: Index) -> Findings:
     message = f"data clause associated with {role.label} operation must match its intent"
     if len(role.clauses) > 1 or op.name in _DECOMPOSED:
         message += " or specify original clause this operation was decomposed from"
-    yield INTENT.at(op, model.place_of("dataClause"), f"{message} ({', '.join(role.clauses)})")
+    allowed = f" ({', '.join(role.clauses)})"
+    yield INTENT.at(op, model.place_of("dataClause"), message, detail=allowed)
 
 
 @acc_check(*_VERIFIED, reads=Reads.OWN_TEXT)
@@ -110,10 +111,11 @@ def var_type_is_the_pointee(op: Op, model: AccOp, index: Index) -> Findings:
     if crashes or (op.name != "acc.getdeviceptr" and (is_opaque or is_itself)):
         message = "varType must capture the element type of var"
         message = op_error(op, message) if op.name == "acc.map_info" else message
-        if is_opaque:
-            message += ": an opaque pointer needs `varType(...)`"
+        advice = ": an opaque pointer needs `varType(...)`" if is_opaque else ""
         place = model.place_of("varPtr") if is_opaque else given.entry_span
-        yield VAR_TYPE.at(op, place, message, fixes=[_write_pointee(op, model, index)])
+        yield VAR_TYPE.at(
+            op, place, message, fixes=[_write_pointee(op, model, index)], detail=advice
+        )
 
 
 def _write_pointee(op: Op, model: AccOp, index: Index) -> Fix:
@@ -149,5 +151,5 @@ def both_sides_have_one_type(op: Op, model: AccOp, index: Index) -> Findings:
     if var and index.aliases.differ(var.type, device_type):
         if not all(VARIABLE.accepts(type_ or "") for type_ in (var.type, device_type)):
             return  # That is the mistake, and it is reported as such.
-        message = f"input and output types must match: '{var.type}' vs '{device_type}'"
-        yield TYPE.at(op, var.span, message)
+        message = "input and output types must match"
+        yield TYPE.at(op, var.span, message, detail=f": '{var.type}' vs '{device_type}'")

@@ -48,6 +48,7 @@ LOOP_IN_ROUTINE: Final = Rule(
     "A routine's level is the coarsest that it may use, because its callers use those above it.",
     bad=routine("f", "vector", ONE + loop("gang")),
     good=routine("f", "gang", ONE + loop("gang")),
+    in_tests=False,
 )
 CALL_LEVEL: Final = Rule(
     "call-level",

@@ -193,7 +193,7 @@ def seq_excludes_levels(op: Op, model: AccOp, index: Index) -> Findings:
             yield SEQ_WITH_PARALLELISM.at(
                 op,
                 model.place_of(levels[0]),
-                f"gang, worker or vector cannot appear with seq{which}",
+                "gang, worker or vector cannot appear with seq",
                 Related(op, model.place_of("seq"), "the loop is `seq` here"),
                 *(
                     Related(op, model.place_of(level), f"`{level}` conflicts too")
@@ -201,6 +201,7 @@ def seq_excludes_levels(op: Op, model: AccOp, index: Index) -> Findings:
                 ),
                 fixes=drop_seq(op, model, device, index)
                 + remove_clauses(op, model, levels, device),
+                detail=which,
             )
 
 
