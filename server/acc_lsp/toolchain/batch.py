@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import Final
 
 from acc_lsp.lit.script import DEFAULT_MARKER
+from acc_lsp.rewrite.comments import COMMENT
 
 # LLVM splits wherever the marker stands, and warns of anything that is nearly one.
 _NEAR_MARKER: Final = DEFAULT_MARKER[:-2]
@@ -21,12 +22,19 @@ def plain_text(lines: Sequence[str]) -> str:
     return text if text.endswith("\n") else f"{text}\n"
 
 
+def _without_markers(text: str) -> str:
+    def harmless(found: re.Match[str]) -> str:
+        return found[0].replace(_NEAR_MARKER, "// ===") if found[1] else found[0]
+
+    return COMMENT.sub(harmless, text) if _NEAR_MARKER in text else text
+
+
 class Batch:
     def __init__(self, texts: Sequence[str]) -> None:
         """Each text ends with a line break."""
         self.flags = ["--split-input-file"] * (len(texts) > 1)
         if self.flags:
-            texts = [text.replace(_NEAR_MARKER, _NEAR_MARKER.replace("-", "=")) for text in texts]
+            texts = [*map(_without_markers, texts)]
         self.text = f"{DEFAULT_MARKER}\n".join(texts)
         self._starts = [0, *accumulate(text.count("\n") + 1 for text in texts)][:-1]
 

@@ -39,3 +39,13 @@ def with_locations_blanked(text: str) -> str:
         )
         done = end
     return "".join([*pieces, text[done:]])
+
+
+def without_locations(text: str, holding: tuple[str, ...] = ("",)) -> str:
+    """Without those that hold one of some texts, or without all."""
+    pieces, done = [], 0
+    for start, end in trailing_locations(text):
+        if any(clue in text[start:end] for clue in holding):
+            pieces.append(text[done:start].rstrip(" "))
+            done = end
+    return "".join([*pieces, text[done:]])

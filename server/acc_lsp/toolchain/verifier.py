@@ -32,7 +32,7 @@ def verify(driver: Driver, texts: Sequence[str]) -> list[Answer]:
         raise driver.error(finished, batch.flags)
     if messages and (blanked := with_locations_blanked(batch.text)) != batch.text:
         again = read_messages(driver.run(batch.flags, blanked, _QUIET).stderr)
-        messages = _placed_as(messages, again)
+        messages = placed_as(messages, again)
     if len(texts) > 1 and any(message.line is None for message in messages):
         half = len(texts) // 2
         return verify(driver, texts[:half]) + verify(driver, texts[half:])
@@ -44,7 +44,7 @@ def verify(driver: Driver, texts: Sequence[str]) -> list[Answer]:
     return [_answer(driver, own) for own in found]
 
 
-def _placed_as(messages: list[Message], again: list[Message]) -> list[Message]:
+def placed_as(messages: list[Message], again: list[Message]) -> list[Message]:
     """The run without locations knows the places, unless it has other things to say."""
 
     def opening(message: Message) -> tuple[str, str]:
