@@ -21,7 +21,6 @@ from acc_lsp.toolchain.mapping.written import read_written
 from acc_lsp.toolchain.messages import Message, read_messages
 from acc_lsp.toolchain.verifier import WITHOUT_OPS_IN_NOTES, placed_as
 
-
 _LOCAL: Final = "--mlir-print-local-scope"
 _LOCATIONS: Final = "--mlir-print-debuginfo"
 _GENERIC: Final = "--mlir-print-op-generic"
