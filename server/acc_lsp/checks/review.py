@@ -1,17 +1,19 @@
 """What the user should see: the diagnostics, less what comments and settings ask to leave out."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.checks.comments import Comments
 from acc_lsp.checks.diagnostics import Checker, Diagnostic
 from acc_lsp.checks.lit import edits
-from acc_lsp.checks.lit.expectations import Matcher
-from acc_lsp.checks.lit.reach import llvm_line
+from acc_lsp.checks.lit.review import LitReview
 from acc_lsp.checks.rule import Fix, Severity
 from acc_lsp.checks.selection import Selection
 from acc_lsp.checks.suppression import home_line, without_suppressed
 from acc_lsp.text.positions import Range
+
+if TYPE_CHECKING:
+    from acc_lsp.checks.verdict import Verdict
 
 
 class _Current(NamedTuple):
@@ -27,18 +29,23 @@ class Review:
         document: Document,
         selection: Selection,
         *,
-        verify: bool = False,
+        verify: str = "",
         errors_only: bool = False,
     ) -> None:
         self.document = document
         self.selection = selection
         self.checker = Checker(document, errors_only=errors_only)
         self._comments = Comments(document.buffer.lines)
-        self._matcher = Matcher(document, self._comments, verify=verify)
+        self.lit = LitReview(document, self._comments, verify=verify)
+        self.verdict: Verdict | None = None
+        """That of the user's own build."""
         self._current: _Current | None = None
 
     def edit(self, extent: Range, text: str) -> None:
-        self._comments.update(self.document.edit(extent, text))
+        change = self.document.edit(extent, text)
+        self._comments.update(change)
+        if self.verdict:
+            self.verdict.edit(change)
 
     def everything(self) -> list[Diagnostic]:
         """Those that lit comments expect, too."""
@@ -50,21 +57,23 @@ class Review:
 
     def _up_to_date(self) -> _Current:
         found = self.checker.diagnostics()
+        if self.verdict:
+            found = self.verdict.merged(found)
         if self._current is None or self._current.everything is not found:
-            unexpected = self._matcher.review(found) if self._comments.expectations else found
-            self._current = _Current(found, unexpected)
+            self._current = _Current(found, self.lit.unexpected(found))
         return self._current
 
     def diagnostics(self) -> list[Diagnostic]:
         """In the order of the text."""
-        found, comments = self.unexpected(), self._comments
-        if comments.suppressions:
-            found = without_suppressed(found, comments.suppressions, self.document.buffer.lines)
-        if comments.suppressions or comments.expectations:
-            found = sorted(found, key=lambda one: one.range.start)
-        if any(self.selection):
-            found = [one for one in found if self.selection.allows(one.rule)]
-        return found
+        everything = found = self.lit.shown(self.unexpected(), self.selection)
+        suppressions = self._comments.suppressions
+        if not (suppressions or any(self.selection)):
+            return found
+        if suppressions:
+            found = without_suppressed(found, suppressions, self.document.buffer.lines)
+        kept = {id(one): one for one in found if self.selection.allows(one.rule)}
+        kept |= {id(one): one for one in everything if self.lit.fails_verification(one)}
+        return sorted(kept.values(), key=lambda one: one.range.start)
 
     def fixes(self, diagnostic: Diagnostic) -> list[Fix]:
         """Its rule's fixes, and then the comment that would accept it as it is."""
@@ -72,8 +81,7 @@ class Review:
         if diagnostic.op is None:
             return list(diagnostic.fixes)
         if diagnostic.rule.severity is Severity.ERROR:
-            line = llvm_line(diagnostic, self.document.buffer.lines)
-            return [*diagnostic.fixes, edits.expect(marks, diagnostic, line)]
+            return [*diagnostic.fixes, *self.lit.ways_to_expect(diagnostic, self.unexpected())]
         title, comment = f"Ignore `{code}` here", f"acc-lsp: ignore[{code}]"
         offer = edits.comment_above(title, marks, home_line(diagnostic), comment)
         return [*diagnostic.fixes, offer]
