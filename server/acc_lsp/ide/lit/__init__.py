@@ -1,0 +1,1 @@
+"""The editor's features in a test's `RUN` lines and directives. Loaded only for a test."""
