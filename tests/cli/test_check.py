@@ -75,7 +75,8 @@ def test_unreadable_files_are_named_and_the_rest_is_checked(tmp_path):
     assert [one["path"] for one in json.loads(done.stdout)] == ["z.mlir"]
     assert done.stderr.splitlines() == [
         "acc-lsp: missing.mlir: No such file or directory",
-        "acc-lsp: bytecode.mlir: it is MLIR bytecode; `mlir-opt FILE` prints it as text",
+        "acc-lsp: bytecode.mlir: it is MLIR bytecode; to have it read, name a folder of LLVM's "
+        "programs with --tools, ACC_LSP_TOOLS or the editor's setting `tools`",
         "acc-lsp: latin.mlir: it is not UTF-8: byte 0xe9 on line 2",
         "acc-lsp: wide.mlir: it is not UTF-8: byte 0xff on line 1",
         "acc-lsp: x.F90: it is Fortran; `flang -fc1 -fopenacc -emit-hlfir FILE -o -` prints it "

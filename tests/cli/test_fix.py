@@ -1,10 +1,12 @@
 """`check --fix`, and the loop behind it."""
 
+import json
 import os
 from collections import Counter
 
 import pytest
 
+from acc_lsp.analysis.document import Document
 from acc_lsp.checks import fixing
 from acc_lsp.checks.fixing import fix_all
 from acc_lsp.checks.review import Review
@@ -54,13 +56,61 @@ def test_what_a_comment_accepts_is_left(comment):
 
 
 def test_an_ignored_rule_is_not_fixed():
-    assert fix_all(TYPO, "auto", Selection(ignore=frozenset({"unknown-name"}))) == (TYPO, 0)
+    review = Review(Document(TYPO), Selection(ignore=frozenset({"unknown-name"})))
+    assert fix_all(review) == (TYPO, 0)
 
 
 def test_a_fix_that_would_uncover_an_error_is_left_and_the_others_are_made():
     nested = "acc.serial {\n  acc.shutdwn\n  acc.yield\n}\n"
     assert all_fixed("acc.shutdwn\n") == "acc.shutdown\n"
     assert all_fixed(TYPO + nested + TYPO) == MENDED + nested + MENDED
+
+
+@pytest.mark.parametrize("name", ["delete", "move", "finalize", "relink", "breaks-test"])
+def test_what_llvm_accepts_keeps_its_meaning(name):
+    text = (CASES / "faults" / f"fix-{name}.mlir").read_text()
+    assert all_fixed(text, unsafe=False) == text
+
+
+def test_an_unsafe_fix_is_marked_and_made_only_on_request(tmp_path):
+    text = (CASES / "faults" / "fix-delete.mlir").read_text()
+    write(tmp_path, {"a.mlir": text})
+    assert "--fix:" not in acc_lsp("check", "--fix", cwd=tmp_path).stdout
+    assert (
+        "--fix: Change to `acc.copyout`" in acc_lsp("check", "--unsafe-fixes", cwd=tmp_path).stdout
+    )
+    preview = acc_lsp("check", "--fix", "--unsafe-fixes", "--diff", cwd=tmp_path)
+    assert (preview.returncode, (tmp_path / "a.mlir").read_text()) == (1, text)
+    assert "\n+  acc.copyout " in preview.stdout
+    assert acc_lsp("check", "--fix", "--unsafe-fixes", cwd=tmp_path).returncode == 0
+    assert "  acc.copyout " in (tmp_path / "a.mlir").read_text()
+
+
+def test_a_test_that_wants_llvm_to_fail_is_left():
+    text = f"// RUN: not mlir-opt %s 2>&1 | FileCheck %s\n// CHECK: is unknown\n{TYPO}"
+    assert all_fixed(text, unsafe=False) == text
+
+
+def test_any_number_of_fixes_on_one_line():
+    text = "acc.paralel { acc.yield } " * 40
+    assert all_fixed(text, unsafe=False) == text.replace("paralel", "parallel")
+
+
+def test_exactly_what_is_marked_gets_fixed(tmp_path):
+    declined = "acc.serial {\n  acc.shutdwn\n  acc.yield\n}\n"
+    write(tmp_path, {"a.mlir": (TYPO + declined) * 3})
+    report = json.loads(acc_lsp("check", "--format=json", cwd=tmp_path).stdout)
+    assert [bool(one["fix"]) for one in report] == [True, False] * 3
+    acc_lsp("check", "--fix", cwd=tmp_path)
+    assert (tmp_path / "a.mlir").read_text() == (MENDED + declined) * 3
+
+
+def test_declined_fixes_cost_a_few_readings_however_many_they_are(monkeypatch):
+    edits = []
+    monkeypatch.setattr(Review, "edit", lambda *given, edit=Review.edit: edits.append(edit(*given)))
+    declined = "acc.serial {\n  acc.shutdwn\n  acc.yield\n}\n"
+    assert all_fixed((TYPO + declined) * 200) == (MENDED + declined) * 200
+    assert len(edits) <= 4
 
 
 def test_fixes_that_never_end_change_nothing(monkeypatch):
@@ -92,7 +142,7 @@ def test_fixing_converges_and_adds_no_error():
 def checked(tmp_path):
     """A file that has been checked, and whose fixes are about to be written."""
     write(tmp_path, {"a.mlir": TYPO})
-    task = Task(tmp_path / "a.mlir", 0, Settings(), fix=True, verify=False)
+    task = Task(tmp_path / "a.mlir", 0, Settings(), fix=True, verify="")
     return task, perform(task)
 
 

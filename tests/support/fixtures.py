@@ -6,6 +6,7 @@ from textwrap import dedent
 from acc_lsp.analysis.document import Document
 from acc_lsp.checks.diagnostics import Checker
 from acc_lsp.checks.fixing import fix_all
+from acc_lsp.checks.review import Review
 from acc_lsp.checks.rule import Severity
 from acc_lsp.checks.selection import Selection
 from acc_lsp.text.buffer import Buffer, apply_edits
@@ -47,6 +48,6 @@ def applied(text, fix):
     return apply_edits(buffer, fix.edits(buffer))
 
 
-def all_fixed(text, release="auto"):
-    """What `check --fix` makes of it."""
-    return fix_all(text, release, Selection()).text
+def all_fixed(text, release="auto", *, unsafe=True):
+    """What `check --fix --unsafe-fixes` makes of it."""
+    return fix_all(Review(Document(text, release), Selection()), unsafe=unsafe).text

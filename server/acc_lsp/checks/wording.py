@@ -22,18 +22,20 @@ def at_op(op: Op, message: str) -> Related:
     return Related(op, op.parsed.title_span, message)
 
 
-def replacing(op: Op, span: Span, text: str, *, is_only_answer: bool = False) -> Fix:
-    return Fix(f"Change to `{text}`", lambda _: [replace(op, span, text)], is_only_answer)
+def replacing(
+    op: Op, span: Span, text: str, *, is_only_answer: bool = False, is_safe: bool = False
+) -> Fix:
+    return Fix(f"Change to `{text}`", lambda _: [replace(op, span, text)], is_only_answer, is_safe)
 
 
-def removing(op: Op, *, is_only_answer: bool = False) -> Fix:
+def removing(op: Op, *, is_only_answer: bool = False, is_safe: bool = False) -> Fix:
     def edits(buffer: Buffer) -> list[TextEdit]:
         # In the generic form, an empty region has no block unless a label begins one.
         if len(op.region.ops) == 1 and op.parent and op.parent.parsed.generic:
             return [TextEdit(op.extent, "^bb0:")]
         return [remove(buffer, op.extent)]
 
-    return Fix(f"Remove this `{op.name}`", edits, is_only_answer)
+    return Fix(f"Remove this `{op.name}`", edits, is_only_answer, is_safe)
 
 
 def say_the_same(*ops: Op) -> bool:

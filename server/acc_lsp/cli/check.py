@@ -60,12 +60,17 @@ def _parser() -> argparse.ArgumentParser:
     add("--fix", action="store_true", help="apply the fixes that cannot change the meaning")
     add("--unsafe-fixes", action="store_true", help="include fixes that may change it")
     add("--diff", action="store_true", help="print what --fix would change, and write nothing")
-    add(
-        "--verify-diagnostics",
-        "-verify-diagnostics",
-        action="store_true",
-        help="also fail on an expected-error that is not produced, as mlir-opt does",
-    )
+    add_mode = partial(add, dest="verify_diagnostics", action="store_const", default="")
+    verify = "also fail on an expectation that is not met, as mlir-opt does"
+    only = "the same, but let diagnostics pass that nothing expects"
+    # Each is a flag of its own, since an optional value would swallow the path after it.
+    for suffix, mode, meaning in (
+        ("", "all", verify),
+        ("=all", "all", argparse.SUPPRESS),
+        ("=only-expected", "only-expected", only),
+    ):
+        add_mode(f"--verify-diagnostics{suffix}", const=mode, help=meaning)
+        add_mode(f"-verify-diagnostics{suffix}", const=mode, help=argparse.SUPPRESS)
     add("--split-input-file", "-split-input-file", action="store_true", help=argparse.SUPPRESS)
     add("--jobs", "-j", metavar="N", type=positive, help="processes (default: up to one a core)")
     return parser
@@ -78,6 +83,8 @@ class _Output:
         self._format = format_
         self._stream = stream
         self._held: list[Report] = []
+        self._about_tools: set[str] = set()
+        """Failures that are said once, since they would be the same for every file."""
         self.counts: Counter[str] = Counter()
 
     def add(self, report: Report) -> None:
@@ -93,7 +100,10 @@ class _Output:
         self._stream.flush()
         if report.failure:
             self.counts["failure"] += 1
-            complain(f"{report.path}: {report.failure}")
+            if report.failure not in self._about_tools:
+                complain(f"{report.path}: {report.failure}")
+            if report.failure.startswith("the tools folder "):
+                self._about_tools.add(report.failure)
 
     def finish(self) -> None:
         if self._format == "json":

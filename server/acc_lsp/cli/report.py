@@ -2,10 +2,12 @@
 
 from typing import Final, NamedTuple
 
-from acc_lsp.checks.diagnostics import Diagnostic
+from acc_lsp.checks.automatic import automatic_fix
+from acc_lsp.checks.review import Review
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import Range
 
+OURS: Final = "acc-lsp"
 _EXCERPT_LENGTH: Final = 160
 _EXCERPT_LEAD: Final = 60
 _CUT: Final = "..."
@@ -29,7 +31,9 @@ class Item(NamedTuple):
     message: str
     related: list[tuple[Place, str]]
     fix: str | None
-    """The title of the fix that `--fix` would try."""
+    """The title of the fix that `--fix` applies."""
+    source: str = OURS
+    """The program that found it."""
 
 
 class Report(NamedTuple):
@@ -53,12 +57,22 @@ def _place(buffer: Buffer, extent: Range) -> Place:
     return Place(start.line + 1, start.column + 1, end.line + 1, end.column + 1, excerpt)
 
 
-def item_of(buffer: Buffer, found: Diagnostic) -> Item:
-    return Item(
-        _place(buffer, found.range),
-        found.rule.severity.word,
-        found.rule.code,
-        found.message,
-        [(_place(buffer, note.range), note.message) for note in found.related],
-        next((fix.title for fix in found.fixes if fix.is_only_answer), None),
-    )
+def items_of(review: Review, *, unsafe_fixes: bool) -> list[Item]:
+    buffer, diagnostics = review.document.buffer, review.diagnostics()
+    fixes: dict[tuple[Range, str], str] = {}
+    if any(automatic_fix(found.fixes, unsafe=unsafe_fixes) for found in diagnostics):
+        from acc_lsp.checks.fixing import fixable
+
+        fixes = fixable(review, unsafe=unsafe_fixes)
+    return [
+        Item(
+            _place(buffer, found.range),
+            found.rule.severity.word,
+            found.rule.code,
+            found.message,
+            [(_place(buffer, note.range), note.message) for note in found.related],
+            fixes.get((found.range, found.rule.code)),
+            found.source,
+        )
+        for found in diagnostics
+    ]

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.checks.review import Review
-from acc_lsp.cli.report import Item, Report, item_of
+from acc_lsp.cli.report import Item, Report, items_of
 from acc_lsp.project.settings import Settings
-from acc_lsp.project.source import STDIN, Source, SourceError, read_source, read_standard_input
+from acc_lsp.project.source import STDIN, Source, SourceError, read_source
 
 
 class Task(NamedTuple):
@@ -16,7 +16,7 @@ class Task(NamedTuple):
     size: int
     settings: Settings
     fix: bool
-    verify: bool
+    verify: str
     unsafe_fixes: bool = False
 
     @property
@@ -39,7 +39,7 @@ class Outcome(NamedTuple):
 
 def perform(task: Task) -> Outcome:
     try:
-        source = read_source(task.path) if task.path else read_standard_input()
+        source = read_source(task.path, task.settings.tools)
         return _checked(task, source)
     except SourceError as error:
         failure = str(error)
@@ -51,19 +51,19 @@ def perform(task: Task) -> Outcome:
 
 
 def _checked(task: Task, source: Source) -> Outcome:
-    report = Report(task.name, items := _items(task, source.text))
+    review = _review(task, source.text)
+    report = Report(task.name, items := items_of(review, unsafe_fixes=task.unsafe_fixes))
     if not task.fix:
         return Outcome(report)
     if any(item.fix for item in items):
         from acc_lsp.checks.fixing import fix_all
 
-        text, fixes = fix_all(source.text, task.settings.llvm, task.settings.selection)
+        text, fixes = fix_all(review, unsafe=task.unsafe_fixes)
         if fixes:
-            return Outcome(report, Rewrite(source, text, fixes, _items(task, text)))
+            left = items_of(_review(task, text), unsafe_fixes=task.unsafe_fixes)
+            return Outcome(report, Rewrite(source, text, fixes, left))
     return Outcome(report, None if task.path else Rewrite(source, source.text, 0, items))
 
 
-def _items(task: Task, text: str) -> list[Item]:
-    document = Document(text, task.settings.llvm)
-    diagnostics = Review(document, task.settings.selection, verify=task.verify).diagnostics()
-    return [item_of(document.buffer, found) for found in diagnostics]
+def _review(task: Task, text: str) -> Review:
+    return Review(Document(text, task.settings.llvm), task.settings.selection, verify=task.verify)

@@ -22,6 +22,8 @@ class SourceError(Exception):
 class Source(NamedTuple):
     text: str
     has_bom: bool
+    is_bytecode: bool = False
+    """Then the text is what LLVM prints for it."""
 
     def encode(self, text: str) -> bytes:
         """A new text for the same file."""
@@ -29,8 +31,6 @@ class Source(NamedTuple):
 
 
 def decode(data: bytes) -> Source:
-    if data.startswith(_BYTECODE_MAGIC):
-        raise SourceError("it is MLIR bytecode; `mlir-opt FILE` prints it as text")
     try:
         return Source(data.decode("utf-8-sig"), data.startswith(BOM_UTF8))
     except UnicodeDecodeError as error:
@@ -39,16 +39,25 @@ def decode(data: bytes) -> Source:
         raise SourceError(f"it is not UTF-8: byte 0x{byte:02x} on line {line}") from None
 
 
-def read_source(path: Path) -> Source:
-    if path.suffix.lower() in _FORTRAN_SUFFIXES:
+def read_source(path: Path | None, tools: Path | None = None) -> Source:
+    """None stands for standard input. `tools` has the programs that can read bytecode."""
+    if path and path.suffix.lower() in _FORTRAN_SUFFIXES:
         raise SourceError(
             "it is Fortran; `flang -fc1 -fopenacc -emit-hlfir FILE -o -` prints it as MLIR"
         )
-    return decode(read_bytes(path))
+    data = read_bytes(path)
+    if not data.startswith(_BYTECODE_MAGIC):
+        return decode(data)
+    from acc_lsp.toolchain.bytecode import printed_bytecode
+    from acc_lsp.toolchain.errors import ToolError
+
+    try:
+        return Source(printed_bytecode(data, tools, str(path or "-")), False, is_bytecode=True)
+    except ToolError as error:
+        raise SourceError(str(error)) from None
 
 
 def read_bytes(path: Path | None) -> bytes:
-    """None stands for standard input."""
     try:
         if path is None:
             return _piped()
@@ -81,6 +90,8 @@ def _up_to_the_limit(file: BinaryIO) -> bytes:
 
 def replace_source(path: Path, original: Source, data: bytes) -> None:
     """Writes a new text of a file, unless that would lose someone else's change."""
+    if original.is_bytecode:
+        raise SourceError("it is bytecode, which acc-lsp does not write")
     if not path.is_file() or not os.access(path, os.W_OK):
         raise SourceError("it is not a file that may be written")
     if read_source(path) != original:
@@ -118,7 +129,3 @@ def _give_to_owner(descriptor: int, original: os.stat_result) -> None:
             os.fchown(descriptor, original.st_uid, original.st_gid)
         except PermissionError:
             raise SourceError("replacing it would change its owner or group") from None
-
-
-def read_standard_input() -> Source:
-    return decode(read_bytes(None))

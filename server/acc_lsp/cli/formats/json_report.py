@@ -29,6 +29,7 @@ def render(reports: Iterable[Report]) -> str:
             "message": item.message,
             "related": [{**_place(place), "message": message} for place, message in item.related],
             "fix": item.fix,
+            "source": item.source,
         }
         for report in reports
         for item in report.items
@@ -59,6 +60,7 @@ def schema() -> dict[str, object]:
         code=string("The rule. `acc-lsp explain CODE` describes it."),
         message=string("An error's message contains LLVM's own text, where LLVM has one."),
         related={"type": "array", "items": record(**place, message=string("What is there."))},
-        fix={"type": ["string", "null"], "description": "What `--fix` would try."},
+        fix={"type": ["string", "null"], "description": "What `--fix` would do."},
+        source=string("`acc-lsp`, or the program of `--tools` that found it."),
     )
     return {"title": "The output of acc-lsp check --format json", "type": "array", "items": finding}

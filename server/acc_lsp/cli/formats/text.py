@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from acc_lsp.cli.report import Place, Report
+from acc_lsp.cli.report import OURS, Place, Report
 from acc_lsp.cli.terminal import BLUE, BOLD, COLOURS, GREEN, printable, width
 
 _MESSAGE_LENGTH: Final = 1000
@@ -34,7 +34,8 @@ def render(report: Report, *, colour: bool) -> str:
 
     pieces: list[str] = []
     for item in report.items:
-        pieces.append(entry(item.place, item.severity, item.message, f" [{item.code}]"))
+        source = "" if item.source == OURS else f" ({printable(item.source)})"
+        pieces.append(entry(item.place, item.severity, item.message, f" [{item.code}]{source}"))
         if item.fix:
             pieces.append(f"{paint('      = --fix:', BLUE)} {printable(_shortened(item.fix))}\n")
         pieces += [entry(place, "note", message) for place, message in item.related]
