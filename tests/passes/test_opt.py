@@ -166,9 +166,9 @@ def opt_here(file, monkeypatch):
 def test_a_file_that_is_saved_meanwhile_is_left_alone(file, opt_here, monkeypatch, capsys):
     def slow_pipeline(*_):
         file.write_text("// saved\n")
-        return RESULT
+        return RESULT, []
 
-    monkeypatch.setattr("acc_lsp.cli.opt.run_pipeline", slow_pipeline)
+    monkeypatch.setattr("acc_lsp.cli.opt.run_safely", slow_pipeline)
     assert opt_here("--in-place") == 2
     assert "it changed" in capsys.readouterr().err
     assert file.read_text() == "// saved\n"

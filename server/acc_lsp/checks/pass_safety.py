@@ -2,13 +2,15 @@
 
 from typing import Final
 
-from acc_lsp.analysis.document import Section
+from acc_lsp.analysis.document import Document, Section
 from acc_lsp.checks.diagnostics import Diagnostic
 from acc_lsp.checks.review import Review
 from acc_lsp.checks.rule import Severity
+from acc_lsp.checks.selection import Selection
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.releases import NOT_IN_RELEASE, WRONG_SPELLING
-from acc_lsp.passes.base import Offer, Pass
+from acc_lsp.passes.base import Offer, Pass, PassError
+from acc_lsp.passes.pipeline import Outcome, Step, run_pipeline
 from acc_lsp.syntax.tree import Op
 
 _UNSURE_READING: Final = frozenset(
@@ -62,6 +64,17 @@ class Safety:
         if not errors:
             return None
         return f"fix the error on line {errors[0].range.start.line + 1} first: {errors[0].message}"
+
+
+def run_safely(text: str, steps: list[Step], release: str, device_type: str) -> Outcome:
+    """Raises `PassError` if the text has an error that makes one of the passes unsafe."""
+    document = Document(text, release)
+    safety = Safety(Review(document, Selection(), errors_only=True))
+    for step in steps:
+        if refusal := safety.refusal(step.pass_):
+            raise PassError(f"{step.pass_.name}: {refusal}")
+    del safety
+    return run_pipeline(document, steps, device_type)
 
 
 def _errors(diagnostics: list[Diagnostic]) -> list[Diagnostic]:

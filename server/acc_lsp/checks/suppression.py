@@ -2,10 +2,11 @@
 
 from typing import Final
 
-from acc_lsp.checks.comments import Marks, Suppression, columns
+from acc_lsp.checks.comments import Suppression
 from acc_lsp.checks.diagnostics import Diagnostic
 from acc_lsp.checks.rule import Rule, Severity
 from acc_lsp.checks.selection import Selection, unknown_rule
+from acc_lsp.lit.marks import Marks, columns
 from acc_lsp.syntax.paragraphs import is_blank
 
 INVALID: Final = Rule(
@@ -35,14 +36,15 @@ def without_suppressed(
             for problem in problems
             if problem
         ]
+        covered = [line]
         if mark.is_for_file:
-            line = _WHOLE_FILE
+            covered = [_WHOLE_FILE]
         elif mark.stands_alone:
             next_code = max(next_code, line + 1)
             while next_code < len(text) and is_blank(text[next_code]):
                 next_code += 1
-            line = next_code
-        if mark.is_well_formed:
+            covered = [line + 1, next_code]  # the first may be a `RUN` line or a directive
+        for line in covered if mark.is_well_formed else ():
             hidden.setdefault(line, []).append(Selection(mark.names))
 
     def is_hidden(found: Diagnostic) -> bool:

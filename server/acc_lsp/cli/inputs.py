@@ -1,11 +1,13 @@
 """From the paths on a command line to the files that they mean, each with its settings."""
 
 import argparse
+import gc
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Final, NamedTuple
 
+from acc_lsp.cli.status import FAILURE, SUCCESS
 from acc_lsp.cli.terminal import complain
 from acc_lsp.project.discovery import mlir_files
 from acc_lsp.project.lookup import SettingsError, SettingsLookup
@@ -105,3 +107,21 @@ class Inputs:
             self._note_unreadable(error)
         else:
             self._by_identity.setdefault(os.path.realpath(path), found)
+
+
+def for_each_file(options: argparse.Namespace, work: Callable[[Input], int]) -> int:
+    """Runs a command on each of `options.paths`, and gives the gravest exit status."""
+    try:
+        inputs = Inputs(options.paths, options)
+    except SettingsError as error:
+        for problem in error.args:
+            complain(problem)
+        return FAILURE
+    for name, reason in inputs.unreadable:
+        complain(f"{name}: {reason}")
+    status = FAILURE if inputs.unreadable else SUCCESS
+    for number, file in enumerate(inputs.files):
+        if number:
+            gc.collect(0)  # The collector is off, and the last file's tree is full of cycles.
+        status = max(status, work(file))
+    return status

@@ -1,36 +1,28 @@
 """`acc-lsp opt`: runs passes on a file, as `mlir-opt` does, but keeps its comments and layout."""
 
 import argparse
-import gc
+import os
 import sys
-from functools import partial
 from pathlib import Path
-from typing import Final
 
-from acc_lsp.analysis.document import Document
-from acc_lsp.checks.pass_safety import Safety
-from acc_lsp.checks.review import Review
+from acc_lsp.checks.pass_safety import run_safely
+from acc_lsp.cli.arguments import add_exclusions, add_release, new_parser, split_at_dashes
 from acc_lsp.cli.diff import print_diff
+from acc_lsp.cli.inputs import STANDARD_STREAM, Input, for_each_file
 from acc_lsp.cli.status import FAILURE, REFUSED, SUCCESS
 from acc_lsp.cli.terminal import complain, printable
-from acc_lsp.dialect.releases import ALL, AUTO
+from acc_lsp.lit.script import script_of
 from acc_lsp.passes.base import DEVICE_TYPE, PassError
 from acc_lsp.passes.pipeline import Step, read_pipeline, read_step
-from acc_lsp.passes.registry import PASSES, edits_for_file
-from acc_lsp.project.lookup import SettingsError, SettingsLookup
-from acc_lsp.project.settings import Settings
+from acc_lsp.passes.registry import PASSES
 from acc_lsp.project.source import (
-    STDIN,
     Source,
     SourceError,
     read_source,
-    read_standard_input,
     replace_source,
     write_atomically,
 )
-from acc_lsp.text.buffer import apply_edits
-
-_STANDARD_STREAM: Final = "-"
+from acc_lsp.text.buffer import split_lines
 
 
 def _pass_help() -> str:
@@ -47,23 +39,14 @@ def _pass_help() -> str:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        "acc-lsp opt",
-        usage="%(prog)s FILE|- --PASS[=OPTIONS] ... [-o OUT | --in-place | --diff]",
-        description="Run acc passes on a file, keeping its comments, names and layout.",
-        epilog=_pass_help(),
-        formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=100),
-        allow_abbrev=False,
+    parser = new_parser(
+        "opt", "Run passes on files, keeping their comments, names and layout.", _pass_help()
     )
+    parser.usage = "%(prog)s PATH ... --PASS[=OPTIONS] ... [-o OUT | --in-place | --diff]"
+    parser.allow_abbrev = False
     add = parser.add_argument
-    add(
-        "file",
-        metavar="FILE",
-        nargs="?",
-        default="-",
-        help="a file, or - for standard input (the default)",
-    )
-    add("--llvm", choices=(AUTO, *ALL), help="whose passes to follow (default: auto, by spelling)")
+    add("paths", metavar="PATH", nargs="*", help="files, folders, or - (default: standard input)")
+    add_release(parser, "whose passes to follow")
     add(
         "--pass-pipeline",
         "-pass-pipeline",
@@ -71,22 +54,27 @@ def _parser() -> argparse.ArgumentParser:
         default="",
         help="the passes as one text, such as 'builtin.module(acc-implicit-routine)'",
     )
+    add_exclusions(parser)
     for always_on in ("split-input-file", "allow-unregistered-dialect"):
         add(f"--{always_on}", f"-{always_on}", action="store_true", help=argparse.SUPPRESS)
     add = parser.add_mutually_exclusive_group().add_argument
     add("-o", dest="output", metavar="OUT", default="-", help="write here, not to standard output")
-    add("--in-place", action="store_true", help="replace the file, atomically")
+    add("--in-place", action="store_true", help="replace each file, atomically")
     add("--diff", action="store_true", help="print the changes as a unified diff")
     return parser
 
 
 def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[Step]]:
     parser = _parser()
-    stop = arguments.index("--") if "--" in arguments else len(arguments)
-    passes = [word for word in arguments[:stop] if word.startswith(("--acc-", "-acc-"))]
-    options = parser.parse_args([w for w in arguments[:stop] if w not in passes] + arguments[stop:])
-    if options.in_place and options.file == _STANDARD_STREAM:
+    words, paths = split_at_dashes(arguments)
+    passes = [word for word in words if _is_pass(word, parser)]
+    options = parser.parse_intermixed_args([word for word in words if word not in passes])
+    options.paths = options.paths + paths or [STANDARD_STREAM]
+    if options.in_place and STANDARD_STREAM in options.paths:
         parser.error("--in-place needs a file")
+    is_several = len(options.paths) > 1 or os.path.isdir(options.paths[0])  # noqa: PTH112
+    if is_several and not (options.in_place or options.diff):
+        parser.error("several files, or a folder, need --in-place or --diff")
     if passes and options.pass_pipeline:
         parser.error("give either --pass-pipeline or single passes")
     try:
@@ -99,38 +87,35 @@ def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[Step]]:
     return options, steps
 
 
-def run_pipeline(text: str, steps: list[Step], settings: Settings) -> str:
-    document = Document(text, settings.llvm)
-    safety = Safety(Review(document, settings.selection, errors_only=True))
-    for pass_, _ in steps:
-        if refusal := safety.refusal(pass_):
-            raise PassError(f"{pass_.name}: {refusal}")
-    del safety
-    for number, (pass_, given) in enumerate(steps, 1):
-        options = pass_.with_defaults(given, settings.device_type)
-        try:
-            edits = edits_for_file(pass_, options, document)
-        except PassError as error:
-            raise PassError(f"{pass_.name}: {error}") from None
-        if edits:
-            text = apply_edits(document.buffer, edits)
-            document = Document(text, AUTO if pass_.is_spelling else document.release)
-            if document.is_too_large and number < len(steps):
-                raise PassError(f"{pass_.name}: the result is too large for another pass")
+def _is_pass(word: str, parser: argparse.ArgumentParser) -> bool:
+    """Any flag that is not our own, since a build may have passes of any name."""
+    is_output = word.startswith(("-o=", "-o/", "-o."))
+    is_flag = word.startswith("-") and word != STANDARD_STREAM and not is_output
+    return is_flag and word.partition("=")[0] not in parser._option_string_actions
+
+
+def _result(file: Input, source: Source, steps: list[Step], *, is_printed: bool) -> str:
+    settings = file.settings
+    text, notes = run_safely(source.text, steps, settings.llvm, settings.device_type)
+    for note in notes:
+        complain(f"{file.name}: {note}")
+    if is_printed and "RUN:" in text and script_of(split_lines(text)).pipes_our_opt_into_filecheck:
+        from acc_lsp.lit.protection import without_directives
+
+        return without_directives(text)  # or each pattern would match itself
     return text
 
 
-def _write(options: argparse.Namespace, source: Source, text: str) -> None:
-    data = source.encode(text)
+def _write(options: argparse.Namespace, file: Input, source: Source, text: str) -> None:
     if options.diff:
-        print_diff(source, text, options.file)
-    elif options.in_place:
+        print_diff(source, text, file.name)
+    elif options.in_place and file.path:
         if text != source.text:
-            replace_source(Path(options.file), source, data)
-    elif options.output == _STANDARD_STREAM:
-        sys.stdout.buffer.write(data)
+            replace_source(file.path, source, source.encode(text))
+    elif options.output == STANDARD_STREAM:
+        sys.stdout.buffer.write(source.encode(text))
     else:
-        _write_output(Path(options.output), data)
+        _write_output(Path(options.output), source.encode(text))
 
 
 def _write_output(path: Path, data: bytes) -> None:
@@ -149,25 +134,23 @@ def _write_output(path: Path, data: bytes) -> None:
         raise
 
 
-def main(arguments: list[str]) -> int:
-    options, steps = _parse(arguments)
-    is_piped = options.file == _STANDARD_STREAM
-    name, path = STDIN if is_piped else options.file, Path(options.file)
-    gc.disable()
+def _run(options: argparse.Namespace, file: Input, steps: list[Step]) -> int:
+    to_stdout = not options.in_place and options.output == STANDARD_STREAM
     try:
-        settings = SettingsLookup().for_path(path)
-        settings = settings._replace(llvm=options.llvm or settings.llvm)
-        source = read_standard_input() if is_piped else read_source(path)
-        _write(options, source, run_pipeline(source.text, steps, settings))
+        source = read_source(file.path)
+        text = _result(file, source, steps, is_printed=to_stdout and not options.diff)
+        _write(options, file, source, text)
     except (PassError, SourceError) as error:
-        complain(f"{name}: {error}")
+        complain(f"{file.name}: {error}")
         return REFUSED if isinstance(error, PassError) else FAILURE
-    except SettingsError as error:
-        complain(str(error))
-        return FAILURE
     except OSError as error:
-        if not options.in_place and options.output == _STANDARD_STREAM:
+        if to_stdout:
             raise
-        complain(f"{name if options.in_place else options.output}: {error.strerror}")
+        complain(f"{file.name if options.in_place else options.output}: {error.strerror}")
         return FAILURE
     return SUCCESS
+
+
+def main(arguments: list[str]) -> int:
+    options, steps = _parse(arguments)
+    return for_each_file(options, lambda file: _run(options, file, steps))
