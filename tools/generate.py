@@ -1,12 +1,14 @@
 """Writes the files that come from the code: `python -m tools.generate [NAME ...]`."""
 
 import json
+import pkgutil
 import sys
+from importlib import import_module
 
+from acc_lsp import lsp
 from acc_lsp.checks.rule import RULES
 from acc_lsp.checks.selection import GROUPS
 from acc_lsp.cli.formats import json_report
-from acc_lsp.lsp import commands
 from acc_lsp.project.settings import OPTIONS
 from tests.support.corpus import ROOT
 from tools.dialect_page import dialect_page
@@ -36,11 +38,18 @@ def _settings_schema():
     }
 
 
+def _command_schemas():
+    """Each module of the server describes its own commands."""
+    names = (found.name for found in pkgutil.walk_packages(lsp.__path__, f"{lsp.__name__}."))
+    tables = (getattr(import_module(name), "SCHEMAS", {}) for name in names)
+    return dict(sorted((name, schema) for table in tables for name, schema in table.items()))
+
+
 def _commands_schema():
     return {
         "title": "Calls of the server's commands, by name: the arguments and the result of each",
         "type": "object",
-        "properties": commands.SCHEMAS,
+        "properties": _command_schemas(),
         "additionalProperties": False,
     }
 

@@ -1,5 +1,7 @@
 """Settings, lit comments and suppressions, through the real server."""
 
+import asyncio
+
 from lsprotocol import types
 
 from tests.cli.support import ERROR, MENDED, TYPO, UNDECLARED, write
@@ -84,7 +86,7 @@ async def test_an_expectation_is_inserted_goes_stale_and_is_removed():
         assert editor.text == f"// expected-error@+1 {{{{{UNDECLARED}}}}}\n{ERROR}"
         (stale,) = await editor.replace(" if(%ready)", "")
         assert (stale.code, stale.severity) == ("stale-expectation", 2)
-        assert await editor.replace("//", "// RUN: mlir-opt -cse %s\n//") == []
+        assert await editor.replace("//", "// RUN: mlir-opt -cse -verify-diagnostics %s\n//") == []
         (stale,) = await editor.replace(" -cse", "")
         assert await editor.apply(await edits_of(editor, stale, "Remove")) == []
         assert editor.text == "// RUN: mlir-opt %s\nacc.init\n"
@@ -96,3 +98,23 @@ async def test_suppression_and_fix_all():
         (typo,) = await editor.replace("%ready)", "%ready) // acc-lsp: ignore[undefined-value]")
         assert await editor.apply(await edits_of(editor, typo, only=["source.fixAll"])) == []
         assert editor.text.endswith(MENDED)
+
+
+async def test_a_client_without_literal_actions_gets_commands():
+    workspace = types.WorkspaceClientCapabilities(apply_edit=True)
+    async with running_server(types.ClientCapabilities(workspace=workspace)) as editor:
+        applied = asyncio.get_running_loop().create_future()
+
+        @editor.client.feature(types.WORKSPACE_APPLY_EDIT)
+        def apply(params):
+            applied.set_result(params.edit.changes[editor.uri])
+            return types.ApplyWorkspaceEditResult(applied=True)
+
+        (typo,) = await editor.open(TYPO)
+        params = types.CodeActionParams(editor.document, typo.range, types.CodeActionContext([]))
+        first, *_ = commands = await editor.client.text_document_code_action_async(params)
+        assert all(isinstance(one, types.Command) for one in commands)
+        run = types.ExecuteCommandParams(first.command, first.arguments)
+        await editor.client.workspace_execute_command_async(run)
+        assert await editor.apply(await applied) == []
+        assert editor.text == MENDED

@@ -9,7 +9,7 @@ from lsprotocol import types
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.encodings import from_units, to_units
 from acc_lsp.text.positions import Position, Range
-from tests.support.lsp import URI, running_server
+from tests.support.lsp import TAKES_ACTIONS, URI, running_server
 
 _MARK = re.compile(r"\$0|«|»")
 
@@ -37,6 +37,7 @@ def capabilities(encoding="utf-16"):
     return types.ClientCapabilities(
         general=types.GeneralClientCapabilities(position_encodings=[encoding]),
         text_document=types.TextDocumentClientCapabilities(
+            code_action=TAKES_ACTIONS.code_action,
             completion=types.CompletionClientCapabilities(completion_item=item),
             document_symbol=types.DocumentSymbolClientCapabilities(
                 hierarchical_document_symbol_support=True

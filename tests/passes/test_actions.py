@@ -10,7 +10,7 @@ from pygls.exceptions import JsonRpcException
 from acc_lsp.lsp.commands import DOCUMENT_SETTINGS, LIST_PASSES, RUN_PASS, SCHEMAS
 from tests.passes.running import COPIES, DECLARE, DEVICE, FALLBACK, HOST, ROUTINE, SERIAL, run
 from tests.support.fixtures import errors
-from tests.support.lsp import running_server
+from tests.support.lsp import LITERAL_ACTIONS, running_server
 
 TEXT = """\
 memref.global @g : memref<i32> = dense<0>
@@ -51,6 +51,7 @@ RESOLVING = types.ClientCapabilities(
     ),
     text_document=types.TextDocumentClientCapabilities(
         code_action=types.CodeActionClientCapabilities(
+            code_action_literal_support=LITERAL_ACTIONS,
             data_support=True,
             disabled_support=True,
             resolve_support=types.ClientCodeActionResolveOptions(["edit"]),
@@ -177,7 +178,7 @@ async def test_commands_follow_their_schemas_and_the_settings():
         request = uri | {"pass": HOST, "options": {"enable-host-fallback": True}}
         assert (await command(editor, RUN_PASS, request))["text"] == run(TEXT, FALLBACK)
         for wrong, why in [
-            ({"pass": "cse"}, "must be one of"),
+            ({"pass": "cse"}, "does not have the pass cse"),
             ({"pass": SERIAL, "options": {"x": 1}}, "has no option"),
             ({"pass": SERIAL, "uri": "file:///closed"}, "not open"),
         ]:

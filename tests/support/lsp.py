@@ -17,6 +17,10 @@ COMMAND = [sys.executable, "-m", "acc_lsp"]
 ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT / "server")}
 URI = "file:///project/a.mlir"
 TIMEOUT_SECONDS = 60
+LITERAL_ACTIONS = types.ClientCodeActionLiteralOptions(types.ClientCodeActionKindOptions([]))
+TAKES_ACTIONS = types.TextDocumentClientCapabilities(
+    code_action=types.CodeActionClientCapabilities(code_action_literal_support=LITERAL_ACTIONS)
+)
 
 
 class Editor:
@@ -75,7 +79,7 @@ async def running_server(capabilities=None, **initialize_params):
     client = make_test_lsp_client()
     await client.start_io(*COMMAND, "serve", env=ENVIRONMENT)
     try:
-        capabilities = capabilities or types.ClientCapabilities()
+        capabilities = capabilities or types.ClientCapabilities(text_document=TAKES_ACTIONS)
         params = types.InitializeParams(capabilities=capabilities, **initialize_params)
         result = await client.initialize_session(params)
         yield Editor(client, result.capabilities)

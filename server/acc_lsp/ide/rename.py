@@ -63,7 +63,12 @@ def rename(document: Document, position: Position, typed: str) -> list[TextEdit]
     places = [mention.place for mention in filter(None, occurrences(wanted, index))]
     if sigil == "@":
         _require_one_meaning(places, op, name, index)
-    return [TextEdit(place.range, _spelled(place, name)) for place in places]
+    edits = [TextEdit(place.range, _spelled(place, name)) for place in places]
+    if sigil == "@" and document.script:
+        from acc_lsp.ide.lit.symbols import renamed_in_patterns
+
+        edits += renamed_in_patterns(document, position.line, wanted.name, name, edits)
+    return edits
 
 
 def _captured(wanted: Mention, sigil: str, name: str, index: Index) -> Op | None:

@@ -108,7 +108,8 @@ def _strings_naming_symbols(op: Op, index: Index) -> list[Span]:
 def _aliases_in_binds(index: Index) -> set[str]:
     names: set[str] = set()
     for routine in index.ops_named[ROUTINE]:
-        if routine.parsed.aliases and (given := routine.parsed.attributes.get("bindStrName")):
-            values = (one for one in (given, *given.items) if one.kind is Kind.ALIAS)
-            names.update(routine.text(value.span) for value in values)
+        model = model_of(routine.parsed) if routine.parsed.aliases else None
+        if model and (bind := model.place_of("bind")):
+            inside = (one for one in routine.parsed.aliases if bind.start < one.start < bind.end)
+            names.update(map(routine.text, inside))
     return names

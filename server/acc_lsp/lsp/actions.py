@@ -18,6 +18,7 @@ from acc_lsp.ide.corrections import corrections
 from acc_lsp.lsp.diagnostics import json_diagnostic
 from acc_lsp.lsp.documents import Json, OpenDocument
 from acc_lsp.lsp.server import Server, content_modified, request_failed
+from acc_lsp.lsp.window import apply_edits
 from acc_lsp.passes.base import Options, Pass, PassError, Unit
 from acc_lsp.passes.implicit_routine import IMPLICIT_ROUTINE
 from acc_lsp.passes.registry import PASSES, edits_for_file
@@ -27,6 +28,8 @@ from acc_lsp.text.positions import Position, Range, TextEdit
 
 logger: Final = logging.getLogger(__name__)
 
+APPLY_ACTION: Final = "acc-lsp.applyAction"
+"""For clients that take only commands as actions. Its argument is private to the server."""
 _QUICK_FIX: Final = "quickfix"
 _REWRITE: Final = "refactor.rewrite"
 _SOURCE: Final = "source"
@@ -78,11 +81,11 @@ class _Menu:
             kind = f"{_SOURCE}.{pass_.name}"
             yield from self._whole(pass_, options, title, kind) if self._wants(kind) else ()
         if self._wants(kind := f"{_FIX_ALL}.acc-lsp"):
-            if any(fix.is_only_answer for found in self._diagnostics for fix in found.fixes):
-                yield _Action("Fix all problems that have one answer", kind, self._all_fixed)
+            if any(fix.is_safe for found in self._diagnostics for fix in found.fixes):
+                yield _Action("Fix all problems that have a safe fix", kind, self._all_fixed)
 
     def _wants(self, kind: str) -> bool:
-        return any(not asked or f"{kind}.".startswith(f"{asked}.") for asked in self._kinds)
+        return _is_asked_for(kind, self._kinds)
 
     @cached_property
     def _diagnostics(self) -> list[Diagnostic]:
@@ -155,8 +158,11 @@ class _Menu:
         yield _Action(f"{title} ({pass_.name})", kind, edits, refusal)
 
     def _all_fixed(self) -> list[TextEdit]:
-        buffer, settings = self._opened.document.buffer, self._opened.settings
-        return edits_between(buffer, fix_all(buffer.text, settings.llvm, settings.selection).text)
+        return edits_between(self._opened.document.buffer, fix_all(self._opened.review).text)
+
+
+def _is_asked_for(kind: str, kinds: list[str]) -> bool:
+    return any(not asked or f"{kind}.".startswith(f"{asked}.") for asked in kinds)
 
 
 def _edits_of(action: _Action) -> list[TextEdit]:
@@ -189,6 +195,10 @@ def register(server: Server) -> None:
 
     def listed(opened: OpenDocument, action: _Action, data: Json) -> Json | None:
         converted, refusal = _json_action(opened, action), action.refusal
+        if not supports("code_action_literal_support"):
+            arguments = [data | {"title": action.title}]
+            command = {"title": action.title, "command": APPLY_ACTION, "arguments": arguments}
+            return None if refusal else command
         resolved = supports("resolve_support.properties")
         if not refusal and supports("data_support") and "edit" in (resolved or ()):
             return converted | {"data": data}
@@ -202,30 +212,41 @@ def register(server: Server) -> None:
             return None
         return converted | {"edit": server.workspace_edit(opened, edits)} if edits else None
 
-    kinds = [_QUICK_FIX, _REWRITE, _SOURCE, _FIX_ALL]
-    offered = types.CodeActionOptions(code_action_kinds=kinds, resolve_provider=True)
-
-    @server.lists(types.TEXT_DOCUMENT_CODE_ACTION, offered)
+    @server.lists(types.TEXT_DOCUMENT_CODE_ACTION)
     def code_actions(opened: OpenDocument, params: types.CodeActionParams) -> Iterator[Json | None]:
         extent, asked = opened.range(params.range), _kinds(params.context)
         place = {"uri": opened.uri, "version": opened.version, "range": extent, "kinds": asked}
         for entry in _Menu(opened, extent, asked).actions():
             yield entry and listed(opened, entry[0], place | {"number": entry[1]})
+        server.load_features()
+        for source in server.action_sources:
+            for action in source(opened, extent):
+                if action and _is_asked_for(action.get("kind") or _REWRITE, asked):
+                    yield action if supports("code_action_literal_support") else action["command"]
+                yield None
 
-    @server.feature(types.CODE_ACTION_RESOLVE)
-    def resolve(given: types.CodeAction) -> Json | types.CodeAction:
-        data = given.data
-        if not isinstance(data, dict):
-            return given
+    def chosen(title: str, data: Json) -> tuple[OpenDocument, _Action, list[TextEdit]]:
         opened = server.documents.get(data["uri"])
         if opened is None or opened.version != data["version"]:
             raise content_modified()
         extent = Range(*(opened.document.buffer.clamp(Position(*at)) for at in data["range"]))
         for action, number in filter(None, _Menu(opened, extent, data["kinds"]).actions()):
-            if (action.title, number) == (given.title, data["number"]):
+            if (action.title, number) == (title, data["number"]):
                 try:
-                    edit = server.workspace_edit(opened, _edits_of(action))
+                    return opened, action, _edits_of(action)
                 except PassError as error:
                     raise request_failed(str(error)) from None
-                return _json_action(opened, action) | {"data": data, "edit": edit}
         raise request_failed("this action is no longer available")
+
+    @server.feature(types.CODE_ACTION_RESOLVE)
+    def resolve(given: types.CodeAction) -> Json | types.CodeAction:
+        if not isinstance(given.data, dict):
+            return given
+        opened, action, edits = chosen(given.title, given.data)
+        edit = server.workspace_edit(opened, edits)
+        return _json_action(opened, action) | {"data": given.data, "edit": edit}
+
+    @server.document_command(APPLY_ACTION)
+    def apply(_: OpenDocument, data: Json) -> None:
+        opened, action, edits = chosen(data["title"], data)
+        apply_edits(server, opened, edits, action.title)

@@ -11,6 +11,7 @@ from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
 from acc_lsp.lsp.documents import Json, OpenDocument
 from acc_lsp.lsp.server import Server, request_failed
 from acc_lsp.passes.base import PassError
+from acc_lsp.passes.pipeline import pass_named
 from acc_lsp.passes.registry import PASSES, edits_for_file
 from acc_lsp.text.buffer import apply_edits
 
@@ -78,12 +79,14 @@ SCHEMAS: Final = {
 
 
 def _run_pass(opened: OpenDocument, request: Json) -> Json:
-    pass_, given = PASSES.get(str(request.get("pass"))), request.get("options") or {}
-    if pass_ is None:
-        raise JsonRpcInvalidParams(f"`pass` must be one of {', '.join(PASSES)}")
+    given = request.get("options") or {}
     if not isinstance(given, dict):
         raise JsonRpcInvalidParams("`options` must be an object")
     texts = {name: str(value).lower() for name, value in given.items()}
+    try:
+        pass_ = pass_named(str(request.get("pass")))
+    except PassError as error:
+        raise JsonRpcInvalidParams(str(error)) from None
     try:
         options = pass_.with_defaults(texts, opened.settings.device_type)
         if refusal := Safety(opened.review).refusal(pass_):
@@ -97,14 +100,6 @@ def _run_pass(opened: OpenDocument, request: Json) -> Json:
 
 
 def register(server: Server) -> None:
-    def document_of(arguments: tuple[Any, ...]) -> OpenDocument:
-        if len(arguments) != 1 or not isinstance(arguments[0], dict):
-            raise JsonRpcInvalidParams("expected one argument: an object with a `uri`")
-        opened = server.documents.get(str(arguments[0].get("uri")))
-        if opened is None:
-            raise request_failed("that document is not open")
-        return opened
-
     @server.command(LIST_PASSES)
     def list_passes(*_: Any) -> list[Json]:
         fields = _OPTION["required"]
@@ -117,13 +112,10 @@ def register(server: Server) -> None:
             for pass_ in PASSES.values()
         ]
 
-    @server.command(RUN_PASS)
-    def run_pass(*arguments: Any) -> Json:
-        return _run_pass(document_of(arguments), arguments[0])
+    server.document_command(RUN_PASS)(_run_pass)
 
-    @server.command(DOCUMENT_SETTINGS)
-    def document_settings(*arguments: Any) -> Json:
-        opened = document_of(arguments)
+    @server.document_command(DOCUMENT_SETTINGS)
+    def document_settings(opened: OpenDocument, _: Json) -> Json:
         found = (section.index.release for section in opened.document.sections)
         return {
             "llvm": opened.settings.llvm,

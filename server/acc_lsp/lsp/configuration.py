@@ -1,7 +1,6 @@
 """Keeps each document's settings up to date: its settings file's, then the editor's."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Final
 
@@ -10,6 +9,7 @@ from lsprotocol import types
 from acc_lsp.lsp import diagnostics, features
 from acc_lsp.lsp.documents import Json, path_of
 from acc_lsp.lsp.server import Server
+from acc_lsp.lsp.window import show_message
 from acc_lsp.project.lookup import OWN_FILE, SHARED_FILE, SettingsLookup
 from acc_lsp.project.settings import SECTION, Settings, read_layer, tools_folder
 
@@ -39,6 +39,8 @@ class _Configuration:
             if settings != opened.settings:
                 self._server.abandon_jobs(opened.uri)
                 opened.configure(settings)
+                for listener in self._server.when_configured:
+                    listener(opened)
                 is_changed = True
         self._reported.intersection_update(standing)
         self._report(standing)
@@ -108,11 +110,7 @@ class _Configuration:
         for problem in problems:
             if problem not in self._reported:
                 self._reported.add(problem)
-                # VS Code would make `[text](target)` in a message a link.
-                message = f"acc-lsp: {problem}".replace("](", "] (")
-                self._server.window_show_message(
-                    types.ShowMessageParams(types.MessageType.Warning, message)
-                )
+                show_message(self._server, f"acc-lsp: {problem}", types.MessageType.Warning)
 
 
 def _table(section: object) -> Json:
@@ -131,5 +129,4 @@ def initialize(server: Server, params: types.InitializeParams) -> None:
         types.TEXT_DOCUMENT_DID_SAVE: configuration.reload,
     }
     for method, handler in handlers.items():
-        # pygls marks each handler with attributes, which a bound method cannot take.
-        server.feature(method)(partial(handler))
+        server.feature(method)(handler)

@@ -8,6 +8,8 @@ from acc_lsp.ide.completion.choice import completions
 from acc_lsp.ide.completion.items import LIMIT, Item, ItemKind, snippet
 from acc_lsp.lsp.documents import Json, OpenDocument
 from acc_lsp.lsp.features.hover import markup
+from acc_lsp.lsp.in_comments import completions_in, is_in_test_comment
+from acc_lsp.lsp.loop import Pausing
 from acc_lsp.lsp.server import Server
 
 _ITEM: Final = "text_document.completion.completion_item"
@@ -38,12 +40,12 @@ def _json_item(item: Item, extent: Json, *, takes_snippets: bool) -> Json:
 
 
 def register(server: Server) -> None:
-    # Not `{` or `(`: the Enter that follows one would accept an item.
-    options = types.CompletionOptions(trigger_characters=list("%@^#!.<"))
-
-    @server.answers(types.TEXT_DOCUMENT_COMPLETION, options)
-    def complete(opened: OpenDocument, params: types.CompletionParams) -> Json:
-        found = completions(opened.document, opened.position(params.position))
+    @server.answers(types.TEXT_DOCUMENT_COMPLETION)
+    def complete(opened: OpenDocument, params: types.CompletionParams) -> Pausing[Json]:
+        position, in_comment = opened.position(params.position), None
+        if is_in_test_comment(opened.document, position):
+            in_comment = yield from completions_in(opened, position)
+        found = in_comment or completions(opened.document, position)
         extent = opened.json_range(found.range)
         takes_snippets = bool(server.supports(f"{_ITEM}.snippet_support"))
         formats = server.supports(f"{_ITEM}.documentation_format")
@@ -59,5 +61,5 @@ def register(server: Server) -> None:
             if item.documentation:
                 converted["documentation"] = markup(item.documentation, formats)
             items.append(converted)
-        is_cut = len(items) >= LIMIT and found.items[-1].kind is not ItemKind.OP
+        is_cut = not in_comment and len(items) >= LIMIT and found.items[-1].kind is not ItemKind.OP
         return {"isIncomplete": is_cut, "items": items}
