@@ -15,11 +15,15 @@ COMMANDS: Final = (
     "acc-lsp.dumpPipeline",
     "acc-lsp.findPass",
     "acc-lsp.listPasses",
+    "acc-lsp.listTests",
     "acc-lsp.readBytecode",
     "acc-lsp.runPass",
     "acc-lsp.runReproducer",
+    "acc-lsp.runTest",
     "acc-lsp.showLocations",
     "acc-lsp.showPassDifference",
+    "acc-lsp.showTestOutput",
+    "acc-lsp.updateTest",
 )
 
 TOKEN_TYPES: Final = (
@@ -62,7 +66,9 @@ def methods(client: types.TextDocumentClientCapabilities) -> dict[str, object]:
         **dict.fromkeys(_WITHOUT_OPTIONS),
         types.TEXT_DOCUMENT_CODE_ACTION: None,
         # Not `{` or `(`: the Enter that follows one would accept an item.
-        types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions(trigger_characters=list("%@^#!.<")),
+        types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions(
+            trigger_characters=list("%@^#!.<[")
+        ),
         types.TEXT_DOCUMENT_ON_TYPE_FORMATTING: types.DocumentOnTypeFormattingOptions("}"),
         types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: legend,
         types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE: legend,
