@@ -25,9 +25,13 @@ export async function chooseSetting(
     description: value === settings.get(key) ? "current" : "",
   }));
   const picked = await vscode.window.showQuickPick(items, { title });
-  if (!picked) return;
+  if (picked) await saveSetting(key, picked.value ?? undefined, uri);
+}
+
+/** Saves it for the folder that holds `uri`, or else for the workspace, or else for the user. */
+export async function saveSetting(key: string, value: unknown, uri?: vscode.Uri): Promise<void> {
   const { WorkspaceFolder, Workspace, Global } = vscode.ConfigurationTarget;
   const elsewhere = vscode.workspace.workspaceFolders ? Workspace : Global;
   const target = uri && vscode.workspace.getWorkspaceFolder(uri) ? WorkspaceFolder : elsewhere;
-  await settings.update(key, picked.value ?? undefined, target);
+  await vscode.workspace.getConfiguration("acc-lsp", uri).update(key, value, target);
 }

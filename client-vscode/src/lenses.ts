@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type * as lsp from "vscode-languageclient";
 
-import { asRange } from "./ranges";
+import { asRange } from "./documents";
 
 /** What a click on a code lens does: go to its one target, or peek at several. */
 export function showLocations(uri: string, from: lsp.Position, targets: lsp.Location[]) {

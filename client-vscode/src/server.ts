@@ -1,57 +1,96 @@
-// Starts and stops the language server, and sends it commands.
+// Keeps the language server running, and sends it commands.
 
-import * as path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
-import { ExecuteCommandRequest, LanguageClient } from "vscode-languageclient/node";
+import * as lsp from "vscode-languageclient/node";
+import { Connection } from "./connection";
 import { findServer } from "./discovery";
-import { plain, reasonOf } from "./messages";
+import { type Remedies, RESTART, SHOW_LOG, tell, Trouble } from "./messages";
 
-export const DOCUMENTS = ["file", "untitled"].map((scheme) => ({ language: "mlir", scheme }));
+const MAX_CRASHES = 5;
+const CRASH_MILLISECONDS = 3 * 60 * 1000;
+const FIND_IT: Remedies = {
+  "Set the Path": ["workbench.action.openSettings", "acc-lsp.path"],
+  Retry: ["acc-lsp.restart"],
+};
 
 export class Server {
-  private client: LanguageClient | undefined;
-  private queue = Promise.resolve();
-  private isRestartWaiting = false;
+  /** Features add to this before the first start. */
+  readonly middleware: lsp.Middleware = {};
+  private connection: Connection | undefined;
+  private starting: Promise<void> | undefined;
+  private restarts = 0;
+  private crashes: number[] = [];
   private readonly changes = new vscode.EventEmitter<void>();
   readonly onDidChangeState = this.changes.event;
   isStarting = false;
 
-  constructor(private readonly log: vscode.LogOutputChannel) {}
+  constructor(readonly log: vscode.LogOutputChannel) {}
 
   get isRunning(): boolean {
-    return this.client?.isRunning() ?? false;
+    return this.connection?.client.isRunning() ?? false;
   }
 
-  /** Restarts that are asked for during one become a single further one. */
-  restart(): Promise<void> {
-    if (!this.isRestartWaiting) {
-      this.isRestartWaiting = true;
-      this.queue = this.queue.then(async () => {
-        this.isRestartWaiting = false;
-        this.setStarting(true);
-        await this.stop();
-        await this.start().catch((error: unknown) => {
-          this.log.error(`The server did not start: ${reasonOf(error)}`);
-        });
-        this.setStarting(false);
-      });
-    }
-    return this.queue;
+  /** The first call starts the server. Each waits for the latest start to succeed or fail. */
+  async ready(): Promise<void> {
+    if (!this.starting) this.restart();
+    while (this.isStarting) await this.starting;
+  }
+
+  /** For a change that matters only to a server that is in use. */
+  restartIfUsed(): void {
+    if (this.starting) this.restart();
+  }
+
+  /** Abandons a start that is under way. */
+  restart(): void {
+    const number = ++this.restarts;
+    const isLatest = () => number === this.restarts;
+    const earlier = this.starting;
+    this.setStarting(true);
+    this.starting = (async () => {
+      // The client hears of a changed setting after we do, and must still be able to pass it on.
+      await sleep(0);
+      await this.stop();
+      await earlier;
+      try {
+        await this.start(isLatest);
+      } catch (error) {
+        this.offerHelp(`acc-lsp could not be started: ${String(error)}.`);
+      }
+      if (isLatest()) this.setStarting(false);
+    })();
   }
 
   async stop(): Promise<void> {
-    const { client } = this;
-    this.client = undefined;
-    await client?.dispose().catch((error: unknown) => {
-      this.log.warn(`The server did not stop in order: ${reasonOf(error)}`);
-    });
+    const { connection } = this;
+    this.connection = undefined;
+    await connection?.stop();
   }
 
-  async execute<Result>(command: string, ...parameters: object[]): Promise<Result> {
-    await this.queue;
-    if (!this.client?.isRunning()) throw new Error("acc-lsp is not running; its log says why");
-    const request = { command: `acc-lsp.${command}`, arguments: parameters };
-    return (await this.client.sendRequest(ExecuteCommandRequest.type, request)) as Result;
+  async execute<Result>(
+    command: string,
+    argument?: object,
+    token?: vscode.CancellationToken,
+  ): Promise<Result> {
+    await this.ready();
+    const client = this.connection?.client;
+    if (!client?.isRunning())
+      throw new Trouble("acc-lsp is not running.", { ...RESTART, ...SHOW_LOG });
+    const request = { command: `acc-lsp.${command}`, arguments: argument ? [argument] : [] };
+    try {
+      return (await client.sendRequest(lsp.ExecuteCommandRequest.type, request, token)) as Result;
+    } catch (error) {
+      throw token?.isCancellationRequested ? new vscode.CancellationError() : error;
+    }
+  }
+
+  /** For a command that may run one of LLVM's programs: the user sees it, and can cancel it. */
+  async executeWithProgress<Result>(title: string, command: string, argument: object) {
+    const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+    return vscode.window.withProgress(options, (_, token) =>
+      this.execute<Result>(command, argument, token),
+    );
   }
 
   private setStarting(isStarting: boolean): void {
@@ -59,43 +98,50 @@ export class Server {
     this.changes.fire();
   }
 
-  private async start(): Promise<void> {
+  private async start(isLatest: () => boolean): Promise<void> {
     const { executable, tried, isSettingWrong } = await findServer();
+    if (!isLatest()) return;
     for (const place of tried) this.log.info(`Tried ${place}`);
     if (!executable) {
-      void this.offerHelp(
+      this.offerHelp(
         `acc-lsp was not found. Tried ${tried.join("; ")}. ` +
-          'To install it, run "pip install ." in a clone of its repository.',
+          'To install it, run "pipx install ." in a clone of its repository.',
       );
       return;
     }
     if (isSettingWrong) {
-      void this.offerHelp(`The setting acc-lsp.path names no executable. Using ${executable}.`);
+      this.offerHelp(`The setting acc-lsp.path names no executable. Using ${executable}.`);
     }
     this.log.info(`Starting ${executable}`);
-    this.client = new LanguageClient(
-      "acc-lsp",
-      "acc-lsp",
-      // Not in the workspace, from where a relative PYTHONPATH would let Python import code.
-      { command: executable, args: ["serve"], options: { cwd: path.dirname(executable) } },
-      {
-        documentSelector: DOCUMENTS,
-        outputChannel: this.log,
-      },
-    );
-    this.client.onDidChangeState(() => {
-      this.changes.fire();
+    const connection = (this.connection = new Connection(executable, this.log, this.middleware));
+    const failure = await connection.start();
+    if (this.connection !== connection) return;
+    if (failure) {
+      await this.stop();
+      this.offerHelp(`${executable} did not start as acc-lsp: ${failure}.`);
+      return;
+    }
+    void connection.ended.then((how) => {
+      if (this.connection === connection) this.recover(how);
     });
-    await this.client.start();
   }
 
-  private async offerHelp(message: string): Promise<void> {
-    this.log.warn(message);
-    const answer = await vscode.window.showWarningMessage(plain(message), "Set the Path", "Retry");
-    if (answer === "Retry") {
-      await this.restart();
-    } else if (answer) {
-      await vscode.commands.executeCommand("workbench.action.openSettings", "acc-lsp.path");
+  private recover(how: string): void {
+    const now = Date.now();
+    this.log.error(`The server crashed: ${how}.`);
+    this.crashes = [...this.crashes.filter((time) => now - time < CRASH_MILLISECONDS), now];
+    if (this.crashes.length < MAX_CRASHES) {
+      this.restart();
+      return;
     }
+    this.crashes = [];
+    this.changes.fire();
+    const message = `acc-lsp crashed ${String(MAX_CRASHES)} times. The last time, ${how}.`;
+    tell("Error", message, { ...RESTART, ...SHOW_LOG });
+  }
+
+  private offerHelp(message: string): void {
+    this.log.warn(message);
+    tell("Warning", message, FIND_IT);
   }
 }

@@ -1,7 +1,9 @@
-// Shows the LLVM release and the device type in force for the active file.
+// Shows the LLVM build, the release and the device type in force for the active file.
 
+import * as path from "node:path";
 import * as vscode from "vscode";
-import { DOCUMENTS, type Server } from "./server";
+import { isServed } from "./documents";
+import type { Server } from "./server";
 
 interface DocumentSettings {
   llvm: string;
@@ -9,14 +11,22 @@ interface DocumentSettings {
   deviceType: string;
 }
 
+interface BuildStatus {
+  tools: string | null;
+  program: string | null;
+  version: string | null;
+  problem: string | null;
+}
+
 const QUIET_MILLISECONDS = 200;
 
 export class StatusBar implements vscode.Disposable {
   // The priorities lie between those of the line ending and the language.
+  private readonly build = item("chooseBuild", "LLVM build", 100.17);
   private readonly release = item("chooseRelease", "LLVM release", 100.16);
   private readonly device = item("chooseDeviceType", "device type", 100.15);
   private readonly trouble = item("showLog", "server", 100.16);
-  private readonly items = [this.release, this.device, this.trouble];
+  private readonly items = [this.build, this.release, this.device, this.trouble];
   private readonly listeners: vscode.Disposable[];
   private timer: NodeJS.Timeout | undefined;
 
@@ -46,21 +56,38 @@ export class StatusBar implements vscode.Disposable {
 
   private async refresh(): Promise<void> {
     const document = vscode.window.activeTextEditor?.document;
-    if (!document || !vscode.languages.match(DOCUMENTS, document)) {
+    if (!document || !isServed(document)) {
       this.showOnly();
     } else if (!this.server.isRunning) {
       const { isStarting } = this.server;
-      this.trouble.text = isStarting ? "$(loading~spin) acc-lsp" : "$(error) acc-lsp is not running";
+      this.trouble.text = isStarting
+        ? "$(loading~spin) acc-lsp"
+        : "$(error) acc-lsp is not running";
       this.showOnly(this.trouble);
     } else {
-      const settings = await this.server
-        .execute<DocumentSettings | null>("documentSettings", { uri: document.uri.toString() })
-        .catch(() => null);
+      const ask = <Result>(command: string) =>
+        this.server.execute<Result>(command, { uri: document.uri.toString() }).catch(() => null);
+      const build = await ask<BuildStatus>("buildStatus");
+      const settings = await ask<DocumentSettings>("documentSettings");
       if (settings && document === vscode.window.activeTextEditor?.document) {
         this.release.text = `LLVM ${settings.release}${settings.llvm === "auto" ? " (auto)" : ""}`;
         this.device.text = `Device: ${settings.deviceType}`;
-        this.showOnly(this.release, this.device);
+        this.describeBuild(build);
+        this.showOnly(this.build, this.release, this.device);
       }
+    }
+  }
+
+  private describeBuild(build: BuildStatus | null): void {
+    if (build?.problem) {
+      this.build.text = "$(warning) LLVM build";
+      this.build.tooltip = build.problem;
+    } else if (build?.program) {
+      this.build.text = `$(tools) ${path.basename(build.program)}`;
+      this.build.tooltip = `${build.program} (LLVM ${build.version ?? "of an unknown version"})`;
+    } else {
+      this.build.text = "$(tools) No build";
+      this.build.tooltip = "Choose an LLVM build, to use its verifier and passes and to run tests";
     }
   }
 

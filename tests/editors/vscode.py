@@ -6,23 +6,22 @@ import re
 import shutil
 import signal
 import subprocess
-import time
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.editors.support import PATIENCE_SECONDS
+from tests.editors.support import PATIENCE_SECONDS, wait_until
 from tests.support.corpus import ROOT
 
 CLIENT = ROOT / "client-vscode"
 USER_SETTINGS = {
     "chat.disableAIFeatures": True,
     "editor.minimap.enabled": False,
-    "editor.quickSuggestions": {"other": "off"},
     "files.autoSave": "off",
     "files.hotExit": "off",
+    "files.readonlyInclude": {"**/read-only.mlir": True},
     "security.workspace.trust.enabled": False,
     "security.workspace.trust.startupPrompt": "never",
     # A tooltip under the resting pointer would cover what is clicked next.
@@ -42,14 +41,6 @@ _CHROMIUM_FLAGS = (
     "--disable-quic",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 )
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.05)
-    return found
 
 
 class CodeServer:
@@ -113,19 +104,49 @@ def chromium():
 
 
 class Window:
-    """One file, open in its folder."""
+    """A folder, and the file in it that was opened last."""
 
-    def __init__(self, page, address, file):
+    def __init__(self, page, address, folder):
         self.page = page
-        self.file = file
+        self.folder = folder
+        self.file = None
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
-        payload = json.dumps([["openFile", f"vscode-remote://{address}{quote(str(file))}"]])
-        page.goto(f"http://{address}/?{urlencode({'folder': file.parent, 'payload': payload})}")
+        page.goto(f"http://{address}/?{urlencode({'folder': folder})}")
         self.lines = page.locator(".editor-instance .view-line")
         self.errors = page.locator(".editor-instance .squiggly-error")
+        self.lenses = page.locator(".codelens-decoration a")
+        self.diff = page.locator(".monaco-diff-editor")
+        self.suggestions = page.locator(".suggest-widget.visible")
         self.status_bar = page.locator(".part.statusbar")
         self.notifications = page.locator(".notifications-toasts")
-        expect(self.lines.first).to_be_visible()
+        self.toasts = self.notifications.locator(".notification-list-item")
+        expect(page.locator(".explorer-folders-view")).to_be_visible()
+
+    def open(self, name, text=None):
+        self.file = self.folder / name
+        if text is not None:
+            self.file.write_bytes(text.encode())
+        self.page.keyboard.press("F1")
+        self.pick(self.file.name, typed=str(self.file))
+        expect(self.page.locator(".tab.active", has_text=self.file.name)).to_be_visible()
+        if text is not None:
+            expect(self.lines.first).to_be_visible()
+
+    def configure(self, settings):
+        file = self.folder / ".vscode" / "settings.json"
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(json.dumps({f"acc-lsp.{key}": value for key, value in settings.items()}))
+
+    def tidy(self):
+        self.page.keyboard.press("Escape")
+        self.run("File: Save All Files")
+        expect(self.page.locator(".tab.dirty")).to_have_count(0)
+        self.run("View: Close All Editor Groups")
+        expect(self.page.locator(".tab")).to_have_count(0)
+        self.run("Notifications: Clear All Notifications")
+
+    def answer(self, button):
+        self.toasts.locator(".monaco-button", has_text=button).click()
 
     def wait_for_server(self):
         expect(self.status_bar).to_contain_text("Device: ")
@@ -151,21 +172,6 @@ class Window:
 
     def expect_cursor(self, place):
         expect(self.status_bar).to_contain_text(place)
-
-    def first_action(self):
-        """Opens the menu of actions. VS Code drops the request if diagnostics arrive meanwhile."""
-        first = self.page.locator(".action-widget .focused")
-        none = self.page.locator(".monaco-editor-overlaymessage")
-
-        def opens():
-            self.page.keyboard.press("Escape")
-            expect(none).to_have_count(0)
-            self.page.keyboard.press("Control+.")
-            expect(first.or_(none).first).to_be_visible()
-            return first.is_visible()
-
-        wait_until(opens)
-        return first
 
     def editor_button(self, text):
         return self.page.locator(".editor-actions .action-label", has_text=text)
