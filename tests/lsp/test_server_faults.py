@@ -1,19 +1,13 @@
 """The server under bursts, cancellations, wrong requests, faults and abrupt ends."""
 
-import json
 import signal
-import subprocess
 import sys
-from contextlib import contextmanager
 
 import pytest
 
-from tests.support.lsp import COMMAND, ENVIRONMENT, URI
-from tools.benchmark.client import encode
+from tests.lsp.wire import DOCUMENT, TOP, insertion, request, serving
 
 FUNCTIONS = "".join(f"func.func @f{n}() {{\n  return\n}}\n" for n in range(20_000))
-DOCUMENT = {"textDocument": {"uri": URI}}
-TOP = {"line": 0, "character": 0}
 FAULTY_SERVER = """
 import sys
 from acc_lsp.__main__ import main
@@ -32,72 +26,6 @@ def register(server, others=hover.register):
 hover.register = register
 sys.exit(main())
 """
-
-
-class Wire:
-    """Unlike pytest-lsp's client, it sends several messages in one write, and wrong ones too."""
-
-    def __init__(self, process):
-        self.process = process
-
-    def send(self, *messages):
-        self.process.stdin.write(b"".join(map(encode, messages)))
-        self.process.stdin.flush()
-
-    def receive(self):
-        length = 0
-        while (line := self.process.stdout.readline()) != b"\r\n":
-            assert line, "the server has ended"
-            length = int(line[15:]) if line.startswith(b"Content-Length:") else length
-        return json.loads(self.process.stdout.read(length))
-
-    def answer(self, number):
-        while (message := self.receive()).get("id") != number or "method" in message:
-            pass
-        return message
-
-    def ask(self, method, **params):
-        self.send(request(1, method, **params))
-        return self.answer(1)
-
-    def pushed(self):
-        while (message := self.receive()).get("method") != "textDocument/publishDiagnostics":
-            pass
-        return message["params"]
-
-    def open(self, text):
-        item = {"uri": URI, "languageId": "mlir", "version": 0, "text": text}
-        self.send({"method": "textDocument/didOpen", "params": {"textDocument": item}})
-        return self.pushed()["diagnostics"]
-
-    def ending(self):
-        """The exit status and the log."""
-        return self.process.wait(60), self.process.stderr.read().decode()
-
-
-def request(number, method, **params):
-    return {"id": number, "method": f"textDocument/{method}", "params": DOCUMENT | params}
-
-
-def insertion(version, text, at=TOP):
-    params = {
-        "textDocument": {"uri": URI, "version": version},
-        "contentChanges": [{"range": {"start": at, "end": at}, "text": text}],
-    }
-    return {"method": "textDocument/didChange", "params": params}
-
-
-@contextmanager
-def serving(command=COMMAND):
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([*command, "serve"], env=ENVIRONMENT, **pipes) as process:
-        try:
-            wire = Wire(process)
-            wire.send({"id": 0, "method": "initialize", "params": {"capabilities": {}}})
-            wire.answer(0)
-            yield wire
-        finally:
-            process.kill()
 
 
 @pytest.fixture
@@ -155,6 +83,8 @@ def test_a_wrong_message_costs_only_itself(wire):
     assert wire.ask("noSuchThing")["error"]["code"] == -32601
     assert wire.ask("hover", position="here")["error"]["code"] == -32602
     wire.process.stdin.write(b"Content-Length: 3\r\n\r\n{]x" + b"Content-Length: 1\r\n\r\n7")
+    wire.process.stdin.flush()
+    assert [wire.answer(None)["error"]["code"] for _ in range(2)] == [-32700, -32600]
     assert "acc.init" in wire.ask("hover", position=TOP)["result"]["contents"]["value"]
 
 

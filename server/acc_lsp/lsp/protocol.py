@@ -6,7 +6,7 @@ each edit, so all other messages go to our own handlers.
 """
 
 import logging
-from enum import Enum
+from enum import Enum, EnumType
 from functools import partial
 from typing import TYPE_CHECKING, Any, Final
 
@@ -50,9 +50,9 @@ def _enum_or_raw(value: object, kind: type[Enum]) -> object:
 def tolerant_converter() -> Converter:
     """A newer client may send an enum value that we do not know, and LSP allows that."""
     converter: Converter = default_converter()  # type: ignore[no-untyped-call]
-    converter.register_structure_hook_func(
-        lambda kind: isinstance(kind, type) and issubclass(kind, Enum), _enum_or_raw
-    )
+    for kind in vars(types).values():
+        if isinstance(kind, EnumType):
+            converter.register_structure_hook(kind, _enum_or_raw)
     return converter
 
 
