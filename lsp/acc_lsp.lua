@@ -15,7 +15,16 @@ local function show_locations(command, context)
   end
 end
 
-local function show_lenses(_, bufnr)
+--- What the server generates, such as a test's output, opens beside the file that it comes from.
+local function show_document(err, params, context)
+  local path = vim.uri_to_fname(params.uri)
+  if path:match('[/\\]acc%-lsp%-[^/\\]+[/\\]%d+[/\\][^/\\]+$') and vim.fn.bufwinid(path) < 0 then
+    vim.cmd('rightbelow vertical sview ' .. vim.fn.fnameescape(path))
+  end
+  return vim.lsp.handlers['window/showDocument'](err, params, context)
+end
+
+local function show_lenses(bufnr)
   if vim.lsp.codelens.enable then
     vim.lsp.codelens.enable(true, { bufnr = bufnr })
     return
@@ -32,11 +41,68 @@ local function show_lenses(_, bufnr)
   refresh()
 end
 
+--- The commands that need an argument. All else is a code action or a lens.
+local function add_commands(client, bufnr)
+  local function request(name, argument)
+    argument.uri = vim.uri_from_bufnr(bufnr)
+    return { command = 'acc-lsp.' .. name, arguments = { argument } }
+  end
+
+  local function execute(name, argument, use)
+    client:request('workspace/executeCommand', request(name, argument), function(err, result)
+      if err then
+        vim.notify(err.message, vim.log.levels.ERROR)
+      elseif use then
+        use(result)
+      end
+    end, bufnr)
+  end
+
+  local function pass_names(typed)
+    local listing = request('listPasses', {})
+    local answer = client:request_sync('workspace/executeCommand', listing, 5000, bufnr)
+    local before, word = typed:match('^(.-)([%w-]*)$')
+    local names = {}
+    for _, pass in ipairs(answer and answer.result or {}) do
+      if vim.startswith(pass.name, word) then
+        table.insert(names, before .. pass.name)
+      end
+    end
+    return vim.fn.uniq(vim.fn.sort(names))
+  end
+
+  local function apply(result)
+    local said = type(result.messages) == 'string' and result.messages or ''
+    if said ~= '' or #result.edits == 0 then
+      vim.notify(said ~= '' and said or 'That changes nothing in this file')
+    end
+    local loss = type(result.plainBecause) == 'string' and result.plainBecause
+    if loss and vim.fn.confirm(loss, '&Apply it anyway\n&Cancel', 2) ~= 1 then
+      return
+    elseif result.version ~= vim.lsp.util.buf_versions[bufnr] then
+      vim.notify('The file has changed. Run the pass again.', vim.log.levels.WARN)
+    else
+      vim.lsp.util.apply_text_edits(result.edits, bufnr, client.offset_encoding)
+    end
+  end
+
+  vim.api.nvim_buf_create_user_command(bufnr, 'AccRunPass', function(given)
+    execute('runPass', { pipeline = given.args, fromBuild = given.bang }, apply)
+  end, { nargs = 1, bang = true, complete = pass_names, desc = 'Apply a pass or a pipeline' })
+  vim.api.nvim_buf_create_user_command(bufnr, 'AccDumpPipeline', function(given)
+    execute('dumpPipeline', { pipeline = given.args })
+  end, { nargs = 1, complete = pass_names, desc = 'Show the IR after each pass of a pipeline' })
+end
+
 ---@type vim.lsp.Config
 return {
   cmd = { 'acc-lsp', 'serve' },
   filetypes = { 'mlir' },
   root_markers = { 'acc-lsp.toml', '.git' },
   commands = { ['acc-lsp.showLocations'] = show_locations },
-  on_attach = show_lenses,
+  handlers = { ['window/showDocument'] = show_document },
+  on_attach = function(client, bufnr)
+    show_lenses(bufnr)
+    add_commands(client, bufnr)
+  end,
 }
