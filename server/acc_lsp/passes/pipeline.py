@@ -1,9 +1,8 @@
 """Reads passes and their options as `mlir-opt`'s command line writes them, and runs them."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, Final, NamedTuple
+from collections.abc import Iterable
+from typing import Final, NamedTuple
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.dialect.releases import AUTO
@@ -14,8 +13,10 @@ from acc_lsp.passes.upstream import UPSTREAM_PASSES
 from acc_lsp.text.buffer import apply_edits
 
 _BOOLEANS: Final = {"": "true", "1": "true", "0": "false"}
-_ELEMENT: Final = re.compile(r"\s*+(?:([\w.]++)\s*+\(|(\))|,|([\w-]++)\s*+(\{[^{}]*+\})?)\s*+")
-_ALWAYS_ON: Final = "acc-initialize-fir-analyses"
+_NAME: Final = re.compile(r"[\s,]*+(?:(\))|([\w.-]++)\s*+(\()?)")
+_IN_OPTIONS: Final = re.compile(r"""[{}]|"[^"]*+"|'[^']*+'""")
+ONLY_PREPARES: Final = "acc-initialize-fir-analyses"
+"""It makes an analysis for LLVM's next passes. Ours need none."""
 _TYPO: Final = 0.9
 """Upstream's names are so alike that anything less close may be a pass of its own."""
 
@@ -29,16 +30,59 @@ class NeedsBuildError(PassError):
         self.name = name
 
 
-@dataclass(frozen=True)
-class Step:
+class Call(NamedTuple):
+    """One pass as it is written."""
+
+    name: str
+    options: str = ""
+    """Such as `a=1 b`."""
+    anchors: tuple[str, ...] = ()
+    """The ops that a pipeline nests it in, outermost first."""
+
+
+def call_of_flag(flag: str) -> Call:
+    """From `--name=options`."""
+    name, _, options = flag.lstrip("-").partition("=")
+    is_braced = options.startswith("{") and options.endswith("}")
+    return Call(name, options[1:-1] if is_braced else options)
+
+
+def calls_of_pipeline(text: str) -> list[Call]:
+    """From `builtin.module(a,func.func(b{c=1}))`, or just `a,b`. Raises `PassError`."""
+    calls: list[Call] = []
+    anchors: list[str] = []
+    position = 0
+    while (found := _NAME.match(text, position)) and (anchors or not found[1]):
+        position = found.end()
+        if found[1]:
+            anchors.pop()
+        elif found[3]:
+            anchors.append(found[2])
+        else:
+            end = _end_of_options(text, position)
+            calls.append(Call(found[2], text[position:end][1:-1], tuple(anchors)))
+            position = end
+    if anchors or text[position:].strip():
+        raise PassError(f"cannot read the pipeline at character {position + 1}")
+    return calls
+
+
+def _end_of_options(text: str, start: int) -> int:
+    """An option may hold a pipeline, with braces of its own."""
+    depth = 0
+    for found in _IN_OPTIONS.finditer(text, start) if text.startswith("{", start) else ():
+        depth += {"{": 1, "}": -1}.get(found[0], 0)
+        if not depth:
+            return found.end()
+    return start
+
+
+class Step(NamedTuple):
     pass_: Pass
     options: Options
     """Only those that the user gave."""
     anchors: tuple[str, ...] = ()
     """The ops that lead from the top module to those that it runs on."""
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.pass_, self.options))
 
 
 class Outcome(NamedTuple):
@@ -56,37 +100,22 @@ def pass_named(name: str) -> Pass:
     raise NeedsBuildError(name)
 
 
-def read_step(name: str, written: str) -> Step:
-    """`written` is such as `a=1 b`, perhaps in braces."""
+def read_step(name: str, written: str, anchors: tuple[str, ...] = ()) -> Step:
     pass_, given = pass_named(name), {}
     flags = {option.name for option in pass_.options if "true" in option.choices}
-    is_braced = written.startswith("{") and written.endswith("}")
-    for entry in (written[1:-1] if is_braced else written).split():
+    for entry in written.split():
         key, _, value = entry.partition("=")
         given[key] = _BOOLEANS.get(value, value.lower()) if key in flags else value
     pass_.with_defaults(given)
-    return Step(pass_, given)
+    return _anchored(Step(pass_, given), list(anchors))
+
+
+def steps_of(calls: Iterable[Call]) -> list[Step]:
+    return [read_step(*call) for call in calls if call.name != ONLY_PREPARES]
 
 
 def read_pipeline(text: str) -> list[Step]:
-    """Such as `builtin.module(a,func.func(b{c=1}))`."""
-    steps: list[Step] = []
-    anchors: list[str] = []
-    position = 0
-    while found := _ELEMENT.match(text, position):
-        anchor, closing, name, written = found.groups("")
-        if closing and not anchors:
-            break
-        position = found.end()
-        if anchor:
-            anchors.append(anchor)
-        elif closing:
-            anchors.pop()
-        elif name and name != _ALWAYS_ON:
-            steps.append(_anchored(read_step(name, written), anchors))
-    if anchors or position < len(text):
-        raise PassError(f"cannot read the pipeline at character {position + 1}")
-    return steps
+    return steps_of(calls_of_pipeline(text))
 
 
 def _anchored(step: Step, anchors: list[str]) -> Step:
