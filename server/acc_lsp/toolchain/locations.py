@@ -6,6 +6,10 @@ from typing import Final
 
 from acc_lsp.syntax.tokens import STRING
 
+UNKNOWN: Final = "loc(unknown)"
+OF_THE_INPUT: Final = '"<stdin>"'
+"""Stands in the location that LLVM gives to whatever has none."""
+
 _FLAT: Final = rf'[^()"]++|{STRING}'
 _START: Final = re.compile(rf"{STRING}|//[^\n]*+|([=\[(<,]\s*+)?(?<![\w$.#!%@^-])(loc\s*+\()")
 _TO_BRACKET: Final = re.compile(rf"(?:{_FLAT}|\((?:{_FLAT})*+\))*+([()])")
@@ -43,6 +47,8 @@ def with_locations_blanked(text: str) -> str:
 
 def without_locations(text: str, holding: tuple[str, ...] = ("",)) -> str:
     """Without those that hold one of some texts, or without all."""
+    if "loc" not in text:
+        return text
     pieces, done = [], 0
     for start, end in trailing_locations(text):
         if any(clue in text[start:end] for clue in holding):

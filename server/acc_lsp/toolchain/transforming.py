@@ -11,11 +11,13 @@ from acc_lsp.text.buffer import split_lines
 from acc_lsp.toolchain.batch import Batch, plain_text
 from acc_lsp.toolchain.driver import Driver
 from acc_lsp.toolchain.locations import (
+    OF_THE_INPUT,
+    UNKNOWN,
     trailing_locations,
     with_locations_blanked,
     without_locations,
 )
-from acc_lsp.toolchain.mapping.origins import OF_THE_INPUT, UNKNOWN, Origins
+from acc_lsp.toolchain.mapping.origins import Numbering, Print
 from acc_lsp.toolchain.mapping.writing import mapped_back
 from acc_lsp.toolchain.mapping.written import read_written
 from acc_lsp.toolchain.messages import Message, read_messages
@@ -86,8 +88,9 @@ class _Run:
         for part, output in zip(self.parts, outputs, strict=True):
             part.wanted = output
         passed = [part for part in self.parts if part not in failed]
-        self.parts = [part for part, _ in self._differing(passed)]
-        self._map_back()
+        changed = self._differing(passed)
+        self.parts = [part for part, _ in changed]
+        self._map_back(changed)
         self._check([part for part in self.parts if not part.problem])
         lost = [part for part in self.parts if part.problem]
         plain = self._printed([part.text for part in lost], *self._flags, *self._plain)
@@ -115,21 +118,21 @@ class _Run:
             self.notes[_MAX_NOTES:] = [f"and {len(self.notes) - _MAX_NOTES} more messages"]
         return failed
 
-    def _map_back(self) -> None:
-        all_origins = [Origins(read_written(one.section, one.text), one.text) for one in self.parts]
-        numbered = [origins.numbered_text() for origins in all_origins]
-        printing = [*self._form, _LOCATIONS, _LOCAL]
-        befores = self._printed(numbered, *printing)
-        afters = self._printed(numbered, *self._flags, *printing)
-        for part, origins, before, after in zip(
-            self.parts, all_origins, befores, afters, strict=True
-        ):
-            if not (before and after) or part.section.refusal:
+    def _map_back(self, changed: list[tuple[_Part, str]]) -> None:
+        """Each part comes with its print before the pass."""
+        numberings = [
+            Numbering(read_written(one.section, one.text), one.text) for one, _ in changed
+        ]
+        texts, printing = [one.text for one in numberings], [*self._form, _LOCATIONS, _LOCAL]
+        numbered = self._printed(texts, *printing), self._printed(texts, *self._flags, *printing)
+        for (part, plain), numbering, old, new in zip(changed, numberings, *numbered, strict=True):
+            before, after = Print(plain, old, numbering), Print(part.wanted, new, numbering)
+            if not before.is_sound:
                 part.problem = "acc-lsp cannot tell where each of its ops ends"
-            elif before != after:
-                part.result = mapped_back(
-                    origins, before, after, with_locations=self._has_locations
-                )
+            elif not after.is_sound:
+                part.problem = "the pass gives other IR when it runs again with other locations"
+            else:
+                part.result = mapped_back(numbering.root, before, after)
 
     def _differing(self, parts: list[_Part]) -> list[tuple[_Part, str]]:
         """Those whose result does not print as the pass's own IR, each with how it does print."""

@@ -3,8 +3,8 @@
 import re
 
 from acc_lsp.syntax.parsed import LABEL
+from acc_lsp.toolchain.locations import OF_THE_INPUT, UNKNOWN, without_locations
 from acc_lsp.toolchain.mapping.naming import has_written_results
-from acc_lsp.toolchain.mapping.origins import UNKNOWN, Origins
 from acc_lsp.toolchain.mapping.pairing import spelt
 from acc_lsp.toolchain.mapping.printed import Printed, PrintedBody, Value
 from acc_lsp.toolchain.mapping.written import NAME
@@ -38,18 +38,12 @@ def _is_empty(body: PrintedBody) -> bool:
     return all(map(is_implicit, body.nodes))
 
 
-def can_keep_text(node: Printed, *, with_locations: bool) -> bool:
+def can_keep_text(node: Printed) -> bool:
     before = node.before
     if before is None or node.shape != before.shape or len(node.mentions) != len(before.mentions):
         return False
-    if with_locations and _argument_locations(node) != _argument_locations(before):
-        return False
     has_room = all(body.written or _is_empty(body) for body in node.bodies)
     return has_room and _replacements(node, before) is not None
-
-
-def _argument_locations(node: Printed) -> list[str]:
-    return [argument.printed.location for argument in node.arguments]
 
 
 def kept_pieces(node: Printed) -> list[str]:
@@ -74,7 +68,8 @@ def printed_pieces(node: Printed) -> list[str]:
         parts[piece] += node.text.pieces[piece][done[piece] : start], _mention(value)
         done[piece] = end
     rests = [piece[start:] for piece, start in zip(node.text.pieces, done, strict=True)]
-    return ["".join([*own, rest]) for own, rest in zip(parts, rests, strict=True)]
+    pieces = ["".join([*own, rest]) for own, rest in zip(parts, rests, strict=True)]
+    return [without_locations(piece, (OF_THE_INPUT,)) for piece in pieces]
 
 
 def head_of(node: Printed) -> str:
@@ -89,11 +84,12 @@ def head_of(node: Printed) -> str:
     return f"{', '.join(groups)} = "
 
 
-def location_of(node: Printed, origins: Origins) -> str:
-    """For a text that has locations."""
+def location_of(node: Printed, as_written: dict[str, str]) -> str:
+    """`as_written` has the user's text, often an alias, for each location before the pass."""
     written, location = node.written, node.text.location
     if written and node.before and location == node.before.text.location:
         return written.location
-    if written and not written.location and location.strip() == UNKNOWN:
+    is_as_good_as_none = written and not written.location and location.strip() == UNKNOWN
+    if is_as_good_as_none or OF_THE_INPUT in location:
         return ""
-    return origins.translated(location)
+    return as_written.get(location, location)

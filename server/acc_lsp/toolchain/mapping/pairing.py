@@ -2,14 +2,13 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
-from typing import Final
+from itertools import chain, repeat
 
+from acc_lsp.passes.base import MODULE
 from acc_lsp.syntax.parsed import LABEL
-from acc_lsp.toolchain.mapping.origins import Origins
+from acc_lsp.toolchain.locations import without_locations
 from acc_lsp.toolchain.mapping.printed import Name, Printed, PrintedBody, Value
 from acc_lsp.toolchain.mapping.written import NAME, Body, Node
-
-MODULE: Final = "builtin.module"
 
 
 def spelt(value: Value) -> tuple[str, int] | None:
@@ -42,11 +41,11 @@ def _written_body(body: PrintedBody, owner: Node) -> Body | None:
     return next((home for home in homes if home.owner is owner), None)
 
 
-def pair_before(root: PrintedBody, origins: Origins) -> None:
+def pair_before(root: PrintedBody) -> None:
     """The same ops, but for the terminators that one text leaves out."""
     nodes = list(root.walk())
     for node in nodes:
-        node.written = next(iter(origins.of(node.text.location)), None)
+        node.written = next(iter(node.origins), None)
         if node.written:
             spell_results(node.results, node.written.results)
     for node in nodes:
@@ -74,17 +73,17 @@ def _pair_bodies(node: Printed, written: Node) -> None:
             spell_results(label.results + label.arguments, names)
 
 
-def pair_after(root: PrintedBody, before: PrintedBody, origins: Origins) -> None:
+def pair_after(root: PrintedBody, before: PrintedBody) -> None:
     earlier = {node.written: node for node in before.walk() if node.written}
     ops = [node for node in root.walk() if node.name != LABEL]
     candidates: dict[Node, list[Printed]] = defaultdict(list)
     for node in ops:
-        if named := origins.of(node.text.location):
+        if named := node.origins:
             candidates[next((one for one in named if one.name == node.name), named[0])].append(node)
     for written, nodes in candidates.items():
-        for number, node in enumerate(_heirs(written, earlier.get(written), nodes, origins)):
+        for number, node in enumerate(_heirs(written, earlier.get(written), nodes)):
             node.written, node.before, node.is_copy = written, earlier.get(written), number > 0
-    _pair_by_shape(ops, [one for one in earlier.values() if one.written not in candidates], origins)
+    _pair_by_shape(ops, [one for one in earlier.values() if one.written not in candidates])
     for node in ops:
         _inherit_bodies(node)
     claimed: set[Node] = set()
@@ -92,16 +91,14 @@ def pair_after(root: PrintedBody, before: PrintedBody, origins: Origins) -> None
         _pair_labels(body, claimed)
 
 
-def _heirs(
-    written: Node, before: Printed | None, nodes: list[Printed], origins: Origins
-) -> list[Printed]:
+def _heirs(written: Node, before: Printed | None, nodes: list[Printed]) -> list[Printed]:
     """First the op itself or its replacement, then its copies. The other nodes are new."""
 
     def distance(node: Printed) -> tuple[bool, ...]:
         owner = node.parent.owner
-        homes = origins.of(owner.text.location) if owner else []
+        homes = owner.origins if owner else []
         is_home = homes[:1] == [written.parent.owner]
-        is_inlined = len(origins.of(node.text.location)) > 1
+        is_inlined = len(node.origins) > 1
         return before is None or node.shape != before.shape, is_inlined, not is_home
 
     name = before.name if before else written.name
@@ -116,17 +113,21 @@ def _heirs(
     return [min(reversed(nodes) if results else nodes, key=unlikeness)]
 
 
-def _pair_by_shape(ops: list[Printed], unclaimed: list[Printed], origins: Origins) -> None:
+def _pair_by_shape(ops: list[Printed], unclaimed: list[Printed]) -> None:
     """LLVM forgets the location of a constant that it hoists, and some passes forget all."""
     waiting: dict[object, deque[Printed]] = defaultdict(deque)
     for before in unclaimed:
-        waiting[enclosing_item(before), before.shape].append(before)
+        waiting[enclosing_item(before), _outline(before)].append(before)
     for node in ops if unclaimed else ():
-        if node.written is None and not origins.of(node.text.location):
+        if node.written is None and not node.origins:
             item = enclosing_item(node)
-            if alike := waiting.get((item and item.before, node.shape)):
+            if alike := waiting.get((item and item.before, _outline(node))):
                 node.before = alike.popleft()
                 node.written = node.before.written
+
+
+def _outline(node: Printed) -> tuple[str, ...]:
+    return tuple(map(without_locations, node.shape))
 
 
 def _inherit_bodies(node: Printed) -> None:
@@ -166,9 +167,15 @@ def paired_arguments(node: Printed, before: Printed) -> Iterator[tuple[Value, Va
     if len(node.arguments) == len(before.arguments):
         yield from zip(node.arguments, before.arguments, strict=True)
         return
+    if node.name != before.name:
+        return
     waiting: dict[str, deque[Value]] = defaultdict(deque)
-    for argument in before.arguments:
-        waiting[argument.printed.location].append(argument)
-    for argument in node.arguments if node.name == before.name else ():
-        if alike := waiting[argument.printed.location]:
+    for argument, location in _with_locations(before):
+        waiting[location].append(argument)
+    for argument, location in _with_locations(node):
+        if alike := waiting[location]:
             yield argument, alike.popleft()
+
+
+def _with_locations(node: Printed) -> Iterator[tuple[Value, str]]:
+    return zip(node.arguments, chain(node.argument_locations, repeat("")), strict=False)

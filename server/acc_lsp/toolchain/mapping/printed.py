@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.syntax.parsed import LABEL
-from acc_lsp.toolchain.locations import trailing_locations, without_locations
+from acc_lsp.toolchain.locations import OF_THE_INPUT, without_locations
+from acc_lsp.toolchain.mapping.origins import Print
 from acc_lsp.toolchain.mapping.written import NAME, Body, Node, read_written
 
 
@@ -21,8 +22,6 @@ class Name:
     start: int = 0
     stop: int = 0
     """Between these two moments of reading the text, no other definition may have the name."""
-    location: str = ""
-    """An argument's, where it is printed."""
     wish: str | None = None
     """What the user called it."""
 
@@ -62,12 +61,14 @@ class Printed:
     parent: PrintedBody
     results: list[Value]
     """For a label, its block."""
+    origins: list[Node]
     arguments: list[Value] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
     """All names in its pieces: uses, and the definitions of arguments and of a label's block."""
+    argument_locations: list[str] = field(default_factory=list)
     bodies: list[PrintedBody] = field(default_factory=list)
     shape: tuple[str, ...] = ()
-    """Its pieces without names, locations and indentation."""
+    """Its pieces without names and indentation."""
     written: Node | None = None
     """The user's op that it is, is a copy of, or has replaced."""
     before: "Printed | None" = None
@@ -92,13 +93,14 @@ def _values(name: Name) -> list[Value]:
 class _Resolver:
     """LLVM never prints a name that hides another, so one that is unknown defines an argument."""
 
-    def __init__(self) -> None:
+    def __init__(self, print_: Print) -> None:
+        self._print = print_
         self._clock = count(1)
 
     def body(self, text: Body, owner: Printed | None, scope: _Scope) -> PrintedBody:
         body, defined = PrintedBody(owner), scope.maps[0]
         for node in text.nodes:
-            printed = Printed(node, body, [])
+            printed = Printed(node, body, [], self._print.origins(node) if node.is_op else [])
             body.nodes.append(printed)
             names = _label_names(node) if node.name == LABEL else node.results
             for name, number in names:
@@ -117,17 +119,19 @@ class _Resolver:
         for number, piece in enumerate(text.pieces):
             arguments = self._mentions(node, number, scope)
             masked = NAME.sub(lambda found: found[1][0] if found[1] else found[0], piece)
-            shape.append(without_locations(masked).replace(f"\n{text.indentation}", "\n"))
+            shape.append(
+                without_locations(masked, (OF_THE_INPUT,)).replace(f"\n{text.indentation}", "\n")
+            )
             if number < len(text.bodies):
                 node.bodies.append(self.body(text.bodies[number], node, scope.new_child(arguments)))
         node.shape = tuple(shape)
+        if node.arguments:
+            node.argument_locations = self._print.argument_locations(text)
         now = next(self._clock)
         for value in (*node.results, *node.arguments):
             value.printed.start = value.printed.start or now
             if text.name != LABEL and not value.printed.stop:
                 value.printed.stop = now
-        if node.arguments:
-            _locate_arguments(node)
 
     def _mentions(self, node: Printed, number: int, scope: _Scope) -> dict[str, list[Value]]:
         arguments: dict[str, list[Value]] = {}
@@ -149,21 +153,8 @@ def _label_names(label: Node) -> list[tuple[str, int]]:
     return [(found[1], 1) for found in NAME.finditer(label.pieces[0]) if found[1]]
 
 
-def _locate_arguments(node: Printed) -> None:
-    """A location belongs to the last name before it."""
-    arguments = set(node.arguments)
-    for number, piece in enumerate(node.text.pieces):
-        mentions = [one for one in reversed(node.mentions) if one.piece == number]
-        for start, end in trailing_locations(piece):
-            value = None
-            while mentions and mentions[-1].end <= start:
-                value = mentions.pop().value
-            if value in arguments:
-                value.printed.location = piece[start:end]
-
-
-def read_printed(text: str) -> PrintedBody:
+def read_printed(print_: Print) -> PrintedBody:
     """Of the top module's ops and the resources after it, only the ops."""
-    root = read_written(Document(text).sections[0], text)
+    root = read_written(Document(print_.text).sections[0], print_.text)
     root.nodes = [node for node in root.nodes if node.is_op]
-    return _Resolver().body(root, None, ChainMap())
+    return _Resolver(print_).body(root, None, ChainMap())

@@ -3,8 +3,8 @@
 import re
 from typing import Final
 
+from acc_lsp.passes.base import MODULE
 from acc_lsp.syntax.parsed import ALIAS, LABEL
-from acc_lsp.toolchain.locations import without_locations
 from acc_lsp.toolchain.mapping import own_text
 from acc_lsp.toolchain.mapping.flows import (
     Flow,
@@ -15,8 +15,8 @@ from acc_lsp.toolchain.mapping.flows import (
     comments_in,
 )
 from acc_lsp.toolchain.mapping.naming import has_written_results, name_all
-from acc_lsp.toolchain.mapping.origins import Origins
-from acc_lsp.toolchain.mapping.pairing import MODULE, pair_after, pair_before
+from acc_lsp.toolchain.mapping.origins import Print
+from acc_lsp.toolchain.mapping.pairing import pair_after, pair_before
 from acc_lsp.toolchain.mapping.printed import Printed, PrintedBody, read_printed
 from acc_lsp.toolchain.mapping.written import Body, Gap, Node
 
@@ -24,14 +24,10 @@ _DIRECTIVE: Final = re.compile(r"//\s*+(?:[A-Z][\w-]*+(?:\{LITERAL\})?:(?<=[A-Z0
 """A comment that speaks to a test's tools, and that a copy of an op must not repeat."""
 
 
-def mapped_back(
-    origins: Origins, before_text: str, after_text: str, *, with_locations: bool
-) -> str:
-    """The two texts are the build's prints of `origins.numbered_text()`."""
-    root = origins.root
-    before, after = read_printed(before_text), read_printed(after_text)
-    pair_before(before, origins)
-    pair_after(after, before, origins)
+def mapped_back(root: Body, print_before: Print, print_after: Print) -> str:
+    before, after = read_printed(print_before), read_printed(print_after)
+    pair_before(before)
+    pair_after(after, before)
     top = after
     if _has_implicit_module(before) and [one.shape for one in after.nodes] == [
         before.nodes[0].shape
@@ -41,7 +37,7 @@ def mapped_back(
     top.written = root
     nodes = list(after.walk())
     for node in nodes:
-        node.keeps_text = own_text.can_keep_text(node, with_locations=with_locations)
+        node.keeps_text = own_text.can_keep_text(node)
     printed = {node.written for node in before.walk()}
     survivors = Survivors(
         {node.written for node in nodes if node.written},
@@ -51,8 +47,8 @@ def mapped_back(
     bodies = [after, *(body for node in nodes for body in node.bodies)]
     flows = {body: Flow(body, body.written, survivors) for body in bodies if body.written}
     name_all(after)
-    writer = _Writer(flows, survivors, origins if with_locations else None, origins, _step(root))
-    return writer.section(top)
+    locations = {one.text.location: one.written.location for one in before.walk() if one.written}
+    return _Writer(flows, survivors, locations, _step(root)).section(top)
 
 
 def _has_implicit_module(before: PrintedBody) -> bool:
@@ -101,14 +97,12 @@ class _Writer:
         self,
         flows: dict[PrintedBody, Flow],
         survivors: Survivors,
-        locations: Origins | None,
-        origins: Origins,
+        locations: dict[str, str],
         step: str,
     ) -> None:
         self._flows = flows
         self._survivors = survivors
         self._locations = locations
-        self._origins = origins
         self._step = step
         self._out: list[str] = []
         self._copies = 0
@@ -157,7 +151,7 @@ class _Writer:
     def _nodes(self, body: PrintedBody, flow: Flow, level: _Level) -> None:
         is_undisturbed = _is_undisturbed(body)
         for node in body.nodes:
-            origin = node.written or next(iter(self._origins.of(node.text.location)), None)
+            origin = node.written or next(iter(node.origins), None)
             self._items(flow.before(node, origin), level)
             if not (body.owner and body.owner.keeps_text and own_text.is_implicit(node)):
                 self._copies += node.is_copy
@@ -178,8 +172,7 @@ class _Writer:
         self._start(written and written.gap, indentation, may_join=may_join)
         self._out.append(own_text.head_of(node))
         self._pieces(node, flow, indentation)
-        if self._locations:
-            self._out.append(own_text.location_of(node, self._locations))
+        self._out.append(own_text.location_of(node, self._locations))
         if written:
             self._trailing(written.trailing)
 
@@ -189,8 +182,7 @@ class _Writer:
             pieces, old = own_text.kept_pieces(node), node.written.indentation
             bodies = [self._printed_for(body, node) for body in node.written.bodies]
         else:
-            located = self._locations.with_translated if self._locations else without_locations
-            pieces, old = [*map(located, own_text.printed_pieces(node))], node.text.indentation
+            pieces, old = own_text.printed_pieces(node), node.text.indentation
         for number, piece in enumerate(pieces):
             self._out.append(piece.replace(f"\n{old}", f"\n{indentation}"))
             if number < len(bodies):

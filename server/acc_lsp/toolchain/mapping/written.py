@@ -63,6 +63,8 @@ class Node:
     pieces: list[str] = field(default_factory=list)
     bodies: list[Body] = field(default_factory=list)
     location: str = ""
+    line: int = 0
+    last_line: int = 0
     end: int = 0
     """The offset in the section's text."""
     trailing: str = ""
@@ -124,6 +126,7 @@ class _Reader:
         if node.is_op and last.endswith(")") and (start := _start_of_location(last)):
             last, node.location = last[:start], last[start:]
         node.pieces.append(last)
+        node.line, node.last_line = extent.start.line - self._first, extent.end.line - self._first
         node.end = end
         return node
 
