@@ -5,16 +5,23 @@ import os
 import sys
 from pathlib import Path
 
-from acc_lsp.checks.pass_safety import run_safely
-from acc_lsp.cli.arguments import add_exclusions, add_release, new_parser, split_at_dashes
+from acc_lsp.cli.arguments import (
+    add_exclusions,
+    add_release,
+    add_tools,
+    new_parser,
+    split_at_dashes,
+)
 from acc_lsp.cli.diff import print_diff
 from acc_lsp.cli.inputs import STANDARD_STREAM, Input, for_each_file
 from acc_lsp.cli.status import FAILURE, REFUSED, SUCCESS
 from acc_lsp.cli.terminal import complain, printable
+from acc_lsp.ide.pipelines import PassRun, run_passes
 from acc_lsp.lit.script import script_of
 from acc_lsp.passes.base import DEVICE_TYPE, PassError
-from acc_lsp.passes.pipeline import Step, read_pipeline, read_step
+from acc_lsp.passes.pipeline import read_pipeline
 from acc_lsp.passes.registry import PASSES
+from acc_lsp.project.settings import tools_folder
 from acc_lsp.project.source import (
     Source,
     SourceError,
@@ -23,6 +30,8 @@ from acc_lsp.project.source import (
     write_atomically,
 )
 from acc_lsp.text.buffer import split_lines
+from acc_lsp.toolchain.errors import NEEDS_BUILD, ToolError
+from acc_lsp.toolchain.pipelines import Call, call_of_flag, calls_of_pipeline, pipeline_of
 
 
 def _pass_help() -> str:
@@ -34,19 +43,25 @@ def _pass_help() -> str:
             if option.choices:
                 default = "the setting" if option is DEVICE_TYPE else option.default
                 lines.append(f"{'':32}{'|'.join(option.choices)} (default: {default})")
-    status = "Exit status: 0 done, 1 the file makes a pass unsafe, 2 could not do the job."
-    return "\n".join([*lines, "", status])
+    return "".join([f"{line}\n" for line in lines])
 
 
 def _parser() -> argparse.ArgumentParser:
+    epilog = (
+        f"{_pass_help()}  With --tools, any pass of that build too.\n\n"
+        "Exit status: 0 done, 1 the file makes a pass unsafe or fail, 2 could not do the job."
+    )
     parser = new_parser(
-        "opt", "Run passes on files, keeping their comments, names and layout.", _pass_help()
+        "opt", "Run passes on files, keeping their comments, names and layout.", epilog
     )
     parser.usage = "%(prog)s PATH ... --PASS[=OPTIONS] ... [-o OUT | --in-place | --diff]"
     parser.allow_abbrev = False
     add = parser.add_argument
     add("paths", metavar="PATH", nargs="*", help="files, folders, or - (default: standard input)")
     add_release(parser, "whose passes to follow")
+    add_tools(parser, "for the passes that acc-lsp lacks")
+    add("--from-build", action="store_true", help="use the build's pass also where acc-lsp has one")
+    add("--list-passes", action="store_true", help="list the passes, with the build's for PATH")
     add(
         "--pass-pipeline",
         "-pass-pipeline",
@@ -64,7 +79,7 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[Step]]:
+def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[Call]]:
     parser = _parser()
     words, paths = split_at_dashes(arguments)
     passes = [word for word in words if _is_pass(word, parser)]
@@ -77,14 +92,18 @@ def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[Step]]:
         parser.error("several files, or a folder, need --in-place or --diff")
     if passes and options.pass_pipeline:
         parser.error("give either --pass-pipeline or single passes")
+    options.build = tools_folder(options.tools, Path.cwd())
+    if options.from_build and not options.build:
+        parser.error(f"--from-build: {NEEDS_BUILD}")
     try:
-        steps = [read_step(*word.lstrip("-").partition("=")[::2]) for word in passes]
-        steps += read_pipeline(options.pass_pipeline)
-    except PassError as error:
+        calls = [*map(call_of_flag, passes), *calls_of_pipeline(options.pass_pipeline)]
+        ours = [call for call in calls if call.name in PASSES and not options.from_build]
+        read_pipeline(pipeline_of(ours if options.build else calls))
+    except (PassError, ToolError) as error:
         parser.error(printable(str(error)))
-    if not steps:
-        parser.error("name at least one pass; --help lists them")
-    return options, steps
+    if not (calls or options.list_passes):
+        parser.error("name at least one pass; --list-passes lists them")
+    return options, calls
 
 
 def _is_pass(word: str, parser: argparse.ArgumentParser) -> bool:
@@ -94,11 +113,27 @@ def _is_pass(word: str, parser: argparse.ArgumentParser) -> bool:
     return is_flag and word.partition("=")[0] not in parser._option_string_actions
 
 
-def _result(file: Input, source: Source, steps: list[Step], *, is_printed: bool) -> str:
-    settings = file.settings
-    text, notes = run_safely(source.text, steps, settings.llvm, settings.device_type)
+def _result(
+    options: argparse.Namespace, file: Input, source: Source, calls: list[Call], *, is_printed: bool
+) -> str:
+    settings, name = file.settings, str(file.path or STANDARD_STREAM)
+    text, notes, plain_because = run_passes(
+        PassRun(
+            source.text,
+            name,
+            calls,
+            settings.tools,
+            settings.llvm,
+            settings.device_type,
+            options.from_build,
+        )
+    )
     for note in notes:
         complain(f"{file.name}: {note}")
+    if plain_because and options.in_place:
+        raise PassError(f"not replaced, because {plain_because}; without --in-place it is printed")
+    if plain_because:
+        complain(f"{file.name}: {plain_because}")
     if is_printed and "RUN:" in text and script_of(split_lines(text)).pipes_our_opt_into_filecheck:
         from acc_lsp.lit.protection import without_directives
 
@@ -134,13 +169,13 @@ def _write_output(path: Path, data: bytes) -> None:
         raise
 
 
-def _run(options: argparse.Namespace, file: Input, steps: list[Step]) -> int:
+def _run(options: argparse.Namespace, file: Input, calls: list[Call]) -> int:
     to_stdout = not options.in_place and options.output == STANDARD_STREAM
     try:
-        source = read_source(file.path)
-        text = _result(file, source, steps, is_printed=to_stdout and not options.diff)
+        source = read_source(file.path, file.settings.tools)
+        text = _result(options, file, source, calls, is_printed=to_stdout and not options.diff)
         _write(options, file, source, text)
-    except (PassError, SourceError) as error:
+    except (PassError, SourceError, ToolError) as error:
         complain(f"{file.name}: {error}")
         return REFUSED if isinstance(error, PassError) else FAILURE
     except OSError as error:
@@ -151,6 +186,22 @@ def _run(options: argparse.Namespace, file: Input, steps: list[Step]) -> int:
     return SUCCESS
 
 
+def _list_passes(options: argparse.Namespace) -> int:
+    sys.stdout.write(_pass_help())
+    if options.build:
+        from acc_lsp.cli.build import pass_list
+
+        path = Path(options.paths[0])
+        try:
+            sys.stdout.write(f"\n{pass_list(options.build, path if path.is_file() else None)}")
+        except ToolError as error:
+            complain(str(error))
+            return FAILURE
+    return SUCCESS
+
+
 def main(arguments: list[str]) -> int:
-    options, steps = _parse(arguments)
-    return for_each_file(options, lambda file: _run(options, file, steps))
+    options, calls = _parse(arguments)
+    if options.list_passes:
+        return _list_passes(options)
+    return for_each_file(options, lambda file: _run(options, file, calls))

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from acc_lsp.toolchain.driver import ALLOW_UNREGISTERED, Driver
-from acc_lsp.toolchain.errors import ToolError
-from acc_lsp.toolchain.programs import HOW_TO_NAME_A_BUILD, find_opt
+from acc_lsp.toolchain.errors import HOW_TO_NAME_A_BUILD, ToolError
+from acc_lsp.toolchain.programs import find_opt
 from acc_lsp.toolchain.runner import Cancellation
 
 

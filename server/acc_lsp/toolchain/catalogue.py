@@ -1,10 +1,14 @@
 """The passes and pipelines of the user's build, with their options, as its `--help` lists them."""
 
 import re
+from collections.abc import Sequence
 from typing import Final, NamedTuple
 
+from acc_lsp.dialect.typos import closest, did_you_mean
 from acc_lsp.passes.base import Option
 from acc_lsp.toolchain.driver import Driver
+from acc_lsp.toolchain.errors import ToolError
+from acc_lsp.toolchain.pipelines import Call, pipeline_of
 from acc_lsp.toolchain.programs import Program
 from acc_lsp.toolchain.runner import run
 
@@ -29,6 +33,18 @@ def catalogue(driver: Driver) -> dict[str, BuildPass]:
             raise finished.error()
         _catalogues[driver.program] = read_catalogue(finished.stdout.decode(errors="replace"))
     return _catalogues[driver.program]
+
+
+def flags_of(calls: Sequence[Call], driver: Driver) -> list[str]:
+    """Raises `ToolError` for a name that is no pass, so that no other flag can be slipped in."""
+    known = catalogue(driver)
+    for call in calls:
+        if call.name not in known:
+            hint = did_you_mean(closest(call.name, known))
+            raise ToolError(f"{driver.program.path} has no pass {call.name}{hint}")
+    if any(call.anchors for call in calls):
+        return [f"--pass-pipeline={pipeline_of(calls)}"]
+    return [f"--{name}={options}" if options else f"--{name}" for name, options, _ in calls]
 
 
 def read_catalogue(help_text: str) -> dict[str, BuildPass]:

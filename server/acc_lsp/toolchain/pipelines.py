@@ -5,10 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import Final, NamedTuple
 
-from acc_lsp.dialect.typos import closest, did_you_mean
 from acc_lsp.passes.base import ANY_OP, MODULE
-from acc_lsp.toolchain.catalogue import catalogue
-from acc_lsp.toolchain.driver import Driver
 from acc_lsp.toolchain.errors import ToolError
 
 _NAME: Final = re.compile(r"[\s,]*+(?:(\))|([\w.-]++)\s*+(\()?)")
@@ -77,18 +74,6 @@ def _nested(calls: Sequence[Call], depth: int) -> str:
         else:
             parts += [f"{name}{{{options}}}" if options else name for name, options, _ in group]
     return ",".join(parts)
-
-
-def flags_of(calls: Sequence[Call], driver: Driver) -> list[str]:
-    """Raises `ToolError` for a name that is no pass, so that no other flag can be slipped in."""
-    known = catalogue(driver)
-    for call in calls:
-        if call.name not in known:
-            hint = did_you_mean(closest(call.name, known))
-            raise ToolError(f"{driver.program.path} has no pass {call.name}{hint}")
-    if any(call.anchors for call in calls):
-        return [f"--pass-pipeline={pipeline_of(calls)}"]
-    return [f"--{name}={options}" if options else f"--{name}" for name, options, _ in calls]
 
 
 def runs_of(

@@ -8,9 +8,6 @@ from typing import Final, NamedTuple
 
 from acc_lsp.toolchain.errors import ToolError
 
-HOW_TO_NAME_A_BUILD: Final = (
-    "name a folder of LLVM's programs with --tools, ACC_LSP_TOOLS or the editor's setting `tools`"
-)
 _NAME: Final = re.compile(r"(\w[\w.+-]*?)(?:-([0-9]{1,4}))?(?:\.exe)?", re.ASCII)
 _FIR: Final = re.compile(r'fir\.(?:(?<=[\s!#"(]fir\.)|(?<=[\s!#"(]hlfir\.)|(?<=^fir\.))[a-z]')
 

@@ -1,0 +1,58 @@
+"""Runs passes by name: ours where we have them, and the others with the user's own build."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from acc_lsp.analysis.document import Document
+from acc_lsp.checks.pass_safety import run_safely
+from acc_lsp.dialect.releases import AUTO
+from acc_lsp.passes.pipeline import read_pipeline
+from acc_lsp.passes.registry import PASSES
+from acc_lsp.toolchain.errors import NEEDS_BUILD, ToolError
+from acc_lsp.toolchain.pipelines import Call, pipeline_of, runs_of
+
+_ONLY_PREPARES: Final = "acc-initialize-fir-analyses"
+"""It makes an analysis for the build's next passes. Ours need none."""
+
+
+class PassRun(NamedTuple):
+    text: str
+    file: str
+    """For messages."""
+    calls: Sequence[Call]
+    tools: Path | None
+    llvm: str
+    device_type: str
+    from_build: bool
+    """Also where we have a pass of that name."""
+
+
+def run_passes(run: PassRun) -> tuple[str, list[str], str | None]:
+    """As `transforming.Transformed`. Raises `PassError` and `ToolError`."""
+    if run.tools is None:
+        if run.from_build:
+            raise ToolError(NEEDS_BUILD)
+        steps = read_pipeline(pipeline_of(run.calls))
+        return *run_safely(run.text, steps, run.llvm, run.device_type), None
+    from acc_lsp.toolchain.catalogue import flags_of
+    from acc_lsp.toolchain.driver import driver_for
+    from acc_lsp.toolchain.transforming import transformed
+
+    document = Document(run.text, run.llvm)
+    driver = driver_for(run.tools, document.script, run.text, run.file)
+    groups = list(runs_of(run.calls, lambda name: name in PASSES and not run.from_build))
+    text, notes, plain_because = run.text, list[str](), None
+    for is_ours, calls in groups:
+        if is_ours:
+            release = driver.release() if run.llvm == AUTO else run.llvm
+            steps = read_pipeline(pipeline_of(calls))
+            text, said = run_safely(text, steps, release, run.device_type)
+        elif len(groups) == 1 or any(call.name != _ONLY_PREPARES for call in calls):
+            document = document if text is run.text else Document(text)
+            text, said, why = transformed(document, driver, flags_of(calls, driver))
+            plain_because = plain_because or why
+        else:
+            continue
+        notes += said
+    return text, notes, plain_because
