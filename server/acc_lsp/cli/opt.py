@@ -19,7 +19,7 @@ from acc_lsp.cli.terminal import complain, printable
 from acc_lsp.ide.pipelines import PassRun, run_passes
 from acc_lsp.lit.script import script_of
 from acc_lsp.passes.base import DEVICE_TYPE, PassError
-from acc_lsp.passes.pipeline import read_pipeline
+from acc_lsp.passes.pipeline import Call, call_of_flag, calls_of_pipeline, steps_of
 from acc_lsp.passes.registry import PASSES
 from acc_lsp.project.settings import tools_folder
 from acc_lsp.project.source import (
@@ -31,7 +31,6 @@ from acc_lsp.project.source import (
 )
 from acc_lsp.text.buffer import split_lines
 from acc_lsp.toolchain.errors import NEEDS_BUILD, ToolError
-from acc_lsp.toolchain.pipelines import Call, call_of_flag, calls_of_pipeline, pipeline_of
 
 
 def _pass_help() -> str:
@@ -98,8 +97,8 @@ def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[Call]]:
     try:
         calls = [*map(call_of_flag, passes), *calls_of_pipeline(options.pass_pipeline)]
         ours = [call for call in calls if call.name in PASSES and not options.from_build]
-        read_pipeline(pipeline_of(ours if options.build else calls))
-    except (PassError, ToolError) as error:
+        steps_of(ours if options.build else calls)
+    except PassError as error:
         parser.error(printable(str(error)))
     if not (calls or options.list_passes):
         parser.error("name at least one pass; --list-passes lists them")

@@ -1,19 +1,16 @@
 """Runs passes by name: ours where we have them, and the others with the user's own build."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.checks.pass_safety import run_safely
 from acc_lsp.dialect.releases import AUTO
-from acc_lsp.passes.pipeline import read_pipeline
+from acc_lsp.passes.pipeline import ONLY_PREPARES, Call, steps_of
 from acc_lsp.passes.registry import PASSES
 from acc_lsp.toolchain.errors import NEEDS_BUILD, ToolError
-from acc_lsp.toolchain.pipelines import Call, pipeline_of, runs_of
-
-_ONLY_PREPARES: Final = "acc-initialize-fir-analyses"
-"""It makes an analysis for the build's next passes. Ours need none."""
 
 
 class PassRun(NamedTuple):
@@ -33,7 +30,7 @@ def run_passes(run: PassRun) -> tuple[str, list[str], str | None]:
     if run.tools is None:
         if run.from_build:
             raise ToolError(NEEDS_BUILD)
-        steps = read_pipeline(pipeline_of(run.calls))
+        steps = steps_of(run.calls)
         return *run_safely(run.text, steps, run.llvm, run.device_type), None
     from acc_lsp.toolchain.catalogue import flags_of
     from acc_lsp.toolchain.driver import driver_for
@@ -41,14 +38,15 @@ def run_passes(run: PassRun) -> tuple[str, list[str], str | None]:
 
     document = Document(run.text, run.llvm)
     driver = driver_for(run.tools, document.script, run.text, run.file)
-    groups = list(runs_of(run.calls, lambda name: name in PASSES and not run.from_build))
+    # Neighbours run together, because a pass may use an analysis that an earlier one made.
+    by_owner = groupby(run.calls, key=lambda call: call.name in PASSES and not run.from_build)
+    groups = [(is_ours, list(calls)) for is_ours, calls in by_owner]
     text, notes, plain_because = run.text, list[str](), None
     for is_ours, calls in groups:
         if is_ours:
             release = driver.release() if run.llvm == AUTO else run.llvm
-            steps = read_pipeline(pipeline_of(calls))
-            text, said = run_safely(text, steps, release, run.device_type)
-        elif len(groups) == 1 or any(call.name != _ONLY_PREPARES for call in calls):
+            text, said = run_safely(text, steps_of(calls), release, run.device_type)
+        elif len(groups) == 1 or any(call.name != ONLY_PREPARES for call in calls):
             document = document if text is run.text else Document(text)
             text, said, why = transformed(document, driver, flags_of(calls, driver))
             plain_because = plain_because or why

@@ -11,6 +11,7 @@ from pygls.exceptions import JsonRpcException
 
 from acc_lsp.lsp.documents import OpenDocument, path_of
 from acc_lsp.lsp.server import request_failed
+from acc_lsp.passes.base import PassError
 from acc_lsp.toolchain.errors import NEEDS_BUILD, CancelledError, ToolError
 
 if TYPE_CHECKING:
@@ -53,10 +54,10 @@ def driver_of(opened: OpenDocument, replacing: str = "") -> Iterator[Driver]:
 
 @contextmanager
 def tool_errors_shown() -> Iterator[None]:
-    """Turns one into the refusal of the request."""
+    """Turns a build's or a pass's error into the refusal of the request."""
     try:
         yield
-    except ToolError as error:
+    except (PassError, ToolError) as error:
         raise request_failed(str(error)) from None
     except CancelledError:
         message = "a newer run has taken its place"

@@ -16,7 +16,7 @@ from acc_lsp.lsp.server import Server, request_failed
 from acc_lsp.lsp.waiting import in_thread
 from acc_lsp.lsp.window import progress
 from acc_lsp.passes.base import Option, Pass, PassError
-from acc_lsp.passes.pipeline import pass_named
+from acc_lsp.passes.pipeline import Call, calls_of_pipeline, pass_named
 from acc_lsp.passes.registry import PASSES, steps_for_file
 from acc_lsp.rewrite.difference import edits_between
 from acc_lsp.text.buffer import apply_edits
@@ -116,7 +116,6 @@ def _run_apart(
 ) -> Pausing[Json]:
     from acc_lsp.ide.pipelines import PassRun, run_passes
     from acc_lsp.toolchain.apart import call_apart
-    from acc_lsp.toolchain.pipelines import Call, calls_of_pipeline
 
     settings, buffer = opened.settings, opened.document.buffer
     with tool_errors_shown(), newest_run(opened, RUN_PASS) as cancellation:
@@ -137,13 +136,10 @@ def _run_apart(
             settings.device_type,
             from_build,
         )
-        try:
-            with progress(server, f"Running {', '.join(call.name for call in calls)}"):
-                text, notes, why = yield from in_thread(
-                    lambda: call_apart(run_passes, run, cancellation)
-                )
-        except PassError as error:
-            raise request_failed(str(error)) from None
+        with progress(server, f"Running {', '.join(call.name for call in calls)}"):
+            text, notes, why = yield from in_thread(
+                lambda: call_apart(run_passes, run, cancellation)
+            )
     said = {"plainBecause": why, "messages": "\n".join(notes)}
     result = _result(opened, edits_between(buffer, text), text)
     return result | {key: value for key, value in said.items() if value}

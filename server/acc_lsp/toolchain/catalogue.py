@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Final, NamedTuple
 
 from acc_lsp.dialect.typos import closest, did_you_mean
-from acc_lsp.passes.base import Option
+from acc_lsp.passes.base import ANY_OP, MODULE, Option
+from acc_lsp.passes.pipeline import Call
 from acc_lsp.toolchain.driver import Driver
 from acc_lsp.toolchain.errors import ToolError
-from acc_lsp.toolchain.pipelines import Call, pipeline_of
 from acc_lsp.toolchain.programs import Program
 from acc_lsp.toolchain.runner import run
 
@@ -43,8 +44,25 @@ def flags_of(calls: Sequence[Call], driver: Driver) -> list[str]:
             hint = did_you_mean(closest(call.name, known))
             raise ToolError(f"{driver.program.path} has no pass {call.name}{hint}")
     if any(call.anchors for call in calls):
-        return [f"--pass-pipeline={pipeline_of(calls)}"]
+        return [f"--pass-pipeline={_pipeline(calls)}"]
     return [f"--{name}={options}" if options else f"--{name}" for name, options, _ in calls]
+
+
+def _pipeline(calls: Sequence[Call]) -> str:
+    tops = {call.anchors[:1] for call in calls}
+    if len(tops) > 1 or not tops <= {(MODULE,), (ANY_OP,)}:
+        calls = [call._replace(anchors=(MODULE, *call.anchors)) for call in calls]
+    return _nested(calls, 0)
+
+
+def _nested(calls: Sequence[Call], depth: int) -> str:
+    parts: list[str] = []
+    for anchor, group in groupby(calls, key=lambda call: call.anchors[depth : depth + 1]):
+        if anchor:
+            parts.append(f"{anchor[0]}({_nested(list(group), depth + 1)})")
+        else:
+            parts += [f"{name}{{{options}}}" if options else name for name, options, _ in group]
+    return ",".join(parts)
 
 
 def read_catalogue(help_text: str) -> dict[str, BuildPass]:

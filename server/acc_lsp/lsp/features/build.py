@@ -14,6 +14,7 @@ from acc_lsp.lsp.loop import Pausing
 from acc_lsp.lsp.server import Server, request_failed
 from acc_lsp.lsp.waiting import in_thread
 from acc_lsp.lsp.window import progress, show_message, show_text
+from acc_lsp.passes.pipeline import calls_of_pipeline
 from acc_lsp.text.positions import Position, Range
 from acc_lsp.toolchain.errors import ToolError
 
@@ -96,7 +97,6 @@ def register(server: Server) -> None:
         from acc_lsp.toolchain import dumping
         from acc_lsp.toolchain.batch import plain_text
         from acc_lsp.toolchain.catalogue import flags_of
-        from acc_lsp.toolchain.pipelines import calls_of_pipeline
 
         lines = opened.document.buffer.lines
         texts = [plain_text(lines[extent.start : extent.stop]) for extent in extents]
