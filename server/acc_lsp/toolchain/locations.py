@@ -33,7 +33,7 @@ def trailing_locations(text: str) -> Iterator[tuple[int, int]]:
 
 def with_locations_blanked(text: str) -> str:
     """Nothing else moves, so LLVM then gives each op its own line and column."""
-    pieces, done = [], 0
+    pieces, done = list[str](), 0
     for start, end in trailing_locations(text):
         location = text[start:end]
         blank = " " * len(location.encode("utf-8", "replace"))
@@ -49,7 +49,7 @@ def without_locations(text: str, holding: tuple[str, ...] = ("",)) -> str:
     """Without those that hold one of some texts, or without all."""
     if "loc" not in text:
         return text
-    pieces, done = [], 0
+    pieces, done = list[str](), 0
     for start, end in trailing_locations(text):
         if any(clue in text[start:end] for clue in holding):
             pieces.append(text[done:start].rstrip(" "))

@@ -13,7 +13,7 @@ class Numbering:
     def __init__(self, root: Body, text: str) -> None:
         self.root = root
         self.ops = sorted((node for node in root.walk() if node.is_op), key=lambda op: op.end)
-        pieces, done = [], 0
+        pieces, done = list[str](), 0
         for number, node in enumerate(self.ops):
             pieces += text[done : node.end - len(node.location)], f' loc("acc-lsp":{number}:0)'
             done = node.end

@@ -169,7 +169,7 @@ class _Writer:
             heads = [] if has_written_results(node) else [written.head]
             for comment in comments_in(*heads, *([] if node.keeps_text else written.pieces)):
                 self._comment(indentation + comment)
-        self._start(written and written.gap, indentation, may_join=may_join)
+        self._start(written.gap if written else None, indentation, may_join=may_join)
         self._out.append(own_text.head_of(node))
         self._pieces(node, flow, indentation)
         self._out.append(own_text.location_of(node, self._locations))

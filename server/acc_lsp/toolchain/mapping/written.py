@@ -123,8 +123,8 @@ class _Reader:
                 node.pieces.append(self._up_to(stop))
                 node.bodies.append(self.body(ops[has_label:], node, closing - 1))
         last = self._up_to(end)
-        if node.is_op and last.endswith(")") and (start := _start_of_location(last)):
-            last, node.location = last[:start], last[start:]
+        if node.is_op and last.endswith(")") and (cut := _start_of_location(last)):
+            last, node.location = last[:cut], last[cut:]
         node.pieces.append(last)
         node.line, node.last_line = extent.start.line - self._first, extent.end.line - self._first
         node.end = end
