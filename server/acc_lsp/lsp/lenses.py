@@ -6,6 +6,7 @@ from typing import Any, Final
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
+from acc_lsp.lsp import schemas
 from acc_lsp.lsp.documents import Json, OpenDocument
 from acc_lsp.lsp.loop import Pausing
 from acc_lsp.lsp.server import Server
@@ -17,21 +18,22 @@ SHOW_LOCATIONS: Final = "acc-lsp.showLocations"
 
 _MAX_TITLE: Final = 60
 
-SCHEMAS: Final[dict[str, Json]] = {
+_ARGUMENTS: Final = {
+    "type": "array",
+    "prefixItems": [
+        schemas.STRING,
+        schemas.POSITION,
+        schemas.array(schemas.record(uri=schemas.STRING, range=schemas.RANGE)),
+    ],
+    "minItems": 3,
+    "maxItems": 3,
+}
+
+SCHEMAS: Final = {
     SHOW_LOCATIONS: {
         "description": "Opens one of some places, and asks which if there are several. The "
-        "arguments are a lens's document, its position, and the places as LSP locations.",
-        "type": "object",
-        "properties": {
-            "arguments": {
-                "type": "array",
-                "prefixItems": [{"type": "string"}, {"type": "object"}, {"type": "array"}],
-                "minItems": 3,
-                "maxItems": 3,
-            },
-            "result": {"type": "null"},
-        },
-        "required": ["arguments", "result"],
+        "arguments are a lens's document, its position, and the places.",
+        **schemas.record(arguments=_ARGUMENTS, result={"type": "null"}),
     }
 }
 

@@ -50,6 +50,7 @@ class Loop:
     def __init__(self) -> None:
         self.urgent: dict[Hashable, Callback] = {}
         """What to do as soon as no message is waiting. A later entry replaces one with its key."""
+        self.is_ending = False
         self._inbox: SimpleQueue[Callback] = SimpleQueue()
         self._timers: dict[Hashable, tuple[float, Callback]] = {}
         self._tasks: dict[Hashable, _Task] = {}
@@ -121,6 +122,7 @@ class Loop:
                 if not self.work():
                     self._sleep()
         finally:
+            self.is_ending = True
             for key in list(self._tasks):
                 self.cancel(key)
             while self._at_exit:

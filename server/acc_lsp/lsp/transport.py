@@ -20,7 +20,7 @@ _SWITCH_SECONDS: Final = 0.0002
 _WATCH_SECONDS: Final = 2
 
 
-def _end(*_: object) -> NoReturn:
+def _end() -> NoReturn:
     raise SystemExit(1)
 
 
@@ -101,7 +101,8 @@ def run_on_stdio(server: Server, client_process_id: int | None) -> int:
     """Returns the exit status."""
     loop = server.loop
     sys.setswitchinterval(_SWITCH_SECONDS)
-    signal.signal(signal.SIGTERM, _end)
+    # Editors send this right after `exit`, and it must not cut the cleaning up short.
+    signal.signal(signal.SIGTERM, lambda *_: loop.is_ending or _end())
     server.protocol.set_writer(_Output(loop))
     threading.Thread(target=_Reader(server).read_until_closed, daemon=True).start()
     server.feature(types.INITIALIZE)(lambda params: _end_with(loop, params.process_id))
