@@ -13,7 +13,7 @@ from tests.support.seeds import seeds
 def test_cases_and_examples(seed):
     files = sorted([*CASES.rglob("*.mlir"), *EXAMPLES])
     chosen = random.Random(seed).sample(files, 2)
-    separator = "// -----\n" if seed % 2 else ""
+    separator = "// -----\n" if seed % 4 < 2 else ""
     assert_edits_match_fresh_opens(separator.join(path.read_text() for path in chosen), seed, 40)
 
 

@@ -37,7 +37,6 @@ def call_chain():
 
 # Each input, and the codes of its errors.
 INPUTS = {
-    "empty": (lambda: "", set()),
     "nested regions": (lambda: "acc.serial {\n" * DEEP + "acc.yield\n}\n" * DEEP, {"limit"}),
     "nested regions on a line": (lambda: '"a.b"() ({' * DEEP + "}) : () -> ()" * DEEP, {"limit"}),
     "nested types": (lambda: f"!t = {'tuple<' * DEEP}i1{'>' * DEEP}\n", {"limit"}),

@@ -3,7 +3,6 @@
 import pytest
 from lsprotocol import types
 
-from acc_lsp.ide.highlighting import ALL_TOKENS_LINES
 from tests.ide.support import FAMILY, running_session
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -138,10 +137,9 @@ async def test_tokens(session):
     assert await words(session, session.marked[0]) == below
 
 
-async def test_a_long_file_has_all_tokens_only_by_range(session):
-    await session.show("«%a = x.y»\n" + "\n" * ALL_TOKENS_LINES + "acc.wait async")
-    assert await words(session) == ["acc.wait keyword", "async keyword"]
-    assert await words(session, session.marked[0]) == ["%a variable!", "x.y function"]
+async def test_a_long_file_has_all_its_tokens(session):
+    await session.show("%a = x.y\n" + "\n" * 20_000 + "acc.wait")
+    assert await words(session) == ["%a variable!", "x.y function", "acc.wait keyword"]
 
 
 HINTED = f"""

@@ -61,11 +61,22 @@ def outline(document):
     ]
 
 
+def answers(diagnostics, buffer):
+    """All that a user can get from them."""
+    return [
+        (*one[:4], one.op and one.op.start, [(fix.title, fix.edits(buffer)) for fix in one.fixes])
+        for one in diagnostics
+    ]
+
+
 def assert_edits_match_fresh_opens(text, seed, steps):
+    """With an odd seed the edited document is lazy, and its checks are often left half done."""
     chooser = random.Random(seed)
-    document = Document(text)
+    is_lazy = seed % 2
+    document = Document(text, lazy_from=0 if is_lazy else None)
     checker = Checker(document)
-    checker.diagnostics()
+    if chooser.random() < 0.7:
+        checker.diagnostics()
     history = []
     for step in range(steps):
         before = document.buffer.text
@@ -77,7 +88,15 @@ def assert_edits_match_fresh_opens(text, seed, steps):
                 document.edit(*random_edit(chooser, document.buffer))
                 if chooser.random() < 0.3:
                     assert document.sections  # as a request between two keystrokes would
+                for _ in range(chooser.choice([0, 0, 1, 4])):
+                    checker.step()
         fresh = Document(document.buffer.text)
-        where = f"seed {seed}, step {step}"
-        assert outline(document) == outline(fresh), where
-        assert summary(checker.diagnostics()) == summary(Checker(fresh).diagnostics()), where
+        where = f"seed {seed}, step {step}:\n{fresh.buffer.text}"
+        found, expected = checker.diagnostics(), Checker(fresh).diagnostics()
+        assert summary(found) == summary(expected), where
+        if not is_lazy or chooser.random() < 0.3:
+            assert outline(document) == outline(fresh), where
+        if chooser.random() < 0.2:
+            assert answers(found, document.buffer) == answers(expected, fresh.buffer), where
+        while chooser.random() < 0.95 and checker.put_away_unused(keep=0):
+            pass

@@ -60,44 +60,52 @@ class Blocks:
         return self._intervals
 
     def _immediate_dominators(self) -> dict[int, int]:
-        """Cooper, Harvey and Kennedy's iteration. The keys come in reverse postorder."""
-        blocks = self._reverse_postorder()
-        rank = {block: position for position, block in enumerate(blocks)}
-        predecessors: dict[int, list[int]] = {block: [] for block in blocks}
-        for block in blocks:
+        """By Lengauer and Tarjan's method. Each block comes after its dominator."""
+        blocks, parents = self._search()
+        number = {block: position for position, block in enumerate(blocks)}
+        predecessors: list[list[int]] = [[] for _ in blocks]
+        for position, block in enumerate(blocks):
             for successor in self.successors[block]:
-                predecessors[successor].append(block)
-        parents = {0: 0}
+                predecessors[number[successor]].append(position)
+        semi, best, above = (list(range(len(blocks))) for _ in range(3))
+        dominators = [0] * len(blocks)
+        waiting: list[list[int]] = [[] for _ in blocks]
 
-        def meet(left: int, right: int) -> int:
-            while left != right:
-                if rank[left] > rank[right]:
-                    left = parents[left]
-                else:
-                    right = parents[right]
-            return left
+        def lowest(node: int) -> int:
+            """The node with the least semidominator on the way up the forest, which it flattens."""
+            path = []
+            while above[above[node]] != above[node]:
+                path.append(node)
+                node = above[node]
+            for lower in reversed(path):
+                if semi[best[node]] < semi[best[lower]]:
+                    best[lower] = best[node]
+                above[lower], node = above[node], lower
+            return best[node]
 
-        changed = True
-        while changed:
-            changed = False
-            for block in blocks[1:]:
-                parent, *others = (known for known in predecessors[block] if known in parents)
-                for other in others:
-                    parent = meet(parent, other)
-                changed |= parents.get(block) != parent
-                parents[block] = parent
-        return parents
+        for node in range(len(blocks) - 1, 0, -1):
+            semi[node] = min(semi[lowest(other)] for other in predecessors[node])
+            waiting[semi[node]].append(node)
+            parent = above[node] = parents[node]
+            while waiting[parent]:
+                other = waiting[parent].pop()
+                found = lowest(other)
+                dominators[other] = found if semi[found] < semi[other] else parent
+        for node in range(1, len(blocks)):
+            if dominators[node] != semi[node]:
+                dominators[node] = dominators[dominators[node]]
+        return {block: blocks[one] for block, one in zip(blocks, dominators, strict=True)}
 
-    def _reverse_postorder(self) -> list[int]:
-        finished: list[int] = []
-        seen, stack = {0}, [(0, iter(self.successors[0]))]
+    def _search(self) -> tuple[list[int], list[int]]:
+        """The reachable blocks in depth-first order, and each one's parent's place in it."""
+        blocks: list[int] = []
+        parents: list[int] = []
+        seen, stack = set[int](), [(0, 0)]
         while stack:
-            block, remaining = stack[-1]
-            following = next((other for other in remaining if other not in seen), None)
-            if following is None:
-                finished.append(block)
-                stack.pop()
-            else:
-                seen.add(following)
-                stack.append((following, iter(self.successors[following])))
-        return finished[::-1]
+            block, parent = stack.pop()
+            if block not in seen:
+                seen.add(block)
+                stack += [(successor, len(blocks)) for successor in self.successors[block]]
+                blocks.append(block)
+                parents.append(parent)
+        return blocks, parents

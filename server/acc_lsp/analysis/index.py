@@ -10,61 +10,87 @@
 - the text of any op that it notes with `watchers`, and the definitions of that op's operands.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from copy import copy
-from typing import Final
+from itertools import islice
+from typing import Final, NamedTuple
 
 from acc_lsp.analysis.aliases import Aliases
 from acc_lsp.analysis.blocks import Blocks
+from acc_lsp.analysis.bodies import Bodies, OpsByRegion, OpsInAnyBody
+from acc_lsp.analysis.calls import CallGraph, home_of
+from acc_lsp.analysis.evidence import evidence_in, likely_release
 from acc_lsp.analysis.facts import Facts
 from acc_lsp.analysis.symbols import Symbols
 from acc_lsp.analysis.values import argument_region, define, mentions, resolve
-from acc_lsp.analysis.watch import OpsByKey, Watched, Watchers
+from acc_lsp.analysis.watch import OpsByKey, Watched, Watchers, topic_inside, topic_of
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import AccOp
-from acc_lsp.dialect.releases import AUTO, MAIN, NOT_IN_RELEASE, V22, V23, WRONG_SPELLING
+from acc_lsp.dialect.releases import AUTO
 from acc_lsp.syntax.parsed import ALIAS, LABEL, ParsedOp, Use
-from acc_lsp.syntax.section_tree import TreeChange
+from acc_lsp.syntax.section_tree import SectionTree, TreeChange
 from acc_lsp.syntax.tree import Op, Region
 
 _LISTED: Final = t.ACC | t.CALL
-_MAIN_SPELLING: Final = "main's spelling"
-_OLDER_SPELLING: Final = "the spelling of 22 and 23"
-_NEWER_FEATURE: Final = "something that 22 lacks"
+_ACC_OP: Final = re.compile(r'[ "]acc\.')
+_SAMPLED_BODIES: Final = 3
+
+
+class Effect(NamedTuple):
+    """What may now be different, after a change."""
+
+    ops: dict[Op, None]
+    topics: set[str]
 
 
 class Index:
-    def __init__(self, root: Region, requested_release: str, *, is_fragment: bool = False) -> None:
-        self.root = root
+    def __init__(
+        self, tree: SectionTree, requested_release: str, *, is_fragment: bool = False
+    ) -> None:
+        self.root = tree.root
         self.requested_release = requested_release
         self.is_fragment = is_fragment
         """Less than a module, so a symbol that it lacks may be defined elsewhere."""
         self.watchers = Watchers()
-        self.facts = Facts(self)
-        self.symbols = Symbols(self.watchers)
+        self.bodies = bodies = Bodies(tree, self._put_away)
+        referrers = OpsInAnyBody(bodies, bodies.read_naming) if bodies.all else OpsByKey[str]()
+        self.symbols = Symbols(self.watchers, referrers)
         self.aliases = Aliases(self.watchers)
-        self.ops_named: OpsByKey[str] = OpsByKey()
+        self.calls = CallGraph(self)
+        self.facts = Facts(self)
+        self.ops_named = (
+            OpsInAnyBody(bodies, bodies.read_op_named) if bodies.all else OpsByKey[str]()
+        )
         """The acc ops and calls, by name, in no order. Only `acc.declare_enter` is watched."""
-        self.calls_in: OpsByKey[Region | None] = OpsByKey()
-        """By the body of the enclosing function, in no order. Not watched."""
-        self.device_calls: dict[Op, None] = {}
-        """The calls inside `acc.parallel`, `serial` or `kernels`, in no order. Not watched."""
-        self.labels: OpsByKey[Region] = OpsByKey()
-        self._branches: OpsByKey[Region] = OpsByKey()
+        self.calls_in = OpsByRegion()
+        """By `home_of`, in no order. Not watched."""
+        self.labels = OpsByRegion()
+        self._branches = OpsByRegion()
         self._blocks: dict[Region, Blocks] = {}
         self._users: OpsByKey[Op] = OpsByKey()
         self._producers: dict[Op, list[Op]] = {}
-        self._call_homes: dict[Op, Region | None] = {}
+        self._call_homes: dict[Op, Region] = {}
         self._evidence: Counter[str] = Counter()
-        self._uncounted: Counter[ParsedOp] = Counter()
+        self._evidence_in_unread: dict[Region, Counter[str]] = {}
+        self.changes = 0
+        """How many it has followed."""
         self.release = requested_release
         """The release whose rules apply: the one asked for, or the one that the text suggests."""
-        self._enter(root.walk(), set())
-        for name, named in self.ops_named.items():
-            for op in named if name.startswith("acc.") else ():
-                self._link(op)
-        self._choose_release()
+        self._enter_and_link(list(self.root.walk(reads=False)))
+        tree.on_read = self._take_up
+        if any(map(_sees_outer_values, bodies.all)):
+            bodies.read_all()
+        elif requested_release == AUTO and len(bodies.all) > 10 * _SAMPLED_BODIES:
+            # If the rest suggests another release, all of it is checked twice.
+            for body in list(islice(bodies.matching(_ACC_OP), _SAMPLED_BODIES)):
+                body.read()
+        self.choose_release()
+
+    @property
+    def device_calls(self) -> list[Op]:
+        return [site.op for site in self.calls.all() if site.call.construct]
 
     def model(self, op: Op) -> AccOp | None:
         """An acc op's model, with aliases expanded, if its attributes can be relied on."""
@@ -103,15 +129,35 @@ class Index:
                 self._blocks[region] = blocks
         return blocks
 
-    def apply(self, change: TreeChange) -> dict[Op, None]:
-        """Follows a change, and returns the living ops whose checks may now say something else."""
+    def choose_release(self) -> None:
+        """Under `auto`, goes by all that has been read or that `assume` was told."""
+        if self.requested_release == AUTO and likely_release(self._evidence) != self.release:
+            self.release = likely_release(self._evidence)
+            self.bodies.forget_answers()
+            self.facts.forget()
+            self.calls.follow((), is_reshaped=True)
+
+    def assume(self, body: Region, evidence: Counter[str]) -> None:
+        """Takes what another reading of a body has shown of its release."""
+        if not body.is_read and body not in self._evidence_in_unread:
+            self._evidence_in_unread[body] = evidence
+            self._evidence.update(evidence)
+
+    def apply(self, change: TreeChange) -> Effect:
+        """Follows a change. The effect has the living ops whose checks may say something else."""
+        self.changes += 1
         removed, added = list(change.removed), list(change.added)
         for old, new in change.replaced:
             if (old.parsed.name, old.parsed.generic) != (new.parsed.name, new.parsed.generic):
                 removed += (inside := list(new.descendants()))
                 added += inside
         names: set[Watched] = set()
-        self.facts = Facts(self)
+        for op in change.removed:
+            body = self.bodies.of(op)
+            if body and (body.owner is op or not (body.owner and body in body.owner.regions[:1])):
+                self.bodies.discard(body)
+        self._evidence.subtract(evidence_in([op.parsed for op in removed]))
+        self._evidence.update(evidence_in([op.parsed for op in added]))
         self._withdraw(removed, names)
         self._enter(added, names)
         redefining = [op for op in removed + added if op not in change.renamed]
@@ -119,11 +165,11 @@ class Index:
         self._relink(removed, affected)
         affected.update(dict.fromkeys(self._alias_mentions(names)))
         affected.update(dict.fromkeys(self._block_changes(removed + added, change.touched)))
+        topics = {topic_of(one) for one in (*names, *affected, *removed)}
         for op in [*affected, *removed]:
             affected.update(dict.fromkeys(self.watchers.of[op]))
         affected.update(dict.fromkeys(change.touched))
-        if self._choose_release():
-            affected.update(dict.fromkeys(self.root.walk()))
+        self.choose_release()
         for op in change.removed:
             affected.pop(op, None)
         for op in list(affected):
@@ -131,10 +177,44 @@ class Index:
             while owner is not None and owner not in affected:
                 affected[owner] = None
                 owner = owner.region.owner
+        owners = [op for op in (*affected, *removed) if op.regions]
+        topics.update(map(topic_inside, owners))
+        self.facts.forget(topics)
+        self.calls.follow(owners, is_reshaped=any(map(_shapes_calls, removed + added)))
+        for op in owners:
+            self.bodies.forget_answers(op.regions[0])
         # Nothing about these has changed for the ops around them, which watch names themselves.
-        for name in names:
+        for name in (*names, *topics):
             affected.update(dict.fromkeys(self.watchers.of[name]))
-        return affected
+        return Effect(affected, topics)
+
+    def _enter_and_link(self, ops: list[Op]) -> None:
+        self._enter(ops, set())
+        for op in ops:
+            if op.parsed.traits & t.ACC:
+                self._link(op)
+        self._evidence.update(evidence_in([op.parsed for op in ops]))
+
+    def _take_up(self, body: Region) -> None:
+        self.bodies.in_use[body] = None
+        self._evidence.subtract(self._evidence_in_unread.pop(body, ()))
+        if body.owner:
+            self._define(body.owner)
+        self._enter_and_link(list(body.walk()))
+
+    def _put_away(self, body: Region, ops: list[Op]) -> bool:
+        """Forgets a body's ops, unless something outside them needs them."""
+        if _sees_outer_values(body) or not self.watchers.of.keys().isdisjoint(ops):
+            return False
+        self._evidence_in_unread[body] = evidence_in([op.parsed for op in ops])
+        names: set[Watched] = set()
+        for op in ops:
+            parsed = op.parsed
+            if parsed.symbol or parsed.references or parsed.successors or parsed.traits & _LISTED:
+                self._put(op, names, present=False)
+                self._unlink(op)
+                self._blocks.pop(op.region, None)
+        return True
 
     def _enter(self, ops: Iterable[Op], names: set[Watched]) -> None:
         for op in ops:
@@ -175,22 +255,10 @@ class Index:
             if parsed.name == "acc.declare_enter":
                 names.add(parsed.name)
         if parsed.traits & t.CALL:
-            self._put_call(op, present=present)
-        if parsed.rejections and parsed.traits & t.ACC:
-            self._uncounted[parsed] += 1 if present else -1
-
-    def _put_call(self, call: Op, *, present: bool) -> None:
-        if not present:
-            self.calls_in.put(self._call_homes.pop(call, None), call, present=False)
-            self.device_calls.pop(call, None)
-            return
-        region = call.region
-        while region.owner is not None and not region.owner.parsed.traits & t.FUNCTION:
-            if region.owner.parsed.traits & t.COMPUTE:
-                self.device_calls[call] = None
-            region = region.owner.region
-        home = self._call_homes[call] = region if region.owner else None
-        self.calls_in.put(home, call, present=True)
+            home = self._call_homes.pop(op, None) or home_of(op)
+            self.calls_in.put(home, op, present=present)
+            if present:
+                self._call_homes[op] = home
 
     def _value_mentions(self, changed: list[Op]) -> list[Op]:
         """The ops that name a value whose definition came or went, with any other definition."""
@@ -214,7 +282,7 @@ class Index:
     def _define(self, op: Op) -> None:
         for result in op.parsed.results:
             define(op.region, op, result)
-        if op.parsed.arguments and (region := argument_region(op)):
+        if op.parsed.arguments and (region := argument_region(op)) and region.is_read:
             for argument in op.parsed.arguments:
                 define(region, op, argument)
 
@@ -261,10 +329,13 @@ class Index:
         aliases = {name for name in names if isinstance(name, str) and name[:1] in ("#", "!")}
         if not aliases:
             return ()
+        self.bodies.forget_answers()
+        for body in list(self.bodies.matching(_any_of(aliases))):
+            body.read()
+        found = self.root.walk(reads=False)
         if all(name.startswith("#loc") for name in aliases):
-            found = mentions(self.root, {name[4:] for name in aliases} | {""}, [])
-        else:
-            found = list(self.root.walk())
+            is_apart = ({name[4:] for name in aliases} | {""}).isdisjoint
+            found = (op for op in found if not is_apart(op.names))
         return [op for op in found if op.parsed.aliases or op.parsed.name == ALIAS]
 
     def _block_changes(self, changed: list[Op], touched: list[Op]) -> list[Op]:
@@ -292,28 +363,18 @@ class Index:
             return False
         return (region.ops[0].name == LABEL) == (len(blocks.starts) == len(blocks.labels))
 
-    def _choose_release(self) -> bool:
-        """Whether it changed. Going by the majority, one op in the other spelling is the error."""
-        before, evidence = self.release, self._evidence
-        while self._uncounted:
-            parsed, count = self._uncounted.popitem()
-            evidence.update(dict.fromkeys(_evidence_of(parsed), count))
-        if self.requested_release == AUTO:
-            if evidence[_MAIN_SPELLING] > evidence[_OLDER_SPELLING]:
-                self.release = MAIN
-            else:
-                self.release = V23 if evidence[_NEWER_FEATURE] else V22
-        return self.release != before
+
+def _shapes_calls(op: Op) -> bool:
+    return bool(op.parsed.symbol or op.regions or op.parsed.traits & _LISTED)
 
 
-def _evidence_of(parsed: ParsedOp) -> list[str]:
-    codes = {release: problem.code for release, problem in parsed.rejections.items()}
-    found = {
-        _MAIN_SPELLING: codes.get(V23) == WRONG_SPELLING,
-        _OLDER_SPELLING: codes.get(MAIN) == WRONG_SPELLING,
-        _NEWER_FEATURE: codes.get(V22) == NOT_IN_RELEASE and V23 not in codes,
-    }
-    return [name for name, holds in found.items() if holds]
+def _sees_outer_values(body: Region) -> bool:
+    owner = body.owner
+    return bool(owner and any(op.region.values for op in (owner, *owner.ancestors())))
+
+
+def _any_of(names: set[str]) -> re.Pattern[str]:
+    return re.compile(f"(?:{'|'.join(map(re.escape, names))})(?![\\w.$])")
 
 
 def _defined_names(op: Op) -> list[tuple[Region, str]]:

@@ -38,7 +38,7 @@ def is_within(op: Op, name: str) -> bool:
 
 
 def has_body(op: Op) -> bool:
-    return bool(op.regions and op.regions[0].ops)
+    return bool(op.regions and (not op.regions[0].is_read or op.regions[0].ops))
 
 
 def entry_label(op: Op) -> Op | None:

@@ -3,13 +3,13 @@
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.offloading import SPECIALIZED as SPECIALIZED
 from acc_lsp.analysis.symbols import path_of
 from acc_lsp.syntax.parsed import Attribute, Kind, Span
 from acc_lsp.syntax.tree import Op, in_text_order
 
 ROUTINE: Final = "acc.routine"
 ROUTINE_INFO: Final = "acc.routine_info"
-SPECIALIZED: Final = "acc.specialized_routine"
 
 
 class Specialization(NamedTuple):

@@ -1,7 +1,7 @@
 """Symbol tables, and who refers to a symbol."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Final
 
 from acc_lsp.analysis.watch import OpsByKey, Watched, Watchers
@@ -61,13 +61,14 @@ def _referrers_key(name: str) -> str:
 class Symbols:
     """Look-ups made while an op is being checked are noted, so that a change re-checks it."""
 
-    def __init__(self, watchers: Watchers) -> None:
+    def __init__(self, watchers: Watchers, referrers: OpsByKey[str]) -> None:
         self._watchers = watchers
         self.definitions: OpsByKey[str] = OpsByKey()
         """By name, in any table. Not watched."""
-        self.referrers: OpsByKey[str] = OpsByKey()
+        self.referrers = referrers
         """The ops that have `@name` anywhere in a reference. Not watched."""
         self._in_table: OpsByKey[tuple[Region, str]] = OpsByKey()
+        self._firsts: dict[tuple[Region, str], Op] = {}
         self._routines: OpsByKey[str] = OpsByKey()
         self._referrers_by_table: dict[str, OpsByKey[Region | None]] = {}
         self._with_new_routines: set[str] = set()
@@ -80,6 +81,7 @@ class Symbols:
         if name is not None:
             self.definitions.put(name, op, present=present)
             self._in_table.put((op.region, name), op, present=present)
+            self._firsts.pop((op.region, name), None)
             changed.add(name)
             if name in self._routines:
                 changed.add(_routines_key(op))
@@ -104,12 +106,13 @@ class Symbols:
         """The `referrers` of its name, less most of those that mean another module's symbol."""
         name = definition.symbol or ""
         self._watchers.note(_referrers_key(name))
+        referrers = self.referrers[name]
         if len(self.definitions[name]) < 2:
-            return self.referrers[name]
+            return referrers
         by_table = self._referrers_by_table.get(name)
         if by_table is None:
             by_table = self._referrers_by_table[name] = OpsByKey()
-            for op in self.referrers[name]:
+            for op in referrers:
                 for table in _tables_in_reach(op):
                     by_table.put(table, op, present=True)
         return [*by_table[table_of(definition)], *by_table[None]]
@@ -118,12 +121,18 @@ class Symbols:
         """The first definition, if there are several."""
         self._watchers.note(name)
         found = self._in_table[table, name]
-        self.misses += not found
-        return min(found, key=order) if len(found) > 1 else next(iter(found), None)
+        if len(found) < 2:
+            self.misses += not found
+            return next(iter(found), None)
+        if (table, name) not in self._firsts:
+            self._firsts[table, name] = min(found, key=order)
+        return self._firsts[table, name]
 
     def named(self, origin: Op, name: str) -> Op | None:
         """What a name means at `origin`. Any op that we do not know may be a symbol table."""
-        region = origin.region
+        return self._seen_from(origin.region, name)
+
+    def _seen_from(self, region: Region, name: str) -> Op | None:
         while True:
             owner = region.owner
             is_table = owner is None or owner.parsed.traits & t.SYMBOL_TABLE
@@ -146,6 +155,13 @@ class Symbols:
                 found = self.in_table(found.regions[0], name) if found and found.regions else None
             yield found
 
+    def at_path(self, region: Region, path: Sequence[str]) -> Op | None:
+        """What a reference with these parts means inside a region."""
+        found = self._seen_from(region, path[0])
+        for name in path[1:]:
+            found = self.in_table(found.regions[0], name) if found and found.regions else None
+        return found
+
     def resolve(self, origin: Op, reference: Span) -> Op | None:
         template = origin.parsed.template
         if template.text[reference.start : reference.end] == "@":
@@ -157,17 +173,14 @@ class Symbols:
         attribute = op.parsed.attributes.get(name)
         return self.resolve(op, attribute.span) if attribute else None
 
-    def calls_to(self, function: Op) -> list[Op]:
-        """The direct ones, in no order."""
-        calls = (op for op in self.referring(function) if op.parsed.traits & t.CALL)
-        return [call for call in calls if self.resolve_attribute(call, "callee") is function]
-
     def routines_naming(self, function: Op) -> list[Op]:
         """The `acc.routine` ops whose `func(...)` is this function, in the order of the text."""
         name = function.symbol or ""
         self._watchers.note(_routines_key(function))
         routines: Collection[Op] = self._routines[name]
-        if len(routines) > _FEW:
+        if len(routines) > _FEW and len(self.definitions[name]) > 1:
+            if self.in_table(function.region, name) is not function:
+                return []
             routines = [op for op in self.referring(function) if op in routines]
         naming = [op for op in routines if self.resolve_attribute(op, "func_name") is function]
         return in_text_order(naming)

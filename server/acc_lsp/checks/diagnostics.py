@@ -1,89 +1,199 @@
-"""A document's diagnostics: its findings, placed in the text and put in order."""
+"""A document's diagnostics, worked out in small steps: first all errors, then the slow checks."""
 
-from collections.abc import Hashable
-from typing import NamedTuple
+from bisect import bisect_left
+from typing import TYPE_CHECKING, Final
 
 from acc_lsp.analysis.document import Document, Section, collector_paused
-from acc_lsp.checks.engine import SectionFindings
+from acc_lsp.checks.findings import SectionFindings
 from acc_lsp.checks.ir.reading import LIMIT, SYNTAX
-from acc_lsp.checks.rule import Finding, Fix, Rule
+from acc_lsp.checks.placed import Diagnostic, Note
 from acc_lsp.syntax.limits import MAX_CHARACTERS
-from acc_lsp.syntax.tree import Op
-from acc_lsp.text.positions import LineChange, Position, Range
+from acc_lsp.syntax.tree import Region
+from acc_lsp.text.positions import Position, Range
 
+if TYPE_CHECKING:
+    from acc_lsp.checks.sharing import Share
 
-class Note(NamedTuple):
-    range: Range
-    message: str
-    is_llvms: bool = False
+__all__ = ["Checker", "Diagnostic", "Note"]
 
-
-class Diagnostic(NamedTuple):
-    range: Range
-    rule: Rule
-    message: str
-    related: tuple[Note, ...] = ()
-    fixes: tuple[Fix, ...] = ()
-    op: Op | None = None
-    """The op at fault. LLVM reports a verifier's error on the line of its name."""
-    llvm_text: str = ""
-    """How `message` begins: for an error, LLVM's own words."""
-    source: str = "acc-lsp"
-    """The program that found it."""
-
-    def moved(self, change: LineChange) -> "Diagnostic":
-        """Where it is after an edit. It stays the same object if it does not move."""
-        extent = change.moved(self.range)
-        places = [change.moved(note.range) for note in self.related]
-        if extent is self.range and places == [note.range for note in self.related]:
-            return self
-        notes = [Note(new, *note[1:]) for new, note in zip(places, self.related, strict=True)]
-        return self._replace(range=extent, related=tuple(notes))
+_FEW_BODIES: Final = 30
+"""So few are never worth a worker."""
 
 
 class Checker:
+    """A document has only one, since this takes its changes."""
+
     def __init__(self, document: Document, *, errors_only: bool = False) -> None:
         """`errors_only` saves the time of most warnings and hints, and does not promise none."""
         self.document = document
+        self.workers = 0
+        """How many processes it may start, besides its own."""
+        self.is_stepped = False
+        """Someone calls `step`, so `diagnostics` leaves a lazy text's slow checks to that."""
+        self.is_hasty = False
+        """For the moment, `diagnostics` gives only what is known."""
         self._errors_only = errors_only
         self._findings: dict[Section, SectionFindings] = {}
-        self._placed: dict[int, tuple[Finding, object, Diagnostic]] = {}
-        self._latest: tuple[object, list[Diagnostic]] = None, []
+        self._lacking_errors: list[SectionFindings] = []
+        self._incomplete: list[SectionFindings] = []
+        self._readings = -1
+        self._share: Share | None = None
+        self._shared: str | None = None
+        self._latest: list[Diagnostic] | None = None
 
     def diagnostics(self) -> list[Diagnostic]:
-        """In the order of the text. The same list until the text changes or more is known."""
-        state = self.document.edits, self.document.release
-        if self._latest[0] != state:
-            self._latest = state, self._gathered()
-        return self._latest[1]
+        """In the order of the text, with all errors. The same list until something changes."""
+        with collector_paused():
+            is_done = self.has_all_errors if self._defers else self.is_complete
+            try:
+                while not (self.is_hasty or is_done()):
+                    self.step()
+            except BaseException:
+                self.close()
+                raise
+        self._catch_up()
+        if self._latest is None:
+            self._latest = self._gathered()
+        return self._latest
+
+    def has_all_errors(self) -> bool:
+        self._catch_up()
+        while self._lacking_errors and self._lacking_errors[-1].has_all_errors:
+            findings = self._lacking_errors.pop()
+            findings.index.choose_release()
+            if findings.index.release != findings.engine.release:
+                self._readings = -1
+                self._catch_up()
+        if not self._lacking_errors and self._shared == "errors":
+            self.close()
+        return not self._lacking_errors
+
+    def is_complete(self) -> bool:
+        if not self.has_all_errors():
+            return False
+        while self._incomplete and self._incomplete[-1].is_complete:
+            self._incomplete.pop()
+            self._latest = None
+        if not self._incomplete:
+            self.close()
+        return not self._incomplete
+
+    @property
+    def due_bodies(self) -> int:
+        """A measure of the work that is left before it has all errors."""
+        return sum(len(findings.due_bodies) for findings in self._lacking_errors)
+
+    def step(self) -> None:
+        """Does about a millisecond of what is due."""
+        if not self.has_all_errors():
+            self._latest = None
+            self._share_errors()
+            self._lacking_errors[-1].step_errors(with_functions=not self._defers)
+        elif not self.is_complete():
+            self._share_functions()
+            self._incomplete[-1].step_slow()
+
+    def prefer(self, line: int) -> None:
+        """Has the bodies that are nearest to a line checked first."""
+        for findings in self._lacking_errors:
+            nearest = sorted(findings.due_bodies, key=lambda body: abs(body.line - line))
+            findings.due_bodies = dict.fromkeys(nearest)
+
+    def put_away_unused(self, keep: int) -> bool:
+        """Drops some trees, but not a section's `keep` latest. False if there was none to drop.
+
+        No op inside a body may be held across this.
+        """
+        if not self.has_all_errors():
+            return False
+        is_done = not any(findings.put_away_unused(keep) for findings in self._findings.values())
+        self._latest = self._latest if is_done else None
+        return not is_done
+
+    def close(self) -> None:
+        """Ends any workers. It can still be used."""
+        if self._share:
+            self._share.close()
+        self._share = self._shared = None
+
+    @property
+    def _defers(self) -> bool:
+        return self.is_stepped and self.document.is_lazy
+
+    def _share_errors(self) -> None:
+        if self._shared != "errors" and self.workers and self.due_bodies > _FEW_BODIES:
+            due = [(one, body) for one in self._lacking_errors[::-1] for body in one.due_bodies]
+            self._begin_sharing("errors", due)
+        if self._share:
+            self._share.collect()
+
+    def _share_functions(self) -> None:
+        findings = self._incomplete[-1]
+        if not self._shared and self.workers and len(findings.due_functions) > _FEW_BODIES:
+            bodies = filter(None, map(findings.index.bodies.of, findings.due_functions))
+            self._begin_sharing("functions", [(findings, body) for body in bodies])
+        if self._share:
+            self._share.collect()
+
+    def _begin_sharing(self, what: str, due: list[tuple[SectionFindings, Region]]) -> None:
+        from acc_lsp.checks.sharing import Share
+
+        self.close()
+        ops = what == "errors"
+        function = not (self._errors_only or (ops and self._defers))
+        self._share = Share(self.document, due, self.workers, ops=ops, function=function)
+        self._shared = what
+
+    def _catch_up(self) -> None:
+        document = self.document
+        sections = document.sections
+        if self._readings == document.readings:
+            return
+        self._readings, self._latest = document.readings, None
+        changes, document.followed = document.followed, []
+        known, self._findings = self._findings, {}
+        if self._share:
+            self._share.changes += changes
+        for section in sections:
+            findings, followed, section.changes = known.get(section), section.changes, []
+            index = section.index
+            if findings and findings.index is index and findings.engine.release == index.release:
+                self._findings[section] = known.pop(section)
+                if followed:
+                    findings.follow(followed)
+                for change in changes:
+                    findings.move(change)
+        if len(self._findings) < len(sections):
+            self.close()
+            earlier = [found for findings in known.values() for found in findings.slow()]
+            for change in changes:
+                earlier = [found.moved(change) for found in earlier]
+            self._begin(sections, sorted(earlier, key=_line_of))
+        everything = [self._findings[section] for section in reversed(sections)]
+        self._incomplete = [findings for findings in everything if not findings.is_complete]
+        self._lacking_errors = self._incomplete.copy()
+
+    def _begin(self, sections: list[Section], earlier: list[Diagnostic]) -> None:
+        for section in sections:
+            if section not in self._findings:
+                low, high = (bisect_left(earlier, n, key=_line_of) for n in section.extent[:2])
+                self._findings[section] = SectionFindings(
+                    section.index, errors_only=self._errors_only, earlier=earlier[low:high]
+                )
 
     def _gathered(self) -> list[Diagnostic]:
         if self.document.is_too_large:
             megabytes = MAX_CHARACTERS >> 20
-            return [self._refusal(0, f"the file is over {megabytes} MB, which is acc-lsp's limit")]
-        known, self._findings = self._findings, {}
-        placed, self._placed = self._placed, {}
+            return [_refusal(0, f"the file is over {megabytes} MB, which is acc-lsp's limit")]
         diagnostics: list[Diagnostic] = []
-        with collector_paused():
-            for section in self.document.sections:
-                findings = known.get(section)
-                changes, section.changes = section.changes, []
-                if findings is None or findings.index is not section.index:
-                    findings = SectionFindings(section.index, errors_only=self._errors_only)
-                elif changes:
-                    findings.update(changes)
-                self._findings[section] = findings
-                if section.stray is not None:
-                    diagnostics.append(self._stray(section.first - 1, section.stray))
-                if section.refusal:
-                    line, message = section.refusal
-                    diagnostics.append(self._refusal(section.first + line, message))
-                if found := findings.all():
-                    diagnostics += self._in_order(found, placed)
+        for section in self.document.sections:
+            if section.stray is not None:
+                diagnostics.append(self._stray(section.first - 1, section.stray))
+            if section.refusal:
+                line, message = section.refusal
+                diagnostics.append(_refusal(section.first + line, message))
+            diagnostics += self._findings[section].all()
         return diagnostics
-
-    def _refusal(self, line: int, message: str) -> Diagnostic:
-        return Diagnostic(Range(Position(line, 0), Position(line, 1)), LIMIT, message)
 
     def _stray(self, line: int, column: int) -> Diagnostic:
         end = Position(line, len(self.document.buffer.line(line)))
@@ -91,30 +201,10 @@ class Checker:
         message = f"{text}; `-split-input-file` cuts this line, and reads the rest of it as IR"
         return Diagnostic(Range(Position(line, column), end), SYNTAX, message, llvm_text=text)
 
-    def _in_order(
-        self, findings: list[Finding], earlier: dict[int, tuple[Finding, object, Diagnostic]]
-    ) -> list[Diagnostic]:
-        pairs: list[tuple[Diagnostic, Hashable | None]] = []
-        for finding in findings:
-            ops = (finding.op, *(note.op for note in finding.related))
-            place = [(op.line, op.parts) for op in ops]
-            known = earlier.get(id(finding))
-            if known is None or known[1] != place:
-                known = finding, place, _place(finding)
-            self._placed[id(finding)] = known
-            pairs.append((known[2], finding.cause))
-        pairs.sort(key=lambda pair: (pair[0].range, pair[0].rule.code, pair[0].message))
-        causes: set[Hashable] = set()
-        kept: list[Diagnostic] = []
-        for diagnostic, cause in pairs:
-            if cause is None or cause not in causes:
-                causes.add(cause)
-                kept.append(diagnostic)
-        return kept
+
+def _refusal(line: int, message: str) -> Diagnostic:
+    return Diagnostic(Range(Position(line, 0), Position(line, 1)), LIMIT, message)
 
 
-def _place(finding: Finding) -> Diagnostic:
-    op = finding.op
-    related = tuple([Note(note.op.range(note.span), *note[2:]) for note in finding.related])
-    extent, rule, message = op.range(finding.span), finding.rule, finding.message
-    return Diagnostic(extent, rule, message, related, finding.fixes, op, finding.llvm_text)
+def _line_of(found: Diagnostic) -> int:
+    return found.range.start.line

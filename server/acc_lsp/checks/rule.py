@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 from enum import Enum, IntEnum
 from functools import wraps
 from textwrap import dedent
-from typing import Final, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.dialect.model import AccOp
@@ -13,6 +13,9 @@ from acc_lsp.syntax.parsed import ParsedOp, Span
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
+
+if TYPE_CHECKING:
+    from acc_lsp.checks.placed import Diagnostic
 
 
 class Severity(IntEnum):
@@ -147,7 +150,7 @@ class Reads(Enum):
 Findings = Iterable[Finding]
 OpCheck = Callable[[Op, Index], Findings]
 AccCheck = Callable[[Op, AccOp, Index], Findings]
-SectionCheck = Callable[[Index], Findings]
+SectionCheck = Callable[[Index], Iterable["Diagnostic"]]
 
 
 class Check(NamedTuple):
@@ -211,7 +214,11 @@ def acc_check(
 
 
 def section_check(run: SectionCheck) -> SectionCheck:
-    """Registers a check across functions. It runs again when a symbol, call or region changes."""
+    """Registers a slow check across functions. It finds no errors.
+
+    It reads `index.calls` and the own text of a module's members, and runs again when the call
+    graph's `version` changes. `placed.at_site` makes its diagnostics.
+    """
     SECTION_CHECKS.append(run)
     return run
 
@@ -219,8 +226,9 @@ def section_check(run: SectionCheck) -> SectionCheck:
 def function_check(run: OpCheck) -> OpCheck:
     """Registers a slow check of a whole function that has a body. It finds no errors.
 
-    It may read what `analysis.facts` allows. Its findings are on ops of the function, and their
-    related places there or on ops that stand directly in a module.
+    It runs for `CallGraph.functions_with_acc`, and may read the function, the own text of what it
+    finds through `symbols` and `aliases`, and `index.facts`. Its findings are on the function's
+    ops, and their related places there or on a module's members.
     """
     FUNCTION_CHECKS.append(run)
     return run

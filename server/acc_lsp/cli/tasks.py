@@ -1,13 +1,16 @@
 """Checks one file. This is what a worker process does, so it writes nothing."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.checks.review import Review
 from acc_lsp.cli.report import Item, Report, items_of
 from acc_lsp.project.settings import Settings
 from acc_lsp.project.source import STDIN, Source, SourceError, read_source
+
+_LAZY_LINES: Final = 10_000
+"""A longer file is checked a function at a time, which bounds its memory and lets workers help."""
 
 
 class Task(NamedTuple):
@@ -37,10 +40,11 @@ class Outcome(NamedTuple):
     rewrite: Rewrite | None = None
 
 
-def perform(task: Task) -> Outcome:
+def perform(task: Task, workers: int = 0) -> Outcome:
+    """For a large file it may start so many `workers`."""
     try:
         source = read_source(task.path, task.settings.tools)
-        return _checked(task, source)
+        return _checked(task, source, workers)
     except SourceError as error:
         failure = str(error)
     except MemoryError:
@@ -50,9 +54,10 @@ def perform(task: Task) -> Outcome:
     return Outcome(Report(task.name, [], failure))
 
 
-def _checked(task: Task, source: Source) -> Outcome:
-    review = _review(task, source.text)
-    report = Report(task.name, items := items_of(review, unsafe_fixes=task.unsafe_fixes))
+def _checked(task: Task, source: Source, workers: int) -> Outcome:
+    review, failure = _review(task, source.text, workers)
+    items = items_of(review, unsafe_fixes=task.unsafe_fixes)
+    report = Report(task.name, items, failure)
     if not task.fix:
         return Outcome(report)
     if any(item.fix for item in items):
@@ -60,10 +65,19 @@ def _checked(task: Task, source: Source) -> Outcome:
 
         text, fixes = fix_all(review, unsafe=task.unsafe_fixes)
         if fixes:
-            left = items_of(_review(task, text), unsafe_fixes=task.unsafe_fixes)
+            left = items_of(_review(task, text, workers)[0], unsafe_fixes=task.unsafe_fixes)
             return Outcome(report, Rewrite(source, text, fixes, left))
     return Outcome(report, None if task.path else Rewrite(source, source.text, 0, items))
 
 
-def _review(task: Task, text: str) -> Review:
-    return Review(Document(text, task.settings.llvm), task.settings.selection, verify=task.verify)
+def _review(task: Task, text: str, workers: int) -> tuple[Review, str | None]:
+    """Also gives the reason why the user's build could not be asked, if there is one."""
+    settings = task.settings
+    document = Document(text, settings.llvm, lazy_from=_LAZY_LINES)
+    review = Review(document, settings.selection, verify=task.verify)
+    review.checker.workers = workers
+    if settings.tools is None:
+        return review, None
+    from acc_lsp.cli.build import consult_build
+
+    return review, consult_build(review, settings.tools, task.path)

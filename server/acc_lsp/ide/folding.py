@@ -1,11 +1,11 @@
 """What can be folded: regions, blocks, sections, and runs of comments or aliases."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby, pairwise
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.document import Document, Section
-from acc_lsp.ide.places import landmarks
 from acc_lsp.syntax.parsed import ALIAS
 from acc_lsp.syntax.tree import Op, order
 from acc_lsp.text.buffer import LEADING_SPACE
@@ -30,10 +30,21 @@ def _candidates(lines: list[str], section: Section) -> Iterator[Fold | None]:
     if section.first:
         written = (n for n in reversed(range(section.first, section.stop)) if lines[n].strip())
         yield Fold(section.first - 1, next(written, 0))
-    for op, _ in landmarks(section.root):
-        yield from _regions(op, section) if op.regions else [None]
+    bodies = section.index.bodies
+    for op in bodies.outside(section.root):
+        if body := bodies.of(op):
+            line, kept = op.line, bodies.answer(body, "folds", partial(_inside, op, section))
+            yield from [Fold(line + first, line + last) for first, last in kept]
+        else:
+            yield from _regions(op, section) if op.regions else [None]
     yield from _alias_runs(section)
     yield from _comment_runs(lines, section)
+
+
+def _inside(owner: Op, section: Section) -> list[tuple[int, int]]:
+    """The folds of an op and of all in it, counted from its first line."""
+    line, ops = owner.line, [op for op in (owner, *owner.descendants()) if op.regions]
+    return [(one.first - line, one.last - line) for op in ops for one in _regions(op, section)]
 
 
 def _regions(op: Op, section: Section) -> Iterator[Fold]:

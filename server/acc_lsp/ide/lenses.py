@@ -9,7 +9,6 @@ from acc_lsp.analysis.levels import level_name, routine_level
 from acc_lsp.analysis.routines import ROUTINE, routines_of
 from acc_lsp.dialect import traits as t
 from acc_lsp.ide.families import Families, as_copy
-from acc_lsp.ide.places import landmarks
 from acc_lsp.ide.symbol_uses import specialized_copies
 from acc_lsp.syntax.tree import Op, in_text_order
 
@@ -28,7 +27,7 @@ def lenses(document: Document, device: str) -> Iterator[Lens | None]:
         for function in in_text_order(specialized_copies(index)):
             families.add(function)
             yield None
-        for op, _ in landmarks(index.root):
+        for op in index.bodies.outside(index.root):
             is_linkable = op.parsed.symbol and (op.parsed.traits & t.FUNCTION or op.name == ROUTINE)
             yield _lens(op, families, index, device) if is_linkable else None
 

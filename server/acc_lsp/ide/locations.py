@@ -13,10 +13,10 @@ from acc_lsp.syntax.attributes import unquote
 from acc_lsp.syntax.parsed import ParsedOp, Span
 from acc_lsp.syntax.tokens import is_string, tokenize
 from acc_lsp.syntax.tree import Op
+from acc_lsp.text.positions import Range
 
 LINKED_LINES: Final = 20_000
-"""In a longer document, the links would be megabytes to send after every edit."""
-
+_LOCATION: Final = re.compile(r"loc(?<!\wloc)\s*+\(")
 _LINE_AND_COLUMN: Final = re.compile(r"\s*+:\s*+([0-9]{1,9})(?:\s*+:\s*+([0-9]{1,9}))?")
 
 
@@ -135,17 +135,18 @@ def source_of(op: Op, index: Index) -> SourceLine | None:
     return next(filter(None, found), None)
 
 
-def source_links(document: Document) -> Iterator[tuple[Place, SourceLine] | None]:
-    """None is no link, only a chance to pause."""
-    if len(document.buffer.lines) > LINKED_LINES:
+def source_links(document: Document, first: int, last: int) -> Iterator[tuple[Range, SourceLine]]:
+    """Those that begin on the lines `first` to `last`."""
+    if not _LOCATION.search("".join(document.buffer.lines[first : last + 1])):
         return
-    for section in document.sections:
+    for section in document.sections_between(first, last):
         resolver = _Resolver(section.index)
-        for op in section.root.walk():
+        for op in section.root.ops_between(first, last):
             for pointer in _pointers(op.parsed):
-                source = resolver.source(Place(op, pointer.span), pointer.first_token)
-                yield (Place(op, pointer.clickable), source) if source else None
-            yield None
+                extent = op.range(pointer.clickable)
+                if first <= extent.start.line <= last:
+                    source = resolver.source(Place(op, pointer.span), pointer.first_token)
+                    yield from [(extent, source)] if source else ()
 
 
 def own_text(op: Op) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
-from typing import Final, NamedTuple
+from typing import Final
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
@@ -13,7 +13,7 @@ from acc_lsp.dialect import traits as t
 from acc_lsp.ide.families import as_copy
 from acc_lsp.ide.hints import loop_schedule
 from acc_lsp.ide.markdown import shortened
-from acc_lsp.ide.places import defines_symbol, landmarks
+from acc_lsp.ide.places import defines_symbol
 from acc_lsp.rewrite.symbols import reference
 from acc_lsp.syntax.tree import Op
 
@@ -28,13 +28,6 @@ class Category(Enum):
     GLOBAL = auto()
     CONSTRUCT = auto()
     LOOP = auto()
-
-
-class Heading(NamedTuple):
-    op: Op
-    depth: int
-    """Among headings."""
-    detail: str
 
 
 def category_of(op: Op) -> Category:
@@ -57,18 +50,8 @@ def title_of(op: Op) -> str:
     return shortened(op.name if name is None else reference(name), _NAME_LENGTH)
 
 
-def outline(document: Document, device: str) -> Iterator[Heading | None]:
-    """Parents come before their children. None is no heading, only a chance to pause."""
-    for section in document.sections:
-        around: list[int] = []
-        for op, depth in landmarks(section.root):
-            while around and around[-1] >= depth:
-                around.pop()
-            if defines_symbol(op) or op.parsed.traits & (t.ACC | t.SYMBOL_TABLE):
-                yield Heading(op, len(around), detail_of(op, section.index, device))
-                around.append(depth)
-            else:
-                yield None
+def is_heading(op: Op) -> bool:
+    return defines_symbol(op) or bool(op.regions and op.parsed.traits & (t.ACC | t.SYMBOL_TABLE))
 
 
 def detail_of(op: Op, index: Index, device: str) -> str:

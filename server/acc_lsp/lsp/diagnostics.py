@@ -1,52 +1,101 @@
-"""Diagnostics, pushed or pulled as the client prefers."""
+"""Works out diagnostics in the background, and pushes them or has them pulled.
 
+Errors go out as soon as all are known, with the slow checks' earlier findings moved along. Those
+checks run once typing pauses, and if they find something else, that goes out too.
+"""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import ExitStack
+from functools import partial
+from time import perf_counter
 from typing import Final
 from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
-from acc_lsp.checks.diagnostics import Diagnostic
+from acc_lsp.checks.pool import cores
 from acc_lsp.lsp import memory
-from acc_lsp.lsp.documents import Json, OpenDocument
-from acc_lsp.lsp.jobs import Job, encode, in_one_step
+from acc_lsp.lsp.diagnostic_json import DiagnosticEncoder, json_diagnostic
+from acc_lsp.lsp.documents import OpenDocument
+from acc_lsp.lsp.jobs import STEP_SECONDS, Job, Steps, encode
+from acc_lsp.lsp.loop import Pausing, Priority
 from acc_lsp.lsp.server import Server
+from acc_lsp.lsp.window import progress
 
-SOURCE: Final = "acc-lsp"
+__all__ = ["errors_known", "json_diagnostic", "refresh", "refresh_all"]
 
-_encoded: Final[WeakKeyDictionary[OpenDocument, dict[int, tuple[Diagnostic, str]]]] = (
-    WeakKeyDictionary()
-)
-
-
-def json_diagnostic(opened: OpenDocument, diagnostic: Diagnostic) -> Json:
-    converted: Json = {
-        "range": opened.json_range(diagnostic.range),
-        "severity": int(diagnostic.rule.severity),
-        "code": diagnostic.rule.code,
-        "source": diagnostic.source,
-        "message": diagnostic.message,
-    }
-    if diagnostic.related:
-        converted["relatedInformation"] = [
-            {"location": opened.json_location(note.range), "message": note.message}
-            for note in diagnostic.related
-        ]
-    return converted
+_KEYSTROKE_SECONDS: Final = 0.02
+"""So long may an edit's errors hold up the answers to requests."""
+_PAUSE_SECONDS: Final = 0.15
+_PROGRESS_SECONDS: Final = 0.5
+_ONE_ROUND_LINES: Final = 5000
+"""A shorter text's first diagnostics wait for the slow checks."""
+_MAX_WORKERS: Final = 15
 
 
-def _current(server: Server, opened: OpenDocument) -> str:
-    """As a JSON array. Those that an edit left alone are not encoded again."""
-    earlier = _encoded.get(opened, {})
-    with memory.reading(server, is_first=opened not in _encoded):
-        now = _encoded[opened] = {
-            id(found): earlier.get(id(found)) or (found, encode(json_diagnostic(opened, found)))
-            for found in opened.diagnostics()
-        }
-    return f"[{','.join([text for _, text in now.values()])}]"
+class _State:
+    def __init__(self, server: Server) -> None:
+        has_notes = server.supports("text_document.publish_diagnostics.related_information")
+        has_notes = has_notes or server.supports("text_document.diagnostic.related_information")
+        self.encoder = DiagnosticEncoder(with_related=bool(has_notes))
+        self.sent: str | None = None
+        self.is_opening = True
+        self.waiting: list[Future[None]] = []
+
+    def wake(self) -> None:
+        waiting, self.waiting = self.waiting, []
+        for future in waiting:
+            if not future.cancelled():
+                future.set_result(None)
+
+
+_states: Final[WeakKeyDictionary[OpenDocument, _State]] = WeakKeyDictionary()
+
+
+def _state(server: Server, opened: OpenDocument) -> _State:
+    if opened not in _states:
+        _states[opened] = _State(server)
+        opened.review.checker.is_stepped = True
+        opened.review.checker.workers = min(cores() - 1, _MAX_WORKERS)
+    return _states[opened]
 
 
 def _pulls(server: Server) -> bool:
     return server.supports("text_document.diagnostic") is not None
+
+
+def _can_refresh(server: Server) -> bool:
+    return bool(server.supports("workspace.diagnostics.refresh_support"))
+
+
+def _is_ready(server: Server, opened: OpenDocument) -> bool:
+    """Whether there is enough to send."""
+    checker, document = opened.review.checker, opened.document
+    is_one_round = (
+        not document.is_lazy
+        or (_state(server, opened).is_opening and len(document.buffer.lines) < _ONE_ROUND_LINES)
+        or (_pulls(server) and not _can_refresh(server))
+    )
+    return opened.is_excluded or (
+        checker.is_complete() if is_one_round else checker.has_all_errors()
+    )
+
+
+def _work(opened: OpenDocument, is_done: Callable[[], bool], seconds: float) -> bool:
+    """Whether it is done."""
+    step, deadline = opened.review.checker.step, perf_counter() + seconds
+    with memory.reading():
+        while not is_done():
+            step()
+            if perf_counter() > deadline:
+                return is_done()
+    return True
+
+
+def _encoded(server: Server, opened: OpenDocument) -> str:
+    with memory.reading():
+        return _state(server, opened).encoder.array(opened, opened.diagnostics())
 
 
 def _push(server: Server, uri: str, version: int | None, diagnostics: str) -> None:
@@ -57,45 +106,128 @@ def _push(server: Server, uri: str, version: int | None, diagnostics: str) -> No
     )
 
 
+def _send_news(server: Server, opened: OpenDocument) -> None:
+    state, diagnostics = _state(server, opened), _encoded(server, opened)
+    if diagnostics == state.sent:
+        return
+    if not _pulls(server):
+        state.sent = diagnostics
+        _push(server, opened.uri, opened.version, diagnostics)
+    elif state.sent is not None and _can_refresh(server):
+        server.workspace_diagnostic_refresh(None)
+
+
 def schedule(server: Server, opened: OpenDocument) -> None:
     """However many edits arrive before there is time, only the last text is checked."""
+    state, key = _state(server, opened), (schedule, opened.uri)
+
+    def begin() -> None:
+        if _work(opened, partial(_is_ready, server, opened), _KEYSTROKE_SECONDS):
+            _deliver(server, opened)
+        else:
+            server.loop.start(key, _finding_errors(server, opened), Priority.ANSWER)
+
+    state.sent = None
+    server.loop.cancel(key)
+    if state.is_opening:
+        server.loop.start(key, _finding_errors(server, opened), Priority.ANSWER)
+    else:
+        server.urgent[opened.uri] = begin
+
+
+def _finding_errors(server: Server, opened: OpenDocument) -> Pausing[None]:
+    state, checker = _state(server, opened), opened.review.checker
+    with ExitStack() as stack:
+        stack.callback(state.wake)
+        bar, most, due = None, 1, perf_counter() + _PROGRESS_SECONDS
+        while not _work(opened, partial(_is_ready, server, opened), STEP_SECONDS):
+            most = max(most, checker.due_bodies)
+            if perf_counter() > due:
+                bar = bar or stack.enter_context(progress(server, "Checking"))
+                bar.report(100 - 100 * checker.due_bodies // most)
+                checker.prefer(opened.cursor_line)
+                _send_first_findings(server, opened)
+                due = perf_counter() + _PROGRESS_SECONDS
+            yield None
+        _deliver(server, opened)
+
+
+def _send_first_findings(server: Server, opened: OpenDocument) -> None:
+    """In a test, an error that is not found yet would make its expectation look stale."""
+    checker = opened.review.checker
+    if _state(server, opened).is_opening and not (_pulls(server) or opened.document.script):
+        checker.is_hasty = True
+        try:
+            if opened.diagnostics():
+                _send_news(server, opened)
+        finally:
+            checker.is_hasty = False
+
+
+def _deliver(server: Server, opened: OpenDocument) -> None:
+    state, key = _state(server, opened), (schedule, opened.uri)
     if not _pulls(server):
-        uri = opened.uri
-        server.urgent[uri] = lambda: _push(server, uri, opened.version, _current(server, opened))
+        _send_news(server, opened)
+    state.wake()
+    if not (opened.is_excluded or opened.review.checker.is_complete()):
+        start = partial(server.loop.start, key, _slow_checks(server, opened))
+        server.loop.call_later(key, 0 if state.is_opening else _PAUSE_SECONDS, start)
+    state.is_opening = False
+    memory.edited(server, opened)
 
 
-def withdraw(server: Server, uri: str) -> None:
-    if not _pulls(server):
-        _push(server, uri, None, "[]")
+def _slow_checks(server: Server, opened: OpenDocument) -> Pausing[None]:
+    while not _work(opened, opened.review.checker.is_complete, STEP_SECONDS):
+        yield None
+    _send_news(server, opened)
 
 
-def refresh(server: Server, opened: OpenDocument) -> None:
-    """For when something other than its text has changed a document's diagnostics."""
-    schedule(server, opened)
-    if _pulls(server) and server.supports("workspace.diagnostics.refresh_support"):
+def errors_known(server: Server, opened: OpenDocument) -> Pausing[None]:
+    """Use with `yield from` before asking for diagnostics, which would otherwise block."""
+    state, key = _state(server, opened), (schedule, opened.uri)
+    while server.documents.get(opened.uri) is opened and not _is_ready(server, opened):
+        if not server.loop.is_running(key):
+            server.loop.start(key, _finding_errors(server, opened), Priority.ANSWER)
+        state.waiting.append(Future())
+        yield state.waiting[-1]
+
+
+def withdraw(server: Server, opened: OpenDocument, *, is_closed: bool) -> None:
+    """For a document that has been closed, or opened again."""
+    server.urgent.pop(opened.uri, None)
+    server.loop.cancel((schedule, opened.uri))
+    opened.review.checker.close()
+    _state(server, opened).wake()
+    if is_closed and not _pulls(server):
+        _push(server, opened.uri, None, "[]")
+
+
+def refresh(server: Server, *documents: OpenDocument) -> None:
+    """For when something other than their text has changed some documents' diagnostics."""
+    for opened in documents:
+        schedule(server, opened)
+    if _pulls(server) and _can_refresh(server):
         server.workspace_diagnostic_refresh(None)
 
 
 def refresh_all(server: Server) -> None:
-    """For when something other than a text has changed."""
-    for opened in server.documents.values():
-        schedule(server, opened)
-    if _pulls(server) and server.supports("workspace.diagnostics.refresh_support"):
-        server.workspace_diagnostic_refresh(None)
+    refresh(server, *server.documents.values())
 
 
 def offer_pull(server: Server) -> None:
     """Call during `initialize`. A client that got both kinds would show each problem twice."""
     if not _pulls(server):
         return
-    options = types.DiagnosticOptions(
-        identifier=SOURCE, inter_file_dependencies=False, workspace_diagnostics=False
-    )
 
-    @server.feature(types.TEXT_DOCUMENT_DIAGNOSTIC, options)
+    def report(uri: str) -> Steps:
+        while (opened := server.documents.get(uri)) and not _is_ready(server, opened):
+            yield from errors_known(server, opened)
+        items = "[]"
+        if opened:
+            items = _state(server, opened).sent = _encoded(server, opened)
+        return f'{{"kind":"full","items":{items}}}'
+
+    @server.feature(types.TEXT_DOCUMENT_DIAGNOSTIC)
     def pull(params: types.DocumentDiagnosticParams) -> Job:
-        def report() -> str:
-            opened = server.documents.get(params.text_document.uri)
-            return f'{{"kind":"full","items":{_current(server, opened) if opened else "[]"}}}'
-
-        return Job(in_one_step(report), params.text_document.uri, survives_edits=True)
+        uri = params.text_document.uri
+        return Job(report(uri), uri, survives_edits=True)

@@ -1,8 +1,8 @@
 """An open document, and conversions between its positions and the protocol's."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
@@ -18,6 +18,8 @@ from acc_lsp.text.positions import Position, Range, TextEdit
 Json = dict[str, Any]
 """Answers are plain JSON: building and converting lsprotocol's objects takes ten times as long."""
 
+_LAZY_LINES: Final = 500
+
 
 def path_of(uri: str) -> Path | None:
     """None for a document that is not a file."""
@@ -30,7 +32,11 @@ class OpenDocument:
         self.uri = item.uri
         self.version = item.version
         self.encoding = encoding
-        self.document = Document(item.text, settings.llvm)
+        self.document = Document(item.text, settings.llvm, lazy_from=_LAZY_LINES)
+        self.cursor_line = 0
+        """Of the latest position that the editor has sent."""
+        self.pieces: dict[Hashable, Any] = {}
+        """What `movable` keeps of earlier answers."""
         self.review = Review(self.document, settings.selection)
         self.build_release = AUTO
         """That of the user's build, which stands in for `auto`."""
@@ -56,7 +62,7 @@ class OpenDocument:
     def position(self, position: types.Position) -> Position:
         """Past the end of its line or of the text, the end."""
         buffer = self.document.buffer
-        column = position.character
+        self.cursor_line, column = position.line, position.character
         if position.line < len(buffer.lines):
             column = from_units(buffer.lines[position.line], column, self.encoding)
         return buffer.clamp(Position(position.line, column))

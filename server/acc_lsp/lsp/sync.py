@@ -8,21 +8,22 @@ from acc_lsp.lsp.server import Server
 
 
 def register(server: Server) -> None:
-    def forget(uri: str) -> None:
+    def forget(uri: str, *, is_closed: bool) -> None:
         server.abandon_jobs(uri)
-        server.urgent.pop(uri, None)
-        if closed := server.documents.pop(uri, None):
-            memory.dropped(server, len(closed.document.buffer.lines))
+        if opened := server.documents.pop(uri, None):
+            diagnostics.withdraw(server, opened, is_closed=is_closed)
+            memory.closed(server, opened)
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
-        forget(item.uri)
+        forget(item.uri, is_closed=False)
         encoding = types.PositionEncodingKind(server.workspace.position_encoding).value
         opened = server.documents[item.uri] = OpenDocument(
             item, encoding, server.settings_for(item.uri)
         )
         diagnostics.schedule(server, opened)
+        memory.watch(server, opened)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
@@ -36,5 +37,4 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
-        forget(params.text_document.uri)
-        diagnostics.withdraw(server, params.text_document.uri)
+        forget(params.text_document.uri, is_closed=True)

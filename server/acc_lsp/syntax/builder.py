@@ -87,9 +87,10 @@ class _Draft:
 
 class Builder:
     def __init__(
-        self, reader: Reader, lines: list[str], first_line: int, stop: int, braces: Braces
+        self, reader: Reader, lines: list[str], extent: range, braces: Braces, depth: int = 0
     ) -> None:
-        self._stop = stop
+        first_line, self._stop = extent.start, extent.stop
+        self._max_open = MAX_NESTING - depth
         self._reader = reader
         self._lines = lines
         self._braces = braces
@@ -115,6 +116,15 @@ class Builder:
     def reuse(self, ops: list[Op], line: int) -> None:
         self._finish_dangling()
         self._region.ops.append(Run(ops, self._region, line - self._base))
+
+    def skip(self, body: range) -> Region | None:
+        """Puts one op in the place of some lines, if the line above them has opened a region."""
+        if self._dangling or not self._open or self._region.ops or len(self._open[-1].bodies) > 1:
+            return None
+        op = Op(_UNREAD, [], self._region, body.start - self._base, self._open[-1].indent + 1)
+        op.height = len(body) - 1
+        self._region.ops.append(op)
+        return self._region
 
     def finish(self) -> None:
         self._finish_dangling()
@@ -201,7 +211,7 @@ class Builder:
         return draft
 
     def _open_region(self, draft: _Draft, region: Region) -> None:
-        if len(self._open) >= MAX_NESTING:
+        if len(self._open) >= self._max_open:
             raise TooDeepError(draft.line)
         region.owner = draft.op
         draft.bodies[draft.length - 1] = region

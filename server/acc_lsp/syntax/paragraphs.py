@@ -13,6 +13,8 @@ from acc_lsp.syntax.template import Template, split_names, template_of
 
 ReadStatement = Callable[[Template, tuple[int, ...], Problem | None], ParsedOp]
 
+_REMEMBERED_LINES: Final = 15_000
+
 is_blank: Final = re.compile(r"[\s\0\ufeff]*+(?://|\Z)").match
 
 
@@ -42,12 +44,15 @@ class Reader:
         self._read_statement = read_statement
         self._paragraphs: dict[tuple[str, ...], Paragraph] = {}
         self._parsed: dict[tuple[Template, tuple[int, ...], Problem | None], ParsedOp] = {}
+        # Two lines in three of a large file have occurred in it before, names and all.
+        self._lines: dict[str, tuple[int, Paragraph, list[str]]] = {}
 
     def trim(self, limit: int) -> None:
         """Forgets all once more than `limit` texts are remembered. Trees keep what they use."""
         if len(self._paragraphs) + len(self._parsed) > limit:
             self._paragraphs.clear()
             self._parsed.clear()
+            self._lines.clear()
 
     def parse(
         self, template: Template, bodies: tuple[int, ...], repair: Problem | None
@@ -66,8 +71,9 @@ class Reader:
     def paragraphs(self, lines: list[str], first: int, stop: int) -> list[Placed]:
         placed: list[Placed] = []
         continued: dict[int, int] = {}
-        # Two lines in three of a large file have occurred in it before, names and all.
-        seen: dict[str, tuple[int, Paragraph, list[str]]] = {}
+        seen = self._lines
+        if len(seen) > _REMEMBERED_LINES:
+            seen.clear()
         wants_more = False
         for number in range(first, stop):
             line = lines[number]

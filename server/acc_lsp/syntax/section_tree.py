@@ -4,13 +4,19 @@ After an edit the builder runs as it does on a fresh text, except that runs of u
 handed to it whole. So only the edited lines and the ops around them are read, and the result is
 the tree that a fresh reading gives. That draft is then merged into the old tree, so that whatever
 was not touched keeps its identity, and with it what later layers know about it.
+
+A lazy tree skips the bodies that `layout` suggests, and reads each on its own when it is looked
+into. A body that does not read plainly on its own is then read again in its place, as if edited.
 """
 
+from collections.abc import Callable, Iterable
+
 from acc_lsp.syntax.builder import Braces, Builder, RereadError, Run, UnbalancedError
+from acc_lsp.syntax.layout import has_paired_braces, is_member, likely_bodies
 from acc_lsp.syntax.limits import MAX_NESTING, TooDeepError
 from acc_lsp.syntax.paragraphs import Reader, is_blank
-from acc_lsp.syntax.parsed import ParsedOp
-from acc_lsp.syntax.tree import Op, Region
+from acc_lsp.syntax.parsed import LABEL, ParsedOp
+from acc_lsp.syntax.tree import Op, Pending, Region
 from acc_lsp.text.positions import LineChange
 
 
@@ -29,14 +35,92 @@ class TreeChange:
 class SectionTree:
     """Raises `TooDeepError` past the nesting limit, and must then be discarded."""
 
-    def __init__(self, reader: Reader, lines: list[str], first: int, stop: int) -> None:
+    def __init__(
+        self, reader: Reader, lines: list[str], first: int, stop: int, *, is_lazy: bool = False
+    ) -> None:
         self._reader = reader
         self._lines = lines
-        self.root = Region()
-        self.root.first_line = first
         self._irregular: set[Op] = set()
-        builder = self._build(stop, [])
+        self.bodies: list[Region] = []
+        """Those that it skipped at first."""
+        self.misread: list[Region] = []
+        """The bodies that must be read again in their place."""
+        self.on_read: Callable[[Region], None] = lambda _: None
+        self.on_misread: Callable[[], None] = lambda: None
+        extent = range(first, stop)
+        builder = (is_lazy and self._without_bodies(extent)) or self._build(extent, [])
         self.root, self._irregular = builder.root, builder.irregular
+
+    def _without_bodies(self, extent: range) -> Builder | None:
+        bodies = list(likely_bodies(self._lines, extent.start, extent.stop))
+        try:
+            return self._skipping(bodies, extent, Braces.BALANCED)
+        except UnbalancedError:
+            bodies = [body for body in bodies if has_paired_braces(self._lines, body)]
+        try:
+            return self._skipping(bodies, extent, Braces.BALANCED)
+        except UnbalancedError as found:
+            return self._skipping(bodies, extent, found.braces)
+
+    def _skipping(self, bodies: list[range], extent: range, braces: Braces) -> Builder | None:
+        builder, done = Builder(self._reader, self._lines, extent, braces), extent.start
+        skipped: list[tuple[Region, Op]] = []
+        for body in bodies:
+            builder.read(done, body.start)
+            region = builder.skip(body)
+            skipped += [(region, region.ops[0])] if region else []
+            done = body.stop if region else body.start
+        builder.read(done, extent.stop)
+        builder.finish()
+        for region, stand_in in skipped:
+            owner = region.owner
+            if not owner or owner.regions != (region,) or region.ops != [stand_in]:
+                return None
+            if owner in builder.irregular or not is_member(owner):
+                return None
+        self.bodies = [region for region, _ in skipped]
+        for region in self.bodies:
+            self.set_aside(region)
+        return builder
+
+    def set_aside(self, body: Region) -> None:
+        """Drops the ops of a body that `is_plain`."""
+        first, height = body.line, body.owner.height if body.owner else 0
+        body.set_aside(Pending(self._lines[first : first + height + 1], self._fill))
+
+    def is_irregular(self, op: Op) -> bool:
+        return op in self._irregular
+
+    def is_plain(self, owner: Op, inside: list[Op]) -> bool:
+        """Whether an op reads the same anywhere, and defines no name for the ops around it."""
+        if len(owner.regions) != 1 or not inside or owner in self._irregular:
+            return False
+        if not (is_member(owner) and self._irregular.isdisjoint(inside)):
+            return False
+        return not any(op.parsed.symbol and op.parsed.name != LABEL for op in inside)
+
+    def _fill(self, body: Region, lines: list[str]) -> None:
+        owner = body.owner
+        assert owner is not None
+        extent, depth = range(len(lines)), len(list(owner.ancestors()))
+        builder = Builder(self._reader, lines, extent, Braces.BALANCED, depth)
+        try:
+            builder.read(0, len(lines))
+            builder.finish()
+            ops = [] if len(builder.root.ops) > 1 else builder.root.ops
+        except (UnbalancedError, TooDeepError):
+            ops = []
+        for op in ops:
+            if len(op.regions) == 1 and op.parsed.template == owner.parsed.template:
+                body.ops = op.regions[0].ops
+                for inner in body.ops:
+                    inner.region = body
+                self._irregular.update(owner if one is op else one for one in builder.irregular)
+                op.regions = ()
+        if not self.is_plain(owner, list(body.walk())):
+            self.misread.append(body)
+            self.on_misread()
+        self.on_read(body)
 
     def update(self, change: LineChange, stop: int) -> TreeChange:
         """Follows a change to lines of this section, which now ends before line `stop`."""
@@ -51,7 +135,7 @@ class SectionTree:
             _collect_runs(self.root, start, loose, runs)
             moved = [(_new_line(line, change), ops) for line, ops in runs]
             try:
-                builder = self._build(stop, moved)
+                builder = self._build(range(start, stop), moved)
                 break
             except RereadError as needed:
                 line = needed.line - (change.growth if needed.line >= change.new_stop else 0)
@@ -63,33 +147,35 @@ class SectionTree:
 
     def _loose_ops(self, first: int, last: int) -> dict[Region, list[Op]]:
         """The old ops that must be read again, by region."""
-        loose = dict.fromkeys(self.root.ops_between(first, last))
-        for irregular in self._irregular:
-            op: Op | None = irregular
-            while op is not None and op not in loose:
-                loose[op] = None
-                op = op.parent
+        loose: dict[Op, None] = {}
+        found: Iterable[Op] = self.root.ops_between(first, last)
+        while found:
+            for op in [*found, *self._irregular]:
+                while op not in loose:
+                    loose[op] = None
+                    op = op.parent or op
+            unread = [body for op in loose for body in op.regions if not body.is_read]
+            found = [op for body in unread for op in body.walk() if op in self._irregular]
         by_region: dict[Region, list[Op]] = {}
         for op in loose:
             by_region.setdefault(op.region, []).append(op)
         return by_region
 
-    def _build(self, stop: int, runs: list[tuple[int, list[Op]]]) -> Builder:
+    def _build(self, extent: range, runs: list[tuple[int, list[Op]]]) -> Builder:
         try:
-            return self._build_expecting(Braces.BALANCED, stop, runs)
+            return self._build_expecting(Braces.BALANCED, extent, runs)
         except UnbalancedError as found:
-            return self._build_expecting(found.braces, stop, runs)
+            return self._build_expecting(found.braces, extent, runs)
 
     def _build_expecting(
-        self, braces: Braces, stop: int, runs: list[tuple[int, list[Op]]]
+        self, braces: Braces, extent: range, runs: list[tuple[int, list[Op]]]
     ) -> Builder:
-        done = self.root.first_line
-        builder = Builder(self._reader, self._lines, done, stop, braces)
+        builder, done = Builder(self._reader, self._lines, extent, braces), extent.start
         for line, ops in runs:
             builder.read(done, line)
             builder.reuse(ops, line)
             done = line + ops[-1].offset + ops[-1].height - ops[0].offset + 1
-        builder.read(done, stop)
+        builder.read(done, extent.stop)
         builder.finish()
         return builder
 

@@ -1,9 +1,9 @@
 """The tree of ops and regions. Lines are relative to the parent, so an edit shifts few nodes."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
-from typing import Final
+from typing import Final, NamedTuple
 
 from acc_lsp.syntax.attributes import unquote
 from acc_lsp.syntax.parsed import Definition, ParsedOp, Span
@@ -126,7 +126,9 @@ class Op:
 class Region:
     """A region's ops and labels in order, or a whole section's if it has no owner."""
 
-    __slots__ = ("first_line", "ops", "owner", "values")
+    __slots__ = ("first_line", "ops", "owner", "pending", "values")
+    is_read = True
+    pending: "Pending"
 
     def __init__(self) -> None:
         self.owner: Op | None = None
@@ -136,40 +138,80 @@ class Region:
         self.values: dict[str, tuple[Op, Definition]] = {}
         """The analysis layer's index."""
 
+    def set_aside(self, pending: "Pending") -> None:
+        """Lets go of its ops, until something asks for them."""
+        self.ops, self.values, self.pending = [], {}, pending
+        self.__class__ = _UnreadRegion
+
+    def read(self) -> "Region":
+        return self
+
+    @property
+    def line(self) -> int:
+        """The one from which its ops' lines count."""
+        return self.owner.line if self.owner else self.first_line
+
     def index(self, op: Op) -> int:
         return bisect_left(self.ops, (op.offset, op.column), key=order)
 
-    def walk(self) -> Iterator[Op]:
-        """Every node inside, at any depth, in the order of the text."""
+    def walk(self, *, reads: bool = True) -> Iterator[Op]:
+        """Every node inside, in the order of the text. Without `reads`, not in unread bodies."""
         stack = [iter(self.ops)]
         while stack:
             for op in stack[-1]:
                 yield op
                 if op.regions:
-                    stack += [iter(region.ops) for region in reversed(op.regions)]
+                    stack += [iter(one.ops) for one in reversed(op.regions) if reads or one.is_read]
                     break
             else:
                 stack.pop()
 
     def op_at(self, position: Position) -> Op | None:
         """The innermost node whose extent holds a position, ends included."""
-        base = self.owner.line if self.owner else self.first_line
-        index = bisect_right(self.ops, (position.line - base, position.column), key=order)
+        index = bisect_right(self.ops, (position.line - self.line, position.column), key=order)
         if not index or self.ops[index - 1].extent.end < position:
             return None
         op = self.ops[index - 1]
         return next(filter(None, (region.op_at(position) for region in op.regions)), op)
 
-    def ops_between(self, first: int, last: int) -> Iterator[Op]:
-        """Every node that has a line from `first` to `last`, at any depth, in order."""
-        base = self.owner.line if self.owner else self.first_line
-        ops = self.ops
+    def ops_between(self, first: int, last: int, *, reads: bool = True) -> Iterator[Op]:
+        """As `walk`, for the nodes that have a line from `first` to `last`."""
+        base, ops = self.line, self.ops
         index = bisect_left(ops, first - base, key=lambda op: op.offset + op.height)
         while index < len(ops) and ops[index].offset + base <= last:
             yield ops[index]
             for region in ops[index].regions:
-                yield from region.ops_between(first, last)
+                if reads or region.is_read:
+                    yield from region.ops_between(first, last, reads=reads)
             index += 1
+
+
+class Pending(NamedTuple):
+    lines: list[str]
+    """All those of the region's owner, which later edits to the document leave alone."""
+    fill: Callable[[Region, list[str]], None]
+
+
+class _UnreadRegion(Region):
+    """Becomes a plain `Region` when it is looked into, so that those pay nothing for this."""
+
+    __slots__ = ()
+    is_read = False
+
+    def read(self) -> Region:
+        lines, fill = self.pending
+        del self.pending
+        self.__class__ = Region  # type: ignore[assignment]
+        fill(self, lines)
+        return self
+
+    @property
+    def ops(self) -> list[Op]:  # type: ignore[override]
+        return self.read().ops
+
+    @property
+    def values(self) -> dict[str, tuple[Op, Definition]]:  # type: ignore[override]
+        return self.read().values
 
 
 def in_text_order(ops: Iterable[Op]) -> list[Op]:

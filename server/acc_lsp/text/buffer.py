@@ -1,6 +1,8 @@
 """A document's text, kept as lines so that an edit costs no more than the lines it touches."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Final
 
 from acc_lsp.text.positions import LineChange, Position, Range, TextEdit
@@ -8,15 +10,33 @@ from acc_lsp.text.positions import LineChange, Position, Range, TextEdit
 LEADING_SPACE: Final = " \t\f\ufeff"
 """What may stand before the first word of a line."""
 
+_NO_ENDS_FOR_LSP: Final = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+_LINE: Final = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
+_CHUNK: Final = 1 << 17
+
 
 def split_lines(text: str) -> list[str]:
     """Lines with their ends. The last has none, and may be empty."""
-    # Unlike str, bytes end lines only where LSP does: at CR, LF and CRLF.
-    raw = text.encode("utf-8", "surrogatepass").splitlines(keepends=True)
-    lines = [line.decode("utf-8", "surrogatepass") for line in raw]
+    if any(map(text.__contains__, _NO_ENDS_FOR_LSP)):
+        lines = _LINE.findall(text)
+    elif len(text) < _CHUNK:
+        lines = text.splitlines(keepends=True)
+    else:
+        lines = list(chain.from_iterable(_shared_lines(text)))
     if not lines or lines[-1].endswith(("\n", "\r")):
         lines.append("")
     return lines
+
+
+def _shared_lines(text: str) -> Iterator[Iterable[str]]:
+    """Compiler output repeats its lines, and equal ones are kept once."""
+    known: dict[str, str] = {}
+    start = 0
+    while start < len(text):
+        stop = text.find("\n", start + _CHUNK) + 1 or len(text)
+        lines = text[start:stop].splitlines(keepends=True)
+        yield map(known.setdefault, lines, lines)
+        start = stop
 
 
 class Buffer:

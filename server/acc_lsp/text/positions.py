@@ -41,8 +41,15 @@ class LineChange(NamedTuple):
     def moved(self, extent: Range) -> Range:
         """Where a range is afterwards. One on a line that is gone goes to the last new line."""
         start, end = extent
-        if end.line < self.first or not self.growth:
+        first, stop, new_stop = self
+        growth = new_stop - stop
+        if end.line < first or not growth:
             return extent
+        if start.line >= stop:
+            # Each diagnostic below an edit comes this way, and this is several times as fast.
+            new = tuple.__new__
+            start = new(Position, (start[0] + growth, start[1]))
+            return new(Range, (start, new(Position, (end[0] + growth, end[1]))))
         return Range(
             Position(self._moved_line(start.line), start.column),
             Position(self._moved_line(end.line), end.column),

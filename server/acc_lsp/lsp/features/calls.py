@@ -31,7 +31,7 @@ def _function(opened: OpenDocument, item: types.CallHierarchyItem) -> Op | None:
 
 def register(server: Server) -> None:
     def listed(
-        item: types.CallHierarchyItem, find: Callable[[Op, Index, str], list[Calls]], key: str
+        item: types.CallHierarchyItem, find: Callable[[Op, Index], list[Calls]], key: str
     ) -> list[Json]:
         opened = server.documents.get(item.uri)
         function = _function(opened, item) if opened else None
@@ -41,9 +41,9 @@ def register(server: Server) -> None:
         return [
             {
                 key: _item(opened, calls.other, calls.side),
-                "fromRanges": [opened.json_range(place.range) for place in calls.places],
+                "fromRanges": [opened.json_range(extent) for extent in calls.ranges],
             }
-            for calls in find(function, index, opened.settings.device_type)
+            for calls in find(function, index)
         ]
 
     @server.answers(types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY)

@@ -10,6 +10,8 @@ from pygls.uris import from_fs_path
 
 from acc_lsp.ide.locations import SourceLine, source_links
 from acc_lsp.lsp.documents import Json, OpenDocument, path_of
+from acc_lsp.lsp.jobs import Job, encode, joined_in_steps
+from acc_lsp.lsp.movable import Movable, by_lines
 from acc_lsp.lsp.server import Server
 
 
@@ -35,15 +37,24 @@ def source_location(server: Server, opened: OpenDocument, source: SourceLine) ->
     return {"uri": uri, "range": {"start": at, "end": at}} if uri else None
 
 
-def register(server: Server) -> None:
-    options = types.DocumentLinkOptions(resolve_provider=False)
+def _links(server: Server, opened: OpenDocument) -> Iterator[str]:
+    uri_of = cache(partial(source_uri, server, opened))
 
-    @server.lists(types.TEXT_DOCUMENT_DOCUMENT_LINK, options)
-    def links(opened: OpenDocument, _: types.DocumentLinkParams) -> Iterator[Json | None]:
-        uri_of = cache(partial(source_uri, server, opened))
-        for link in source_links(opened.document):
-            if link and (uri := uri_of(link[1].path)):
-                place, (_path, line, column) = link
-                target = f"{uri}#L{max(line, 1)},{max(column, 1)}"
-                yield {"range": opened.json_range(place.range), "target": target}
-            yield None
+    def encoded(first: int, last: int) -> Movable:
+        links = [
+            {
+                "range": opened.json_range(extent),
+                "target": f"{uri}#L{max(line, 1)},{max(column, 1)}",
+            }
+            for extent, (path, line, column) in source_links(opened.document, first, last)
+            if (uri := uri_of(path))
+        ]
+        return Movable(encode(links)[1:-1], first)
+
+    return (piece.at(line) for line, piece in by_lines(opened, "links", encoded))
+
+
+def register(server: Server) -> None:
+    @server.answers(types.TEXT_DOCUMENT_DOCUMENT_LINK)
+    def links(opened: OpenDocument, _: types.DocumentLinkParams) -> Job:
+        return Job(joined_in_steps(_links(server, opened)), opened.uri)

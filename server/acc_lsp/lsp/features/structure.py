@@ -5,12 +5,22 @@ from typing import Final
 
 from lsprotocol import types
 
+from acc_lsp.analysis.index import Index
 from acc_lsp.ide.folding import folds
-from acc_lsp.ide.outline import Category, category_of, outline, symbols_matching, title_of
+from acc_lsp.ide.outline import (
+    Category,
+    category_of,
+    detail_of,
+    is_heading,
+    symbols_matching,
+    title_of,
+)
 from acc_lsp.ide.places import head
 from acc_lsp.ide.selection_ranges import selections
 from acc_lsp.lsp.documents import Json, OpenDocument
-from acc_lsp.lsp.jobs import Job, Steps, encode, list_in_steps
+from acc_lsp.lsp.jobs import Job, Steps, encode, list_in_steps, paced
+from acc_lsp.lsp.loop import Pausing
+from acc_lsp.lsp.movable import LONG_BODY, Movable
 from acc_lsp.lsp.server import Server
 from acc_lsp.syntax.tree import Op
 
@@ -40,30 +50,78 @@ def json_symbol(opened: OpenDocument, op: Op, detail: str) -> Json:
 
 
 def _flat_symbol(opened: OpenDocument, op: Op) -> Json:
-    container = next((title_of(outer) for outer in op.ancestors() if outer.parsed.symbol), "")
     return {
         "name": title_of(op),
         "kind": _KINDS[category_of(op)].value,
         "location": opened.json_location(head(op).range),
-        "containerName": container,
+        "containerName": _container(op),
     }
 
 
-def _nested_outline(opened: OpenDocument) -> Steps:
-    """Written piece by piece: one module may hold everything."""
-    pieces, depth = ["["], -1
-    for heading in outline(opened.document, opened.settings.device_type):
-        if heading:
-            ended, depth = depth - heading.depth + 1, heading.depth
-            symbol = encode(json_symbol(opened, heading.op, heading.detail))
-            pieces.append(f'{"]}" * ended}{"," if ended else ""}{symbol[:-1]},"children":[')
-        yield
-    return "".join([*pieces, "]}" * (depth + 1), "]"])
+def _container(op: Op) -> str:
+    return next((title_of(outer) for outer in op.ancestors() if outer.parsed.symbol), "")
 
 
-def _flat_outline(opened: OpenDocument) -> Iterator[Json | None]:
-    for heading in outline(opened.document, opened.settings.device_type):
-        yield _flat_symbol(opened, heading.op) if heading else None
+class _Outline:
+    """Encodes an outline. What it has encoded of a module's member is kept until that changes."""
+
+    def __init__(self, opened: OpenDocument, *, is_nested: bool) -> None:
+        self._opened = opened
+        self._is_nested = is_nested
+        self._device = opened.settings.device_type
+        self._kind = "outline", self._device
+        self._earlier: dict[object, Movable] = opened.pieces.setdefault(self._kind, {})
+        self._now: dict[object, Movable] = {}
+
+    def steps(self) -> Steps:
+        pieces: list[str] = []
+        for section in self._opened.document.sections:
+            pieces += yield from self._members(section.root.ops, section.index)
+        self._opened.pieces[self._kind] = self._now
+        return f"[{','.join(pieces)}]"
+
+    def _members(self, ops: list[Op], index: Index) -> Pausing[list[str]]:
+        pieces: list[str] = []
+        for op in paced(ops):
+            if op is None:
+                yield None
+            elif not (op.regions or is_heading(op)):
+                continue
+            elif kept := self._kept(op, index):
+                pieces.append(kept.at(op.line))
+            else:
+                inside = [one for region in op.regions for one in region.ops]
+                pieces.append(self._around(op, index, (yield from self._members(inside, index))))
+        return list(filter(None, pieces))
+
+    def _kept(self, op: Op, index: Index) -> Movable | None:
+        def encoded() -> Movable:
+            return Movable(self._whole(op, index), op.line)
+
+        bodies = index.bodies
+        # A flat symbol names its container.
+        around = None if self._is_nested else _container(op)
+        if not (op.regions or op.height):
+            key = op, bodies.era, around
+            self._now[key] = self._earlier[key] = self._earlier.get(key) or encoded()
+            return self._now[key]
+        body = bodies.of(op)
+        is_short = op.height < LONG_BODY
+        return bodies.answer(body, (self._kind, around), encoded) if body and is_short else None
+
+    def _whole(self, op: Op, index: Index) -> str:
+        inside = [one for region in op.regions for one in region.ops if one.regions or one.symbol]
+        return self._around(
+            op, index, list(filter(None, [self._whole(one, index) for one in inside]))
+        )
+
+    def _around(self, op: Op, index: Index, children: list[str]) -> str:
+        if not is_heading(op):
+            return ",".join(children)
+        if not self._is_nested:
+            return ",".join([encode(_flat_symbol(self._opened, op)), *children])
+        symbol = encode(json_symbol(self._opened, op, detail_of(op, index, self._device)))
+        return f'{symbol[:-1]},"children":[{",".join(children)}]}}'
 
 
 def _search(documents: list[OpenDocument], query: str) -> Iterator[Json | None]:
@@ -86,9 +144,15 @@ def _json_selection(opened: OpenDocument, at: types.Position) -> Json:
 def register(server: Server) -> None:
     @server.answers(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
     def symbols(opened: OpenDocument, _: types.DocumentSymbolParams) -> Job:
-        if server.supports("text_document.document_symbol.hierarchical_document_symbol_support"):
-            return Job(_nested_outline(opened), opened.uri)
-        return Job(list_in_steps(lambda: _flat_outline(opened)), opened.uri)
+        nests = server.supports(
+            "text_document.document_symbol.hierarchical_document_symbol_support"
+        )
+        if opened.document.is_dump:
+            from acc_lsp.lsp.dump_outline import dump_outline
+
+            passes = list_in_steps(lambda: dump_outline(opened, is_nested=bool(nests)))
+            return Job(passes, opened.uri)
+        return Job(_Outline(opened, is_nested=bool(nests)).steps(), opened.uri)
 
     @server.feature(types.WORKSPACE_SYMBOL)
     def search(params: types.WorkspaceSymbolParams) -> Job:

@@ -1,0 +1,183 @@
+"""The bodies of a large section's functions and globals, which have a tree only while in use."""
+
+import re
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any, Final, TypeVar
+
+from acc_lsp.analysis.watch import OpsByKey
+from acc_lsp.syntax.attributes import unquote
+from acc_lsp.syntax.section_tree import SectionTree
+from acc_lsp.syntax.tokens import STRING
+from acc_lsp.syntax.tree import Op, Region
+
+Answer = TypeVar("Answer")
+
+_SYMBOL: Final = re.compile(rf"@(?:[\w$.]+|{STRING})")
+
+
+class Bodies:
+    """A small section has none: all of it is always read."""
+
+    def __init__(self, tree: SectionTree, withdraw: Callable[[Region, list[Op]], bool]) -> None:
+        self._tree = tree
+        self._withdraw = withdraw
+        self.all: dict[Region, None] = dict.fromkeys(tree.bodies)
+        self.in_use: dict[Region, None] = {}
+        """Those that have a tree, oldest first."""
+        self.pinned: set[Region] = set()
+        """Those whose ops the checks hold on to."""
+        self.era = object()
+        """It is replaced when an alias or the release changes."""
+        self._answers: dict[Region, dict[Hashable, Any]] = {}
+        self._naming: dict[str, dict[Region, None]] | None = None
+        self._having: dict[re.Pattern[str], dict[Region, None]] = {}
+
+    def of(self, op: Op) -> Region | None:
+        """An op's own body, if it is one of these."""
+        return op.regions[0] if op.regions and op.regions[0] in self.all else None
+
+    def in_order(self, max_lines: int) -> list[Region]:
+        """Without the longer ones, and without those whose lines an edit has made them share."""
+        short = (body for body in self.all if body.owner and body.owner.height < max_lines)
+        return [body for body in short if not (body.owner and self._tree.is_irregular(body.owner))]
+
+    def outside(self, region: Region) -> Iterator[Op]:
+        """As `Region.walk`, with the owners of bodies but nothing inside those."""
+        for op in region.ops:
+            yield op
+            for inner in op.regions:
+                if inner not in self.all:
+                    yield from self.outside(inner)
+
+    @contextmanager
+    def borrowed(self) -> Iterator[None]:
+        """Puts away the bodies that are read inside the block. Keep no op and do not pause."""
+        before = len(self.in_use)
+        try:
+            yield
+        finally:
+            while len(self.in_use) > before and self.put_away(next(reversed(self.in_use))):
+                pass
+
+    def answer(self, body: Region, key: Hashable, compute: Callable[[], Answer]) -> Answer:
+        """Plain data about a body, kept until it, its owner, an alias or the release changes."""
+        answers = self._answers.setdefault(body, {})
+        if key not in answers:
+            with self.borrowed():
+                answers[key] = compute()
+        answer: Answer = answers[key]
+        return answer
+
+    def forget_answers(self, body: Region | None = None) -> None:
+        if body:
+            self._answers.pop(body, None)
+        else:
+            self._answers, self.era = {}, object()
+
+    def is_misread(self, body: Region) -> bool:
+        return body in self._tree.misread
+
+    def is_plain(self, body: Region) -> bool:
+        """Whether it would read the same on its own, as an edit may have ended."""
+        return bool(body.owner and self._tree.is_plain(body.owner, list(body.walk())))
+
+    def put_away(self, body: Region) -> bool:
+        """Drops its tree, if that can be read again and is not needed. Its ops are then useless."""
+        if body in self.pinned or body.owner is None or self.is_misread(body):
+            return False
+        ops = list(body.walk())
+        if not (self._tree.is_plain(body.owner, ops) and self._withdraw(body, ops)):
+            return False
+        for op in ops:
+            if op.regions:
+                # Without cycles the tree goes at once, and the collector need not run.
+                for region in op.regions:
+                    region.ops, region.values = [], {}
+                op.regions = ()
+        del self.in_use[body]
+        self._tree.set_aside(body)
+        self._note_text(body)
+        return True
+
+    def discard(self, body: Region) -> None:
+        """For one that has left the tree."""
+        del self.all[body]
+        self.in_use.pop(body, None)
+        self.pinned.discard(body)
+        self.forget_answers(body)
+
+    def read_all(self) -> None:
+        for body in self.all:
+            body.read()
+
+    def read_naming(self, symbol: str) -> None:
+        """Reads those whose text has `@symbol`."""
+        if self._naming is None:
+            self._naming = {}
+            for body in self.unread():
+                self._note_symbols(body, self._naming)
+        for body in self._naming.pop(symbol, ()):
+            body.read()
+
+    def read_op_named(self, name: str) -> None:
+        """Reads those whose text may have an op of this name, with or without its dialect."""
+        written = name if name.startswith("acc.") else name.partition(".")[2]
+        pattern = re.compile(re.escape(written) + r"\b")
+        bodies = self._having[pattern] if pattern in self._having else self.matching(pattern)
+        self._having[pattern] = {}
+        for body in list(bodies):
+            body.read()
+
+    def matching(self, pattern: re.Pattern[str]) -> Iterator[Region]:
+        """Of those that have no tree."""
+        return (body for body in self.unread() if pattern.search(_text_of(body)))
+
+    def unread(self) -> Iterator[Region]:
+        return (body for body in self.all if not body.is_read)
+
+    def _note_text(self, body: Region) -> None:
+        if self._naming is not None:
+            self._note_symbols(body, self._naming)
+        text = _text_of(body) if self._having else ""
+        for pattern, bodies in self._having.items():
+            if pattern.search(text):
+                bodies[body] = None
+
+    def _note_symbols(self, body: Region, naming: dict[str, dict[Region, None]]) -> None:
+        for written in set(_SYMBOL.findall(_text_of(body))):
+            naming.setdefault(unquote(written), {})[body] = None
+
+
+def _text_of(body: Region) -> str:
+    return "".join(body.pending.lines[1:-1])
+
+
+class OpsInAnyBody(OpsByKey[str]):
+    """Before it answers, it has those bodies read that could add to the answer."""
+
+    def __init__(self, bodies: Bodies, read_for: Callable[[str], None]) -> None:
+        super().__init__()
+        self._read_all = bodies.read_all
+        self._read_for = read_for
+
+    def __getitem__(self, key: str) -> dict[Op, None]:
+        self._read_for(key)
+        return super().__getitem__(key)
+
+    def __contains__(self, key: object) -> bool:
+        self._read_for(str(key))
+        return super().__contains__(key)
+
+    def __iter__(self) -> Iterator[str]:
+        self._read_all()
+        return super().__iter__()
+
+    def items(self) -> Any:
+        self._read_all()
+        return super().items()
+
+
+class OpsByRegion(OpsByKey[Region]):
+    def __missing__(self, region: Region) -> dict[Op, None]:
+        return {} if region.is_read else self[region.read()]
