@@ -1,8 +1,9 @@
 """The bodies of a large section's functions and globals, which have a tree only while in use."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, Final, TypeVar
 
 from acc_lsp.analysis.watch import OpsByKey
@@ -12,8 +13,11 @@ from acc_lsp.syntax.tokens import STRING
 from acc_lsp.syntax.tree import Op, Region
 
 Answer = TypeVar("Answer")
+Finder = Callable[[str], Iterable[str]]
+"""Gives the words of some kind in a text."""
 
 _SYMBOL: Final = re.compile(rf"@(?:[\w$.]+|{STRING})")
+_acc_names_in: Final = re.compile(r"acc\.[\w.]+").findall
 
 
 class Bodies:
@@ -30,8 +34,7 @@ class Bodies:
         self.era = object()
         """It is replaced when an alias or the release changes."""
         self._answers: dict[Region, dict[Hashable, Any]] = {}
-        self._naming: dict[str, dict[Region, None]] | None = None
-        self._having: dict[re.Pattern[str], dict[Region, None]] = {}
+        self._words: dict[Finder, dict[str, dict[Region, None]]] = {}
 
     def of(self, op: Op) -> Region | None:
         """An op's own body, if it is one of these."""
@@ -97,7 +100,7 @@ class Bodies:
                 op.regions = ()
         del self.in_use[body]
         self._tree.set_aside(body)
-        self._note_text(body)
+        self._note_words(body, self._words)
         return True
 
     def discard(self, body: Region) -> None:
@@ -113,21 +116,27 @@ class Bodies:
 
     def read_naming(self, symbol: str) -> None:
         """Reads those whose text has `@symbol`."""
-        if self._naming is None:
-            self._naming = {}
-            for body in self.unread():
-                self._note_symbols(body, self._naming)
-        for body in self._naming.pop(symbol, ()):
+        for body in self._lacking_tree(_symbols_in, symbol):
             body.read()
 
     def read_op_named(self, name: str) -> None:
-        """Reads those whose text may have an op of this name, with or without its dialect."""
-        written = name if name.startswith("acc.") else name.partition(".")[2]
-        pattern = re.compile(re.escape(written) + r"\b")
-        bodies = self._having[pattern] if pattern in self._having else self.matching(pattern)
-        self._having[pattern] = {}
-        for body in list(bodies):
+        for body in self.with_op_named(name):
             body.read()
+
+    def with_op_named(self, name: str) -> list[Region]:
+        """Those without a tree whose text may have an op of this name."""
+        if name.startswith("acc."):
+            word, find = name, _acc_names_in
+        else:
+            word, find = name.partition(".")[2], _finder_of(name.partition(".")[2])
+        return self._lacking_tree(find, word)
+
+    def _lacking_tree(self, find: Finder, word: str) -> list[Region]:
+        if find not in self._words:
+            self._words[find] = {}
+            for body in self.unread():
+                self._note_words(body, [find])
+        return [body for body in self._words[find].get(word, ()) if not body.is_read]
 
     def matching(self, pattern: re.Pattern[str]) -> Iterator[Region]:
         """Of those that have no tree."""
@@ -136,17 +145,20 @@ class Bodies:
     def unread(self) -> Iterator[Region]:
         return (body for body in self.all if not body.is_read)
 
-    def _note_text(self, body: Region) -> None:
-        if self._naming is not None:
-            self._note_symbols(body, self._naming)
-        text = _text_of(body) if self._having else ""
-        for pattern, bodies in self._having.items():
-            if pattern.search(text):
-                bodies[body] = None
+    def _note_words(self, body: Region, finders: Iterable[Finder]) -> None:
+        """An edit may leave a body listed for a word that it has lost, which does no harm."""
+        for find in finders:
+            for word in set(find(_text_of(body))):
+                self._words[find].setdefault(word, {})[body] = None
 
-    def _note_symbols(self, body: Region, naming: dict[str, dict[Region, None]]) -> None:
-        for written in set(_SYMBOL.findall(_text_of(body))):
-            naming.setdefault(unquote(written), {})[body] = None
+
+def _symbols_in(text: str) -> Iterable[str]:
+    return map(unquote, set(_SYMBOL.findall(text)))
+
+
+@cache
+def _finder_of(word: str) -> Finder:
+    return re.compile(re.escape(word) + r"\b").findall
 
 
 def _text_of(body: Region) -> str:

@@ -12,7 +12,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from copy import copy
 from itertools import islice
 from typing import Final, NamedTuple
@@ -91,6 +91,13 @@ class Index:
     @property
     def device_calls(self) -> list[Op]:
         return [site.op for site in self.calls.all() if site.call.construct]
+
+    def each_named(self, name: str) -> Iterator[Op]:
+        """As `ops_named[name]`, but it reads a body only when it gets there."""
+        unread = self.bodies.with_op_named(name) if self.bodies.all else []
+        yield from list(self.ops_named.get(name, ()))
+        for body in unread:
+            yield from [op for op in body.walk() if op.parsed.name == name]
 
     def model(self, op: Op) -> AccOp | None:
         """An acc op's model, with aliases expanded, if its attributes can be relied on."""
