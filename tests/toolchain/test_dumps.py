@@ -11,7 +11,7 @@ from pygls.uris import to_fs_path
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.ide.dumps.history import stages
-from acc_lsp.ide.dumps.matching import renumbered
+from acc_lsp.ide.dumps.matching import matched_lines, read, renumbered
 from acc_lsp.lsp.features.dumps import FIND_PASS, SCHEMAS
 from tests.support.corpus import FORTRAN
 from tests.toolchain.stand_ins import CRASH, calls, debian_tools, stand_in
@@ -106,6 +106,11 @@ def test_another_operand_is_a_difference_and_other_numbers_are_not():
     assert renumbered(old, swapped) == old
 
 
+def test_a_constant_with_another_value_is_another_op():
+    old, new = (["%0 = arith.constant 1 : i32"], ["%0 = arith.constant 2 : i32"])
+    assert matched_lines(read(old), read(new)) == {}
+
+
 def test_a_dump_before_each_pass_tells_by_the_next():
     text = "".join([header("A (a)", "Before"), F, header("B (b)", "Before"), F])
     text += header("C (c)", "Before") + CLEANED
@@ -183,7 +188,8 @@ async def test_a_reproducer_runs_only_from_its_lens_and_its_crash_keeps_the_dump
     real, path = debian_tools() / "mlir-opt", tmp_path / "reproducer.mlir"
     making = [real, "--cse", f"--mlir-generate-reproducer={path}"]
     subprocess.run(making, input=SOURCE.encode(), capture_output=True, check=True)
-    body = f"subprocess.run([{str(real)!r}, *sys.argv[1:]])\nif '--run-reproducer' in sys.argv: {CRASH}"
+    body = f"subprocess.run([{str(real)!r}, *sys.argv[1:]])\n"
+    body += f"if '--run-reproducer' in sys.argv: {CRASH}"
     program = stand_in(tmp_path, body)
     async with server_with(tmp_path) as editor:
         await editor.open(path.read_text(), path.as_uri())

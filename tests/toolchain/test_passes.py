@@ -133,6 +133,7 @@ def test_blocks_and_groups_of_results_keep_their_names():
 func.func @f(%n: i32, %c: i1) -> i32 {
   %both:2 = arith.mulsi_extended %n, %n : i32
   %lo, %hi = arith.mulsi_extended %n, %n : i32
+  "a.use"(%both#1) : (i32) -> ()
   cf.cond_br %c, ^yes, ^done(%lo : i32)
 ^yes: // rare
   cf.br ^done(%hi : i32)
@@ -177,7 +178,8 @@ func.func @f() {
 def test_generic_form_stays_generic():
     text = '"func.func"() <{function_type = () -> (), sym_name = "f"}> ({\n'
     text += '  "acc.serial"() <{operandSegmentSizes = array<i32: 0, 0, 0, 0, 0, 0, 0, 0>}> ({\n'
-    text += '    "acc.yield"() : () -> ()\n  }) : () -> ()\n  "func.return"() : () -> ()\n}) : () -> ()\n'
+    text += '    "acc.yield"() : () -> ()\n  }) : () -> ()\n'
+    text += '  "func.return"() : () -> ()\n}) : () -> ()\n'
     assert '\n  "acc.parallel"(%0, %0, %0)' in kept(text, "--acc-legalize-serial")
 
 
@@ -199,6 +201,11 @@ def test_a_section_that_is_expected_to_fail_is_left_and_any_other_failure_refuse
     assert ["line 2" in note for note in result.notes] == [True]
     with pytest.raises(PassError, match="mlir-opt: line 3: error: use of undeclared"):
         run("acc.init\n" + SEPARATOR + "acc.init if(%ready)\n", "--cse")
+
+
+def test_a_section_that_expects_an_error_in_vain_is_not_left():
+    expectation = "// expected-error {{from another pass}}\n"
+    assert kept(SOURCE + expectation, "--cse") == AFTER_CSE + expectation
 
 
 def test_opt_runs_any_pass_or_pipeline(tmp_path):
@@ -236,10 +243,10 @@ def test_only_passes_are_passed_on(tmp_path, flag, words):
 
 
 def test_a_result_that_fails_its_check_is_plain_and_replaces_no_file(tmp_path):
-    # It swaps two ops only where they are numbered, so that mapping back gives other IR.
+    # Its output has another line if the input has our locations.
     body = """
 text = subprocess.run([REAL, *sys.argv[1:]], stdout=subprocess.PIPE, text=True).stdout
-print(text.replace('"acc-lsp"', '"acc-lsp":0:0 "x"').replace("\\n", "\\n\\n", "acc-lsp" in text), end="")
+print("\\n" * ("acc-lsp" in text) + text, end="")
 """
     program = with_pass(tmp_path / "bin", body)
     write(tmp_path, {"a.mlir": SOURCE})

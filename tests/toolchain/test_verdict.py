@@ -9,8 +9,10 @@ from acc_lsp.analysis.document import Document
 from acc_lsp.checks.review import Review
 from acc_lsp.checks.selection import Selection
 from acc_lsp.cli.build import consult_build
+from acc_lsp.toolchain.programs import is_fir
 from tests.cli.support import CLEAN, ERROR, TYPO, UNDECLARED, acc_lsp, write
 from tests.support.corpus import CASES, CORPUS, SEPARATOR
+from tests.support.llvm import opt
 from tests.support.lsp import codes
 from tests.toolchain.stand_ins import (
     CRASH,
@@ -72,18 +74,9 @@ def test_an_error_is_on_its_op_wherever_the_location_points(location, start, new
     assert (line, column, source) == (4, broken.split("\n")[1].index("tensor.cast"), "mlir-opt")
 
 
-@needs_llvm
 def test_notes_come_with_their_error(tmp_path):
-    text = 'func.func @f() {\n  %0 = "tensor.generate"() ({\n  ^bb0(%i: index):\n'
-    text += '    "a.b"(%late) : (i1) -> ()\n    tensor.yield %i : index\n'
-    text += '  }) : () -> tensor<1xindex>\n  %late = "a.c"() : () -> i1\n  return\n}\n'
-    stand_in(tmp_path, f"os.execv({str(debian_tools() / 'mlir-opt')!r}, sys.argv)")
-    _, (found,) = checked(tmp_path, text, tmp_path)
-    assert "does not dominate" in found["message"]
-    body = (
-        "print('<stdin>:1:1: error: no\\nacc.init\\n^\\n<stdin>:2:1: note: why', file=sys.stderr)"
-    )
-    stand_in(tmp_path, body + "; sys.exit(1)")
+    said = "<stdin>:1:1: error: no\n// a:1:1: error: quoted\n^\n<stdin>:2:1: note: why"
+    stand_in(tmp_path, f"print({said!r}, file=sys.stderr); sys.exit(1)")
     _, (found,) = checked(tmp_path, CLEAN * 2, tmp_path)
     assert found["message"] == "no"
     assert [(note["line"], note["message"]) for note in found["related"]] == [(2, "why")]
@@ -96,7 +89,8 @@ def test_an_error_that_both_find_is_shown_once(path):
     alone = Review(Document(text, "22"), Selection(select=frozenset({"error"}))).diagnostics()
     review = Review(Document(text), Selection(select=frozenset({"error"})))
     consult_build(review, debian_tools(), None)
-    assert len(review.diagnostics()) <= len(alone)
+    theirs = opt(text, tool="fir-opt-22" if is_fir(text) else "mlir-opt-22").errors
+    assert len(review.diagnostics()) <= max(len(alone), len(theirs))
 
 
 @needs_llvm

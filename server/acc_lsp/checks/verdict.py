@@ -117,19 +117,24 @@ class Verdict:
         """Of an error that both find, ours stays if it has their words, or else its fixes do."""
         errors = [found for found in ours if found.rule.severity is Severity.ERROR]
         lines = [found.range.start.line for found in errors]
-        added: list[Diagnostic] = []
-        replaced: set[int] = set()
+        confirmed: set[int] = set()
+        others: list[tuple[Diagnostic, list[Diagnostic]]] = []
         for theirs in map(self._with_op, self._theirs):
             near = [
                 found
                 for first, last in self._lines_at_fault(theirs)
                 for found in errors[bisect_left(lines, first) : bisect_right(lines, last)]
             ]
-            if any(theirs.message in found.message for found in near):
-                continue
-            if near and theirs.rule is BUILD_ERROR:
-                replaced.add(id(near[0]))
-                theirs = theirs._replace(fixes=near[0].fixes)
+            if same := [id(found) for found in near if theirs.message in found.message]:
+                confirmed.update(same)
+            else:
+                others.append((theirs, near if theirs.rule is BUILD_ERROR else []))
+        added: list[Diagnostic] = []
+        replaced: set[int] = set()
+        for theirs, near in others:
+            if twin := next((found for found in near if id(found) not in confirmed), None):
+                replaced.add(id(twin))
+                theirs = theirs._replace(fixes=twin.fixes)
             added.append(theirs)
         kept = [found for found in ours if id(found) not in replaced]
         return sorted(kept + added, key=lambda found: found.range.start)

@@ -22,20 +22,22 @@ def plain_text(lines: Sequence[str]) -> str:
     return text if text.endswith("\n") else f"{text}\n"
 
 
-def _without_markers(text: str) -> str:
-    def harmless(found: re.Match[str]) -> str:
-        return found[0].replace(_NEAR_MARKER, "// ===") if found[1] else found[0]
+def _with_inert_comments(text: str) -> str:
+    """LLVM 22 complains of an unmet `expected-error` even when it is not asked to verify."""
 
-    return COMMENT.sub(harmless, text) if _NEAR_MARKER in text else text
+    def inert(found: re.Match[str]) -> str:
+        if not found[1]:
+            return found[0]
+        return found[0].replace(_NEAR_MARKER, "// ===").replace("expected-", "expected_")
+
+    return COMMENT.sub(inert, text) if _NEAR_MARKER in text or "expected-" in text else text
 
 
 class Batch:
     def __init__(self, texts: Sequence[str]) -> None:
         """Each text ends with a line break."""
         self.flags = ["--split-input-file"] * (len(texts) > 1)
-        if self.flags:
-            texts = [*map(_without_markers, texts)]
-        self.text = f"{DEFAULT_MARKER}\n".join(texts)
+        self.text = f"{DEFAULT_MARKER}\n".join(map(_with_inert_comments, texts))
         self._starts = [0, *accumulate(text.count("\n") + 1 for text in texts)][:-1]
 
     def place(self, line: int) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 from acc_lsp.dialect import releases
 from acc_lsp.lit.script import Script
 from acc_lsp.toolchain.errors import ToolError
-from acc_lsp.toolchain.messages import gist
+from acc_lsp.toolchain.messages import gist, gist_of_crash
 from acc_lsp.toolchain.programs import Program, find_opt, is_fir, plain_name
 from acc_lsp.toolchain.runner import Cancellation, Ending, Finished, run
 
@@ -46,7 +46,8 @@ class Driver(NamedTuple):
 
     def error(self, finished: Finished, flags: Sequence[str]) -> ToolError:
         problem = finished.problem or f"failed with status {finished.status}"
-        if finished.ending in (Ending.EXITED, Ending.CRASHED) and (said := gist(finished.stderr)):
+        explain = {Ending.EXITED: gist, Ending.CRASHED: gist_of_crash}.get(finished.ending)
+        if explain and (said := explain(finished.stderr)):
             problem = f"{problem}: {said}"
         return finished.error([str(self.program.path), *self.flags, *flags, self.file], problem)
 
@@ -59,6 +60,11 @@ class Driver(NamedTuple):
             found = _VERSION.search(finished.stdout.decode(errors="replace"))
             _versions[self.program] = found[1] if found else None
         return _versions[self.program]
+
+    @property
+    def has_told_version(self) -> bool:
+        """Then `version` and `release` run nothing."""
+        return self.program in _versions
 
     def release(self) -> str:
         """The nearest that we know, or `auto` if the program does not tell its version."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Final
 
+from acc_lsp.toolchain.batch import Batch
 from acc_lsp.toolchain.driver import Driver
 from acc_lsp.toolchain.runner import Ending
 from acc_lsp.toolchain.verifier import WITHOUT_OPS_IN_NOTES
@@ -22,8 +23,9 @@ def dump_of(driver: Driver, texts: Sequence[str], flags: Sequence[str]) -> tuple
     """
     dumps: list[str] = []
     for text in texts:
+        may_fail, text = "expected-error" in text, Batch([text]).text
         before = driver.run((), text, [WITHOUT_OPS_IN_NOTES])
-        if before.status and "expected-error" in text:
+        if before.status and may_fail:
             continue
         if before.status:
             raise driver.error(before, ())

@@ -8,7 +8,8 @@ _HEAD: Final = re.compile(
     r":([0-9]{1,9})(?::([0-9]{1,9}))?: )?(error|warning|remark|note): "
 )
 _CARET: Final = re.compile(r"[ \t~]*\^[ ~]*")
-_CRASH_ADVICE: Final = ("PLEASE submit a bug report", "Stack dump")
+_FATAL: Final = re.compile(r"(?:Assertion |LLVM ERROR: |UNREACHABLE executed)[^\r\n]*")
+_MAX_TAIL: Final = 1 << 20
 _MAX_TEXT: Final = 2000
 _MAX_GIST: Final = 400
 
@@ -27,18 +28,27 @@ def _shortened(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[:length]}..."
 
 
-def read_messages(stderr: bytes) -> list[Message]:
+def _heads(stderr: bytes) -> list[tuple[re.Match[str], list[str]]]:
+    """Each with the lines of its text, which ends where it quotes the input."""
     heads: list[tuple[re.Match[str], list[str]]] = []
+    text: list[str] = []
+    expects_quotation = False
     lines = stderr.decode(errors="replace").replace("\r\n", "\n").split("\n")
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
-        if _CARET.fullmatch(line) or _CARET.fullmatch(following):
-            continue  # a quotation of the input, which may look like a message
-        if head := _HEAD.match(line):
-            heads.append((head, [line[head.end() :]]))
-        elif heads:
-            heads[-1][1].append(line)
+        # A quotation may look like a message. Only one in ASCII is followed by a caret.
+        if _CARET.fullmatch(following) or (expects_quotation and not line.isascii()):
+            text, expects_quotation = [], False
+        elif head := _HEAD.match(line):
+            text, expects_quotation = [line[head.end() :]], bool(head[2])
+            heads.append((head, text))
+        else:
+            text.append(line)
+    return heads
+
+
+def read_messages(stderr: bytes) -> list[Message]:
     messages: list[Message] = []
-    for head, text in heads:
+    for head, text in _heads(stderr):
         offset, stdin, line, column, kind = head.groups()
         number = int(offset or 1) + int(line) - 2 if (offset or stdin) and int(line) else None
         said = _shortened("\n".join(text).strip(), _MAX_TEXT)
@@ -48,13 +58,17 @@ def read_messages(stderr: bytes) -> list[Message]:
 
 
 def gist(stderr: bytes) -> str:
-    """One line that says why a run failed: a failed assertion, or else the first complaint."""
-    text = stderr[-(1 << 20) :].decode(errors="replace")
-    before_crash = text
-    for advice in _CRASH_ADVICE:
-        before_crash = before_crash.partition(advice)[0]
-    lines = [line.strip() for line in before_crash.splitlines() if line.strip()]
-    if before_crash != text:
-        lines = [line for line in lines[-1:] if not _CARET.fullmatch(line)]
+    """One line that says why a run failed: its first error, or else its first words."""
+    lines = [line for line in _tail(stderr).splitlines() if line.strip()]
     line = next((line for line in lines if "error: " in line), lines[0] if lines else "")
-    return _shortened(line.rpartition("error: ")[2].rstrip("."), _MAX_GIST)
+    return _shortened(line.rpartition("error: ")[2].strip().rstrip("."), _MAX_GIST)
+
+
+def gist_of_crash(stderr: bytes) -> str:
+    """The assertion that failed, if the program names one."""
+    found = _FATAL.search(_tail(stderr))
+    return _shortened(found[0].rstrip(". "), _MAX_GIST) if found else ""
+
+
+def _tail(stderr: bytes) -> str:
+    return stderr[-_MAX_TAIL:].decode(errors="replace")

@@ -74,6 +74,12 @@ def _equal_runs(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tu
     yield len(old), len(new), 0
 
 
+def _kind(mask: str) -> str:
+    """What an op keeps when it is changed. A constant with another value is another op."""
+    is_constant = mask.startswith("%") and "%" not in mask.partition("=")[2] and mask[-1] != "{"
+    return mask if is_constant else op_name(mask)
+
+
 def matched_lines(old: Reading, new: Reading) -> dict[int, int]:
     """From old line to new: first those that are the same or have moved, then those changed."""
     matches: dict[int, int] = {}
@@ -108,7 +114,7 @@ def matched_lines(old: Reading, new: Reading) -> dict[int, int]:
     match_moved(old.meanings, new.meanings)
     gaps = [inner for gap in gaps for inner in align(*gap, (old.masks, new.masks))]
     match_moved(old.masks, new.masks)
-    names = [*map(op_name, old.masks)], [*map(op_name, new.masks)]
+    names = [*map(_kind, old.masks)], [*map(_kind, new.masks)]
     for gap in gaps:
         align(*gap, names)
     return matches

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Final
 
@@ -11,7 +12,7 @@ from acc_lsp.dialect.releases import AUTO
 from acc_lsp.lsp import diagnostics, features
 from acc_lsp.lsp.building import driver_of
 from acc_lsp.lsp.documents import OpenDocument
-from acc_lsp.lsp.loop import Pausing
+from acc_lsp.lsp.loop import Pausing, Priority
 from acc_lsp.lsp.server import Server
 from acc_lsp.lsp.waiting import in_thread
 from acc_lsp.lsp.window import show_message
@@ -64,7 +65,13 @@ class _Verdicts:
             self._withdraw(opened)
             return
         asked = self._asked[opened.uri] = _Asked(opened.settings.tools)
-        self._server.loop.start((_Verdicts, opened.uri), self._verify(opened, asked))
+        # Once the release is known, the first reading of the text need not be done again.
+        with suppress(ToolError), driver_of(opened) as driver:
+            if driver.has_told_version:
+                self._use_release(opened, driver.release())
+        self._server.loop.start(
+            (_Verdicts, opened.uri), self._verify(opened, asked), Priority.ANSWER
+        )
         if not self._is_watching:
             self._watch_later()
 
@@ -115,7 +122,6 @@ class _Verdicts:
 
     def _use_release(self, opened: OpenDocument, release: str) -> None:
         if release != opened.build_release:
-            self._server.abandon_jobs(opened.uri)
             opened.build_release = release
             opened.configure(opened.settings)
             diagnostics.refresh(self._server, opened)
