@@ -8,7 +8,8 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.uris import from_fs_path
 
-from acc_lsp.ide.locations import SourceLine, source_links
+from acc_lsp.analysis.sources import SourceLine
+from acc_lsp.ide.locations import source_links
 from acc_lsp.lsp.documents import Json, OpenDocument, path_of
 from acc_lsp.lsp.jobs import Job, encode, joined_in_steps
 from acc_lsp.lsp.movable import Movable, by_lines
