@@ -19,7 +19,8 @@ URI = "file:///project/a.mlir"
 TIMEOUT_SECONDS = 60
 LITERAL_ACTIONS = types.ClientCodeActionLiteralOptions(types.ClientCodeActionKindOptions([]))
 TAKES_ACTIONS = types.TextDocumentClientCapabilities(
-    code_action=types.CodeActionClientCapabilities(code_action_literal_support=LITERAL_ACTIONS)
+    code_action=types.CodeActionClientCapabilities(code_action_literal_support=LITERAL_ACTIONS),
+    publish_diagnostics=types.PublishDiagnosticsClientCapabilities(related_information=True),
 )
 
 

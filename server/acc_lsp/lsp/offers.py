@@ -71,6 +71,7 @@ def methods(client: types.TextDocumentClientCapabilities) -> dict[str, object]:
         ),
         types.TEXT_DOCUMENT_ON_TYPE_FORMATTING: types.DocumentOnTypeFormattingOptions("}"),
         types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: legend,
+        types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL_DELTA: legend,
         types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE: legend,
         types.TEXT_DOCUMENT_SIGNATURE_HELP: types.SignatureHelpOptions(["(", ","], [" "]),
     }

@@ -110,8 +110,11 @@ class Server(LanguageServer):
             found = getattr(found, name, None)
         return found
 
-    def feature(self, method: str, options: object = None) -> Callable[[Function], Function]:  # noqa: ARG002
-        """Registers the handler of a request, or one more listener to a notification."""
+    def feature(self, method: str) -> Callable[[Function], Function]:  # type: ignore[override]
+        """Registers the handler of a request, or one more listener to a notification.
+
+        Its options are in `offers`.
+        """
 
         def register(handler: Function) -> Function:
             self.handlers[method].append(handler)
@@ -168,9 +171,7 @@ class Server(LanguageServer):
             raise JsonRpcInvalidParams(f"there is no command {params.command!r}")
         return _as_answer(handler(*params.arguments or ()), None, survives_edits=True)
 
-    def answers(
-        self, method: str, options: object = None
-    ) -> Callable[[Handler[Params, object]], Handler[Params, object]]:
+    def answers(self, method: str) -> Callable[[Handler[Params, object]], Handler[Params, object]]:
         """Registers a request about a document, to be answered in plain JSON.
 
         If the handler is a generator it runs in steps, and an edit to the document abandons it.
@@ -183,13 +184,13 @@ class Server(LanguageServer):
                     return None
                 return _as_answer(handler(opened, params), opened.uri, survives_edits=False)
 
-            self.feature(method, options)(handle)
+            self.feature(method)(handle)
             return handler
 
         return register
 
     def lists(
-        self, method: str, options: object = None, before: str = "", after: str = ""
+        self, method: str, *, before: str = "", after: str = ""
     ) -> Callable[[Handler[Params, Iterable[object]]], Handler[Params, Iterable[object]]]:
         """Registers a request that editors send on their own. See `jobs.list_in_steps`."""
 
@@ -201,7 +202,7 @@ class Server(LanguageServer):
                     list_in_steps(lambda: handler(opened, params), before, after), opened.uri
                 )
 
-            self.answers(method, options)(postpone)
+            self.answers(method)(postpone)
             return handler
 
         return register
