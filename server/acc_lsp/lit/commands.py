@@ -111,4 +111,11 @@ class Command(NamedTuple):
                 yield Option(word.part(dashes), value)
 
 
+def command_of(arguments: list[str]) -> Command:
+    """One that is not written in the test."""
+    nowhere = Position(0, 0)
+    words = tuple([Word(text, (nowhere,) * len(text)) for text in arguments])
+    return Command(words, False, None, nowhere)
+
+
 Pipeline = tuple[Command, ...]

@@ -1,8 +1,11 @@
 """`expected-error` comments and their kin, and the lines at which they aim."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Final, NamedTuple
+
+from acc_lsp.lit.marks import columns
+from acc_lsp.text.positions import Position, TextEdit, insertion
 
 _EXPECTED: Final = re.compile(
     r"expected-(error|note|remark|warning)(-re)? *+"
@@ -66,3 +69,25 @@ def error_lines(lines: Sequence[str], first: int, stop: int) -> set[int]:
     }
     aimed = aim([*marks], [*marks.values()])
     return {one.target for one in aimed if one.mark.kind == "error" and one.target is not None}
+
+
+def with_offset(line: int, mark: Expectation, offset: int) -> TextEdit:
+    if mark.place:
+        extent = columns(line, mark.place_start, mark.place_start + len(mark.place))
+        return TextEdit(extent, f"{offset:+}")
+    keyword = f"expected-{mark.kind}{'-re' * mark.is_pattern}"
+    return insertion(Position(line, mark.start + len(keyword)), f"@{offset:+}")
+
+
+def kept_on_target(
+    marks: Iterable[tuple[int, Expectation]], moved: Callable[[int], int]
+) -> list[TextEdit]:
+    """Corrects the offsets for an edit after which each line has the number that `moved` gives."""
+    offsets = (
+        (line, mark, int(mark.place)) for line, mark in marks if mark.place[:1] in ("+", "-")
+    )
+    return [
+        with_offset(line, mark, new)
+        for line, mark, old in offsets
+        if (new := moved(line + old) - moved(line)) != old
+    ]

@@ -35,12 +35,11 @@ def filecheck_runs(script: Script) -> list[FileCheckRun]:
     for command in script.commands:
         path = next(iter(command.files), "") if command.is_filecheck else ""
         if is_the_test(path) or (path and script.has_parts and not path.startswith(("%S", "%p"))):
-            named = _listed(command.values("check-prefix", "check-prefixes"))
             comments = _listed(command.values("comment-prefixes"))
             run = FileCheckRun(
                 command,
-                named,
-                tuple([word.text for word in named]) or (DEFAULT_PREFIX,),
+                _named_by(command),
+                prefixes_read_by(command),
                 tuple([word.text for word in comments]) or _DEFAULT_COMMENTS,
                 {name.text: name for name in map(_defined_name, command.values("D")) if name.text},
                 None if is_the_test(path) else path,
@@ -64,10 +63,18 @@ def is_fully_known(script: Script) -> bool:
         if command.words[0].text.startswith("%") or command.program in ("bash", "sh", "python"):
             return False
         if command.is_filecheck:
-            named = command.values("check-prefix", "check-prefixes")
+            named = _named_by(command)
             if len(command.files) != 1 + bool(command.input) or any("%" in w.text for w in named):
                 return False
     return not script.run_lines[-1].text.rstrip().endswith("|") if script else True
+
+
+def prefixes_read_by(command: Command) -> tuple[str, ...]:
+    return tuple([word.text for word in _named_by(command)]) or (DEFAULT_PREFIX,)
+
+
+def _named_by(command: Command) -> tuple[Word, ...]:
+    return _listed(command.values("check-prefix", "check-prefixes"))
 
 
 def _listed(values: list[Word]) -> tuple[Word, ...]:

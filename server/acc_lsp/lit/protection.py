@@ -20,7 +20,7 @@ def without_directives(text: str) -> str:
     lines = split_lines(text)
     script = script_of(lines)
     numbers = {number for number, _ in directives_of(lines, script)}
-    numbers.update(place.line for line in script.run_lines for place in line.places)
+    numbers.update(script.run_line_numbers)
     for number in numbers:
         line = lines[number]
         code = code_of(line).rstrip()

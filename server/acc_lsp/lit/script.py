@@ -11,6 +11,8 @@ from acc_lsp.text.positions import LineChange, Position
 
 DEFAULT_MARKER: Final = "// -----"
 KEYWORD: Final = re.compile(r"RUN:|(?:RE)?DEFINE:|END\.(?=\s*$)")
+LIT_KEYWORD: Final = re.compile(r"(?:RUN|DEFINE|XFAIL|REQUIRES|UNSUPPORTED|ALLOW_RETRIES):")
+"""lit takes these anywhere in a line, even at the end of a word."""
 PART_HEADER: Final = re.compile(r"(?://|.)--- +(\S.*?)\s*$")
 """Matches the line at which `split-file` begins a part, and gives the part's name."""
 
@@ -27,6 +29,7 @@ class Script:
     def __init__(self, keyword_lines: tuple[tuple[int, str], ...] = ()) -> None:
         self.run_lines: list[Word] = list(_run_lines(keyword_lines))
         """Each with its continuations and the file's own substitutions."""
+        self.run_line_numbers = [number for number, line in keyword_lines if "RUN:" in line]
 
     def __bool__(self) -> bool:
         return bool(self.run_lines)

@@ -1,7 +1,6 @@
 """Edits that add, move and remove comment lines, and keep the other expectations on target."""
 
 from bisect import bisect_right
-from collections.abc import Callable
 from itertools import groupby
 from operator import itemgetter
 
@@ -9,39 +8,20 @@ from acc_lsp.checks.diagnostics import Diagnostic, Note
 from acc_lsp.checks.lit.reach import llvm_text
 from acc_lsp.checks.rule import Fix
 from acc_lsp.lit.directives import Directive
-from acc_lsp.lit.expectations import Expectation
+from acc_lsp.lit.expectations import Expectation, kept_on_target, with_offset
 from acc_lsp.lit.marks import Marks, columns
 from acc_lsp.rewrite.layout import begins_line, remove
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import Position, Range, TextEdit, insertion
 
 
-def _with_offset(line: int, mark: Expectation, offset: int) -> TextEdit:
-    if mark.place:
-        extent = columns(line, mark.place_start, mark.place_start + len(mark.place))
-        return TextEdit(extent, f"{offset:+}")
-    keyword = f"expected-{mark.kind}{'-re' * mark.is_pattern}"
-    return insertion(Position(line, mark.start + len(keyword)), f"@{offset:+}")
-
-
-def _kept_on_target(marks: Marks[Expectation], moved: Callable[[int], int]) -> list[TextEdit]:
-    offsets = (
-        (line, mark, int(mark.place)) for line, mark in marks if mark.place[:1] in ("+", "-")
-    )
-    return [
-        _with_offset(line, mark, new)
-        for line, mark, old in offsets
-        if (new := moved(line + old) - moved(line)) != old
-    ]
-
-
 def _after_inserting(marks: Marks[Expectation], above: list[int]) -> list[TextEdit]:
     """`above` has a line's number once for each line that is inserted above it."""
-    return _kept_on_target(marks, lambda line: line + bisect_right(above, line))
+    return kept_on_target(marks, lambda line: line + bisect_right(above, line))
 
 
 def _after_removing(marks: Marks[Expectation], removed: int) -> list[TextEdit]:
-    edits = _kept_on_target(marks, lambda line: line - (line > removed))
+    edits = kept_on_target(marks, lambda line: line - (line > removed))
     return [edit for edit in edits if edit.range.start.line != removed]
 
 
@@ -132,7 +112,7 @@ def reword(line: int, mark: Expectation, error: Diagnostic) -> Fix:
 
 def retarget(line: int, mark: Expectation, target: int) -> Fix:
     title = f"Expect it on line {target + 1}"
-    return Fix(title, lambda _: [_with_offset(line, mark, target - line)])
+    return Fix(title, lambda _: [with_offset(line, mark, target - line)])
 
 
 def removal(marks: Marks[Expectation], line: int, mark: Expectation) -> Fix:

@@ -8,6 +8,7 @@ from acc_lsp.checks.comments import Comments
 from acc_lsp.checks.diagnostics import Diagnostic
 from acc_lsp.checks.lit import edits, rules  # noqa: F401 - registers the rules
 from acc_lsp.checks.lit.expectations import STALE, Matcher
+from acc_lsp.checks.lit.failures import Failures
 from acc_lsp.checks.lit.reach import llvm_line
 from acc_lsp.checks.rule import Fix, Severity
 from acc_lsp.checks.selection import Selection
@@ -22,6 +23,8 @@ class LitReview:
         self._comments = comments
         self._verify = verify
         self._matcher = Matcher(document, comments, verify=verify)
+        self.failures = Failures()
+        comments.followers.append(self.failures.edit)
 
     @cached_property
     def _lint(self) -> "Lint":
@@ -37,7 +40,7 @@ class LitReview:
         """For a test, with its lint and without what is a fault only in a program. In order."""
         if self._document.script:
             kept = [one for one in unexpected if self._matters_in_a_test(one, selection)]
-            unexpected = kept + self._lint.diagnostics(unexpected)
+            unexpected = kept + self._lint.diagnostics(unexpected) + self.failures.diagnostics
         elif not self._comments.expectations:
             return unexpected
         return sorted(unexpected, key=lambda one: one.range.start)

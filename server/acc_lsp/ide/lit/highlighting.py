@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from acc_lsp.analysis.document import Document
-from acc_lsp.ide.highlighting import ALL_TOKENS_LINES, Style, Token
+from acc_lsp.ide.highlighting import Style, Token
 from acc_lsp.lit.directives import directives_of
 
 
@@ -11,7 +11,7 @@ def with_directives(
     of_the_ir: Iterable[Token | None], document: Document, first: int, last: int
 ) -> Iterator[Token | None]:
     """Merges them into the IR's tokens on lines `first` to `last`."""
-    waiting = _tokens(document, first, last)[::-1] if last - first <= ALL_TOKENS_LINES else []
+    waiting = _tokens(document, first, last)[::-1]
     for token in of_the_ir:
         while token and waiting and waiting[-1] < token:
             yield waiting.pop()

@@ -12,7 +12,7 @@ from acc_lsp.lit.directives import Directive, Placed, directives_of, read_direct
 from acc_lsp.lit.filecheck import FileCheckRun, filecheck_runs, prefixes_of
 from acc_lsp.lit.marks import columns
 from acc_lsp.lit.patterns import NAME, Capture
-from acc_lsp.lit.script import script_of
+from acc_lsp.lit.script import LIT_KEYWORD, script_of
 from acc_lsp.text.buffer import Buffer, apply_edits
 from acc_lsp.text.positions import Position, Range, TextEdit
 
@@ -122,6 +122,8 @@ def rename(document: Document, named: Named, typed: str) -> list[TextEdit]:
         _check_prefix(document, named, name)
     elif not NAME.fullmatch(name):
         raise RenameError("a capture's name must be letters, digits and `_`, with no digit first")
+    elif name in prefixes_of(document.script).checks or LIT_KEYWORD.search(f"{name}:"):
+        raise RenameError(f"`{name}:` would be read as a directive or by lit")
     elif _structure(document.buffer) != _structure(Buffer(apply_edits(document.buffer, edits))):
         raise RenameError(f"as {name}, this capture would change what another use gets")
     return edits

@@ -1,0 +1,187 @@
+"""Pairs a test's functions with what they became in the output, and with their directives."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from functools import partial
+from typing import Final
+
+from acc_lsp.analysis.document import Document
+from acc_lsp.dialect import traits as t
+from acc_lsp.lit.directives import Placed, directives_of
+from acc_lsp.syntax.paragraphs import is_blank
+from acc_lsp.syntax.tree import Op, Region
+from acc_lsp.toolchain.lit.output import Block, blocks_of
+
+_HEAD: Final = re.compile(r'(?:\.|^|\s)func\b[^@(]*@|sym_name = "')
+_NAME: Final = re.compile(r'(?:@"?|sym_name = "|^(?=[\w$]+\(?$))([\w$.]+)')
+
+
+@dataclass(eq=False)
+class Unit:
+    """What gets its checks as one: a function or recipe, with the items that come before it.
+
+    The last of a section has the items after it too. A section without functions is one unit.
+    """
+
+    section: int
+    lines: range
+    op: Op | None = None
+    blocks: dict[int, list[Block]] = field(default_factory=lambda: defaultdict(list))
+    """By the number of the FileCheck run."""
+    directives: list[Placed] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        return f"@{self.op.symbol}" if self.op else f"the section on line {self.lines.start + 1}"
+
+    def source_of(self, block: Block) -> Op | None:
+        """Its op, if a block is that or a copy of it, such as `@f_0`."""
+        op = self.op
+        return op if op and op.symbol and (block.symbol or "").startswith(op.symbol) else None
+
+
+def definitions(region: Region) -> Iterator[Op]:
+    """The functions and recipes of a section, in any of its modules."""
+    for op in region.ops:
+        if op.parsed.traits & t.SYMBOL_TABLE:
+            for inner in op.regions:
+                yield from definitions(inner)
+        elif op.parsed.symbol and (op.regions or op.parsed.traits & t.FUNCTION):
+            yield op
+
+
+def units_of(document: Document, outputs: list[str], directives: list[Placed]) -> list[Unit]:
+    """In the order of the text. `outputs` are those of the runs that read the directives."""
+    units: list[Unit] = []
+    for number, section in enumerate(document.sections):
+        ops = [*definitions(section.root)]
+        units += [Unit(number, range(op.line, op.extent.end.line + 1), op) for op in ops]
+        if not ops and section.root.ops:
+            units.append(Unit(number, range(section.root.ops[0].line, section.stop)))
+    if units:
+        for run, output in enumerate(outputs):
+            _share_out(run, output, units, len(document.sections))
+        units += _assign(directives, units, document)
+    return sorted(units, key=lambda unit: unit.lines.start)
+
+
+def unit_at(document: Document, line: int) -> tuple[int, Unit] | None:
+    """The one whose IR or directives hold a line, and its number among those that have IR."""
+    units = units_of(document, [], directives_of(document.buffer.lines, document.script))
+    for number, unit in enumerate(unit for unit in units if unit.lines):
+        if line in unit.lines or any(line == at for at, _ in unit.directives):
+            return number, unit
+    return None
+
+
+def _share_out(run: int, output: str, units: list[Unit], sections: int) -> None:
+    """FileCheck reads in order, so a function that moved goes with its new neighbour."""
+    blocks, count = blocks_of(output)
+    is_split_alike = count == sections
+
+    def key(section: int, symbol: str | None, other: object) -> object:
+        return (section * is_split_alike, symbol) if symbol else other
+
+    ours = [key(unit.section, unit.op and unit.op.symbol, unit) for unit in units]
+    theirs = [key(block.section, block.symbol, number) for number, block in enumerate(blocks)]
+    owners = {
+        match.b + step: units[match.a + step]
+        for match in SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
+        for step in range(match.size)
+    }
+    paired = sorted(owners)
+    first_of = {unit.section: unit for unit in reversed(units)} if is_split_alike else {}
+    owner = units[0]
+    for number, block in enumerate(blocks):
+        at = bisect_left(paired, number)
+        around = (*paired[at : at + 1], *paired[max(at - 1, 0) : at])
+        alike = [owners[near] for near in around if blocks[near].section == block.section]
+        owner = alike[0] if alike else first_of.get(block.section, owner)
+        owner.blocks[run].append(block)
+
+
+def _assign(directives: list[Placed], units: list[Unit], document: Document) -> list[Unit]:
+    """Gives each directive to a unit. Returns new units for labels whose function is gone."""
+    named: dict[tuple[int, str], dict[Unit, None]] = defaultdict(dict)
+    for unit in units:
+        for block in (block for blocks in unit.blocks.values() for block in blocks):
+            if block.symbol:
+                named[unit.section, block.symbol][unit] = None
+    inputs: dict[tuple[int, str | None], list[Unit]] = defaultdict(list)
+    for unit in units:
+        inputs[unit.section, unit.op and unit.op.symbol].append(unit)
+    lines, starts = document.buffer.lines, [section.first for section in document.sections]
+    ends = [unit.lines.stop - 1 for unit in units]
+    owners: list[tuple[Unit, list[Placed]]] = []
+    labelled: set[Unit] = set()
+    strays: set[int] = set()
+    for group in _groups(directives, lines, starts):
+        head = next(filter(_is_head, group), None)
+        line, section = group[0][0], bisect_right(starts, group[0][0]) - 1
+        name = head and _NAME.search(head[1].text)
+        owner = _unit_near(line, section, units, ends)
+        if name and (candidates := named[section, name[1]] or inputs[section, name[1]]):
+            owner = min(candidates, key=partial(_distance, line))
+            labelled.add(owner)
+        elif head:
+            strays.add(line)
+        elif owners and _goes_on(owners[-1][0], group, lines):
+            owner = owners[-1][0]
+        owners.append((owner, group))
+    gone: list[Unit] = []
+    for owner, group in owners:
+        line = group[0][0]
+        if line in strays and owner in labelled:
+            gone.append(Unit(owner.section, range(line, line), directives=group))
+        else:
+            owner.directives += group
+    return gone
+
+
+def _is_head(placed: Placed) -> bool:
+    directive = placed[1]
+    return directive.kind == "LABEL" or (not directive.kind and bool(_HEAD.search(directive.text)))
+
+
+def _distance(line: int, unit: Unit) -> int:
+    return max(unit.lines.start - line, line - unit.lines.stop, 0)
+
+
+def _unit_near(line: int, section: int, units: list[Unit], ends: list[int]) -> Unit:
+    """The one around or below a line, or else the last of its section."""
+    at = bisect_left(ends, line)
+    return units[at] if at < len(units) and units[at].section == section else units[max(at - 1, 0)]
+
+
+def _has_code(lines: list[str]) -> bool:
+    return not all(map(is_blank, lines))
+
+
+def _goes_on(unit: Unit, group: list[Placed], lines: list[str]) -> bool:
+    """Whether directives stand below a unit, and not on top of what follows it."""
+    first, last = group[0][0], group[-1][0]
+    return unit.lines.stop <= first and not (
+        _has_code(lines[unit.lines.stop : first]) or _has_code(lines[last : last + 2])
+    )
+
+
+def _groups(
+    directives: list[Placed], lines: list[str], starts: list[int]
+) -> Iterator[list[Placed]]:
+    """Those with no IR between them, and at most one label."""
+    group: list[Placed] = []
+    has_head = False
+    for placed in directives:
+        line, above = placed[0], group[-1][0] if group else placed[0]
+        is_apart = bisect_right(starts, above) != bisect_right(starts, line)
+        if is_apart or _has_code(lines[above + 1 : line + 1]) or (has_head and _is_head(placed)):
+            yield group
+            group, has_head = [], False
+        group.append(placed)
+        has_head |= _is_head(placed)
+    if group:
+        yield group

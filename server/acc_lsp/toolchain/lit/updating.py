@@ -1,0 +1,251 @@
+"""Writes a test's `CHECK` lines from its real output. FileCheck judges every draft."""
+
+from collections.abc import Collection
+from functools import cache
+from typing import Final, NamedTuple
+
+from acc_lsp.analysis.document import Document
+from acc_lsp.lit.commands import command_of
+from acc_lsp.lit.directives import Placed, directives_of
+from acc_lsp.lit.filecheck import prefixes_of, prefixes_read_by
+from acc_lsp.text.buffer import split_lines
+from acc_lsp.toolchain.errors import ToolError
+from acc_lsp.toolchain.lit import placing
+from acc_lsp.toolchain.lit.failures import Failure, failures_of, placed_failures
+from acc_lsp.toolchain.lit.placing import Plan
+from acc_lsp.toolchain.lit.prefixes import Reader, families, with_prefixes
+from acc_lsp.toolchain.lit.running import NOTHING_TO_CHECK, Status, run_test
+from acc_lsp.toolchain.lit.session import Session
+from acc_lsp.toolchain.lit.units import Unit, unit_at, units_of
+from acc_lsp.toolchain.lit.writing import Check, checks_for
+from acc_lsp.toolchain.messages import gist
+
+_MAX_LISTED: Final = 5
+
+
+class Updated(NamedTuple):
+    text: str
+    written: list[str]
+    """What has new checks, such as `@f`."""
+    left: list[str]
+    """What has no checks, and for which none that pass could be written."""
+
+    @property
+    def summary(self) -> str:
+        done = f"wrote the checks of {_listed(self.written)}" if self.written else ""
+        left = f"found no checks that pass for {_listed(self.left)}" if self.left else ""
+        return "; ".join(filter(None, (done, left))) or "the checks pass as they are"
+
+
+def _listed(titles: list[str]) -> str:
+    more = len(titles) - _MAX_LISTED
+    return ", ".join(titles[:_MAX_LISTED]) + (f" and {more} more" if more > 0 else "")
+
+
+def update_test(session: Session, text: str, line: int | None = None) -> Updated:
+    """With a line, only for the function there. Blocks, and raises `ToolError`."""
+    readers = _readers(session, text)
+    only = None if line is None else _number_of_unit(text, line)
+    updated, is_whole = Updated(text, [], []), True
+    for family in families(readers):
+        update = _Update(session, updated.text, family, only)
+        text, written, left = update.result()
+        updated = Updated(text, updated.written + written, updated.left + left)
+        is_whole &= not update.set_aside
+    # The lines have moved, and with them perhaps what the programs print.
+    if only is None or (is_whole and updated.written):
+        everything = range(len(split_lines(updated.text)))
+        outcome = run_test(session, updated.text, None if only is None else everything)
+        if outcome.status is not Status.PASSED:
+            raise ToolError(f"the test would still fail: {outcome.failures[0].message}")
+    return Updated(updated.text, *([*dict.fromkeys(titles)] for titles in updated[1:]))
+
+
+def _readers(session: Session, text: str) -> list[Reader]:
+    transcript = session.run(text, skips_filecheck=True)
+    if transcript.skipped or transcript.is_expected_to_fail:
+        raise ToolError(transcript.skipped or "the test has an `XFAIL` line")
+    for step in transcript.steps:
+        if step.status:
+            line, message, *_ = failures_of(step, session.test, split_lines(text))[0]
+            raise ToolError(f"the test fails before FileCheck, on line {line + 1}: {message}")
+    readers = [
+        Reader(command.words, prefixes_read_by(command_of(command.words)), command.input)
+        for step in transcript.steps
+        for command in step.commands
+        if command.input is not None and str(session.test) in command.words
+    ]
+    if not readers:
+        raise ToolError("no `RUN` line pipes into `FileCheck %s`")
+    return readers
+
+
+def _number_of_unit(text: str, line: int) -> int:
+    found = unit_at(Document(text), line)
+    if found is None:
+        raise ToolError(f"line {line + 1} is in no function, and in none of their directives")
+    return found[0]
+
+
+class _Update:
+    """Of the directives that one family of FileCheck commands reads."""
+
+    def __init__(
+        self, session: Session, text: str, readers: list[Reader], only: int | None
+    ) -> None:
+        self._session = session
+        self._readers = readers
+        self._prefixes = {prefix for reader in readers for prefix in reader.prefixes}
+        document = Document(text)
+        self._buffer = document.buffer
+        self._reserved = {*self._prefixes, *prefixes_of(document.script).checks}
+        directives = directives_of(self._buffer.lines, document.script)
+        self._directives = [one for one in directives if one[1].prefix in self._prefixes]
+        self._units = units_of(document, [reader.output for reader in readers], self._directives)
+        self._only = None if only is None else [unit for unit in self._units if unit.lines][only]
+        self._plans: dict[Unit, Plan] = {}
+        self._used: dict[Unit, set[str]] = {}
+        self.set_aside: dict[Unit, Plan] = {}
+        """The units that fail and are not to be updated. Drafts leave out their directives."""
+        self._checks = cache(self._work_out_checks)
+
+    def result(self) -> Updated:
+        self._mend_what_fails()
+        left = self._add_what_is_missing()
+        if self._only is None:
+            self._use_every_prefix()
+        for unit in self._plans:
+            self._respect_not_lines(unit)
+        text = placing.drafted(self._buffer, self._units, self._plans).text
+        return Updated(text, [unit.title for unit in self._plans], [unit.title for unit in left])
+
+    def _failing(self) -> dict[Unit, Failure]:
+        draft = placing.drafted(self._buffer, self._units, self._plans | self.set_aside)
+        failing: dict[Unit, Failure] = {}
+        for reader in self._readers:
+            words = [*reader.words, "--allow-unused-prefixes", "--dump-input=never"]
+            done = self._session.filecheck(words, draft.text, reader.output)
+            found = placed_failures(done, self._session.test, split_lines(draft.text))
+            owned = {draft.owners[one.line]: one for one in found[::-1] if one.line in draft.owners}
+            # `--implicit-check-not` may fail until all is written, and the last run tells.
+            if done.status > 1 and not owned and NOTHING_TO_CHECK not in done.stderr:
+                raise ToolError(f"FileCheck refuses to run: {gist(done.stderr.encode())}")
+            failing |= owned
+        return failing
+
+    def _mend_what_fails(self) -> None:
+        while self._directives and (failing := self._failing()):
+            untouched = [
+                u for u in self._units if u.directives and u not in self._plans | self.set_aside
+            ]
+            culprits = [unit for unit in untouched if unit in failing]
+            first, failure = next(iter(failing.items()))
+            if not culprits:
+                # The directives above may have matched too far down.
+                culprits = [u for u in untouched if u.lines.start < first.lines.start][-1:]
+                if not culprits or _is_forbidden(failure):
+                    raise ToolError(f"new checks of {first.title} would fail: {failure.message}")
+            for unit in culprits:
+                if self._only not in (None, unit):
+                    self.set_aside[unit] = Plan(unit.directives, [])
+                elif not self._plan(unit):
+                    raise ToolError(
+                        f"the `RUN` lines differ on {unit.title}, so each needs its own prefix"
+                    )
+
+    def _add_what_is_missing(self) -> list[Unit]:
+        """Returns those for which that would make a directive fail."""
+        missing = [unit for unit in self._units if self._is_missing(unit)]
+        planned = [unit for unit in missing if self._plan(unit)]
+        if planned and self._failing():
+            plans = {unit: self._plans.pop(unit) for unit in planned}
+            for unit, plan in plans.items():
+                self._plans[unit] = plan
+                if self._failing():
+                    del self._plans[unit]
+        return [unit for unit in missing if unit not in self._plans]
+
+    def _is_missing(self, unit: Unit) -> bool:
+        if unit.directives or not unit.blocks or self._only not in (None, unit):
+            return False
+        # Who wrote the other checks left the declarations out on purpose.
+        return bool(self._only or not self._directives or not unit.op or unit.op.regions)
+
+    def _use_every_prefix(self) -> None:
+        """FileCheck refuses a prefix that has no directive."""
+        if all(command_of(one.words).is_set("allow-unused-prefixes") for one in self._readers):
+            return
+        for unit in [*self._plans, *self._units]:
+            unused = self._prefixes.difference(
+                *(self._used[one] for one in self._plans),
+                *(
+                    {d.prefix for _, d in one.directives}
+                    for one in self._units
+                    if one not in self._plans
+                ),
+            )
+            if not unused:
+                return
+            if unit.blocks:
+                self._plan(unit, unused)
+
+    def _work_out_checks(self, unit: Unit, run: int) -> list[Check]:
+        checks = [
+            check
+            for block in unit.blocks.get(run, ())
+            for check in checks_for(
+                block, unit.source_of(block), self._session.test, self._reserved
+            )
+        ]
+        return placing.with_names_that_stay(self._read_by(unit, run), checks)
+
+    def _read_by(self, unit: Unit, run: int) -> list[Placed]:
+        return [one for one in unit.directives if one[1].prefix in self._readers[run].prefixes]
+
+    def _plan(self, unit: Unit, wanted: Collection[str] = ()) -> bool:
+        checks = [self._checks(unit, run) for run in range(len(self._readers))]
+        prefixed = with_prefixes(self._readers, checks, wanted)
+        if prefixed is None:
+            return False
+        comments = [check.comment(prefix) for prefix, check in prefixed]
+        if unit.directives:
+            is_one_set = len(comments) == len(checks[0])
+            places = placing.located(unit.directives, checks[0]) if is_one_set else {}
+            self._plans[unit] = placing.in_place_of(unit.directives, comments, places, self._buffer)
+        else:
+            self._plans[unit] = placing.above(unit, comments, self._room_for(unit), self._buffer)
+        self._used[unit] = {prefix for prefix, _ in prefixed}
+        return True
+
+    def _room_for(self, unit: Unit) -> range:
+        if not self._directives:
+            return range(len(self._buffer.lines))
+        at = self._units.index(unit)
+        before = next((one.directives for one in self._units[at::-1] if one.directives), None)
+        after = next((one.directives for one in self._units[at:] if one.directives), None)
+        return range(
+            before[-1][0] + 1 if before else 0,
+            (after[0][0] if after else len(self._buffer.lines)) + 1,
+        )
+
+    def _respect_not_lines(self, unit: Unit) -> None:
+        """Between two `-NEXT` lines a `-NOT` covers nothing, so try it on what it did cover."""
+        for run, reader in enumerate(self._readers):
+            checks = self._checks(unit, run)
+            for (line, directive), span in placing.forbidden_spans(
+                self._read_by(unit, run), checks
+            ):
+                values = {name: value for one in checks[: span.stop] for name, value in one.defines}
+                used = {one.name for one in directive.pattern.captures} & values.keys()
+                words = [*reader.words, "--allow-unused-prefixes", "--allow-empty"]
+                words += [f"-D{name}={values[name]}" for name in used]
+                output = "".join(f"{checks[number].printed}\n" for number in span)
+                done = self._session.filecheck(words, directive.line[directive.start :], output)
+                if any(map(_is_forbidden, placed_failures(done, self._session.test, [""]))):
+                    raise ToolError(
+                        f"the output has what the `{directive.name}` on line {line + 1} forbids"
+                    )
+
+
+def _is_forbidden(failure: Failure) -> bool:
+    return "excluded string found" in failure.message
