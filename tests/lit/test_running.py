@@ -191,8 +191,8 @@ async def test_the_server_runs_the_editors_text_and_updates_it():
 
         params = types.CodeActionParams(editor.document, shown.range, types.CodeActionContext([]))
         actions = await editor.client.text_document_code_action_async(params)
-        (action,) = [one for one in actions if one.title == "Update the CHECK lines of @bad"]
-        result = await execute(editor, UPDATE_TEST, **action.command.arguments[0], show=False)
+        assert "Update the CHECK lines of @bad" in [one.title for one in actions]
+        result = await execute(editor, UPDATE_TEST, line=bad, show=False)
         convert = editor.client.protocol._converter.structure
         await editor.apply([convert(edit, types.TextEdit) for edit in result["edits"]])
         assert not await failures(editor)

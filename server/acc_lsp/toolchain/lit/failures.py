@@ -15,6 +15,7 @@ MESSAGE: Final = re.compile(
     r"(?P<kind>error|warning|remark|note): (?P<text>.*)",
     re.MULTILINE,
 )
+_CARET_BELOW: Final = re.compile(r"\n[ \t~]*\^")
 _OUTPUT: Final = "<stdin>"
 _NEAREST_FIRST: Final = ("possible intended match", "found here", "match was here", "scanning from")
 _MAX_ACTUAL: Final = 400
@@ -78,7 +79,10 @@ def placed_failures(command: Executed, test: Path, lines: list[str]) -> list[Fai
 
 def _errors(stderr: str) -> Iterator[tuple[re.Match[str], list[re.Match[str]]]]:
     """Each with those of its notes that point into FileCheck's input."""
-    messages = [*MESSAGE.finditer(stderr)]
+    # A line with a caret below it is a quotation, which may look like a message.
+    messages = [
+        one for one in MESSAGE.finditer(stderr) if not _CARET_BELOW.match(stderr, one.end())
+    ]
     starts = [number for number, one in enumerate(messages) if one["kind"] != "note"]
     for start, stop in zip(starts, [*starts[1:], len(messages)], strict=False):
         if messages[start]["kind"] == "error":
