@@ -21,6 +21,7 @@ Serve = Callable[[int | None], int]
 _COMMANDS: Final = {
     "check": ("check", "report problems in files"),
     "opt": ("opt", "run passes on files, keeping their comments and layout"),
+    "format": ("format", "set the indentation and spacing of files"),
     "explain": ("explain", "describe a rule, or list them all"),
 }
 """The module in `cli` whose `main` runs each, and what it is for."""

@@ -37,7 +37,7 @@ class Tokens(NamedTuple):
     starts: list[int]
 
 
-def _angle_end(text: str, position: int, stop: int) -> int:
+def angle_end(text: str, position: int, stop: int) -> int:
     """Where the `<` just before `position` is closed, or 0."""
     depth = 1
     while 0 < depth <= MAX_TYPE_NESTING:
@@ -60,7 +60,7 @@ def tokenize_range(text: str, position: int, stop: int) -> Tokens:
         if start < 0:
             start = found.start(1)
             # After one failure, trying again at each inner `<` would take quadratic time.
-            end = _angle_end(text, position, stop) if balanced else 0
+            end = angle_end(text, position, stop) if balanced else 0
             balanced = end > 0
             position = end or position
         texts.append(text[start:position])

@@ -1,0 +1,163 @@
+"""Formats a text, a range of its lines, or the op that a brace closes."""
+
+import re
+from collections.abc import Iterator
+from typing import Final
+
+from acc_lsp.analysis.document import Document
+from acc_lsp.rewrite.formatting.indentation import Indenter, UnreadableError
+from acc_lsp.rewrite.formatting.line import CLOSERS, Line, line_of, respaced
+from acc_lsp.text.positions import Position, Range, TextEdit
+
+_BLANK: Final = " \t\r\n\f\v\ufeff"
+_LINES_PER_STEP: Final = 200
+_MARKER: Final = re.compile(r"// -----|//---")
+"""Whether one of these splits a file depends on its indentation, so that stays."""
+_PART_MARKER: Final = "//--- "
+_FUNCTION: Final = re.compile(r'"?\w+\.func\b')
+
+Changes = list[tuple[int, str]]
+"""The number of each line that changes, and its new text with its end."""
+
+
+class _Formatter:
+    def __init__(self, lines: list[str]) -> None:
+        self._lines = lines
+        self._known: dict[str, tuple[Line | None, str]] = {}
+
+    def read(self, number: int) -> tuple[Line | None, str]:
+        """None for a comment or a blank line, and the text as it should follow the indentation."""
+        written = self._lines[number]
+        known = self._known.get(written)
+        if known is None:
+            whole = written.rstrip("\r\n")
+            text, end = whole.lstrip(_BLANK), written[len(whole) :]
+            line = None
+            if text and not text.startswith("//"):
+                line = line_of(text)
+                text = text if line.is_well_spaced else respaced(text)
+            known = self._known[written] = line, text + end
+        return known
+
+    def block(self, first: int, stop: int, margin: int = 0) -> Iterator[Changes]:
+        """Yields nothing but pauses until it knows that it can read all of the lines."""
+        lines, indenter = self._lines, Indenter(margin)
+        changes: Changes = []
+        comments: list[tuple[int, str]] = []
+        for number in range(first, stop):
+            if not number % _LINES_PER_STEP:
+                yield []
+            line, text = self._known.get(lines[number]) or self.read(number)
+            is_kept = indenter.is_in_angles and not all(map(_is_known, indenter.open_names))
+            if line is None:
+                if not (is_kept or _MARKER.match(text)):
+                    comments.append((number, text))
+                continue
+            inner = indenter.inner
+            indent = indenter.take(line)
+            if comments:
+                changes += self._moved(comments, inner if line.first in CLOSERS else indent)
+                comments = []
+            if lines[number] != (text := " " * indent + text) and not is_kept:
+                changes.append((number, text))
+        if indenter.depth:
+            raise UnreadableError
+        yield changes + self._moved(comments, margin)
+
+    def _moved(self, comments: list[tuple[int, str]], indent: int) -> Changes:
+        moved = ((n, " " * indent + text if text[:1] == "/" else text) for n, text in comments)
+        return [(number, text) for number, text in moved if text != self._lines[number]]
+
+    def part(self, first: int, stop: int) -> Iterator[Changes]:
+        """If it cannot be read as a whole, the functions in it that can."""
+        try:
+            yield from self.block(first, stop)
+        except UnreadableError:
+            heads = [n for n in range(first, stop) if _FUNCTION.match(self.read(n)[1])]
+            for head, following in zip(heads, [*heads[1:], stop], strict=False):
+                end = self._end_of(head, following)
+                if end is not None and self.margin(end) == self.margin(head):
+                    yield from self.op(head, end)
+
+    def op(self, first: int, last: int) -> Iterator[Changes]:
+        """Leaves its first line's indentation as it is."""
+        try:
+            yield from self.block(first, last + 1, self.margin(first))
+        except UnreadableError:
+            return
+
+    def margin(self, number: int) -> int:
+        line = self._lines[number].expandtabs(2)
+        return len(line) - len(line.lstrip(" "))
+
+    def _end_of(self, head: int, stop: int) -> int | None:
+        """The line that closes the brace of a function."""
+        depth = 0
+        for number in range(head, stop):
+            if line := self.read(number)[0]:
+                depth += line.brackets.count("{") - line.brackets.count("}")
+                if depth <= 0 and "}" in line.brackets:
+                    return number
+        return None
+
+    def start_of(self, last: int) -> int | None:
+        """The first line of the statement that has this line."""
+        depth = 0
+        for number in range(last, -1, -1):
+            if line := self.read(number)[0]:
+                closing = sum(bracket in ")]}" for bracket in line.brackets)
+                depth += closing - sum(bracket in "([{" for bracket in line.brackets)
+                if depth <= 0 and line.starts_statement and line.first != "}":
+                    return number
+        return None
+
+
+def _is_known(name: str) -> bool:
+    """LLVM keeps the body of any other dialect's type or attribute with all its white space."""
+    return name[1:-1].partition(".")[0] == "acc"
+
+
+def _parts(document: Document, first: int, last: int) -> Iterator[tuple[int, int]]:
+    """The sections, cut again where `split-file` cuts them, since its parts need not be MLIR."""
+    lines = document.buffer.lines
+    for section in document.sections_between(first, last):
+        numbers = range(section.first, section.stop)
+        cuts = [n for n in numbers if "/" in lines[n] and lines[n].startswith(_PART_MARKER)]
+        yield from zip([section.first, *cuts], [*cuts, section.stop], strict=True)
+
+
+def changes_between(document: Document, first: int, last: int) -> Iterator[Changes]:
+    """Of the lines `first` to `last`. An empty list is a chance to pause."""
+    formatter = _Formatter(document.buffer.lines)
+    for start, stop in _parts(document, first, last):
+        for changes in formatter.part(start, stop):
+            yield [change for change in changes if first <= change[0] <= last]
+
+
+def changes_for_brace(document: Document, line: int) -> Iterator[Changes]:
+    """Of the op whose region has just been closed on a line."""
+    formatter = _Formatter(document.buffer.lines)
+    first = formatter.start_of(line)
+    if first is not None:
+        yield from formatter.op(first, line)
+
+
+def formatted(document: Document) -> str:
+    lines = document.buffer.lines.copy()
+    for changes in changes_between(document, 0, len(lines)):
+        for number, text in changes:
+            lines[number] = text
+    return "".join(lines)
+
+
+def edit_of(number: int, old: str, new: str) -> TextEdit:
+    """As small as one edit can be, so that the cursor and marks on the line stay."""
+    start = int(old.startswith("\ufeff"))
+    old = old[start:]
+    if old.lstrip(_BLANK) == new.lstrip(" "):
+        tail = len(new.lstrip(" "))
+    else:
+        pairs = enumerate(zip(reversed(old), reversed(new), strict=False))
+        tail = next((n for n, (left, right) in pairs if left != right), min(len(old), len(new)))
+    extent = Range(Position(number, start), Position(number, start + len(old) - tail))
+    return TextEdit(extent, new[: len(new) - tail])
