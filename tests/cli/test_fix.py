@@ -6,9 +6,8 @@ from collections import Counter
 
 import pytest
 
-from acc_lsp.analysis.document import Document
 from acc_lsp.checks import fixing
-from acc_lsp.checks.fixing import fix_all
+from acc_lsp.checks.fixing import Subject, fix_all
 from acc_lsp.checks.review import Review
 from acc_lsp.checks.rule import RULES, Fix
 from acc_lsp.checks.selection import Selection
@@ -56,8 +55,8 @@ def test_what_a_comment_accepts_is_left(comment):
 
 
 def test_an_ignored_rule_is_not_fixed():
-    review = Review(Document(TYPO), Selection(ignore=frozenset({"unknown-name"})))
-    assert fix_all(review) == (TYPO, 0)
+    subject = Subject(TYPO, "auto", Selection(ignore=frozenset({"unknown-name"})))
+    assert fix_all(subject) == (TYPO, 0)
 
 
 def test_a_fix_that_would_uncover_an_error_is_left_and_the_others_are_made():

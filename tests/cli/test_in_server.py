@@ -89,7 +89,7 @@ async def test_an_expectation_is_inserted_goes_stale_and_is_removed():
         assert await editor.replace("//", "// RUN: mlir-opt -cse -verify-diagnostics %s\n//") == []
         (stale,) = await editor.replace(" -cse", "")
         assert await editor.apply(await edits_of(editor, stale, "Remove")) == []
-        assert editor.text == "// RUN: mlir-opt %s\nacc.init\n"
+        assert editor.text == "// RUN: mlir-opt -verify-diagnostics %s\nacc.init\n"
 
 
 async def test_suppression_and_fix_all():
@@ -118,3 +118,14 @@ async def test_a_client_without_literal_actions_gets_commands():
         await editor.client.workspace_execute_command_async(run)
         assert await editor.apply(await applied) == []
         assert editor.text == MENDED
+
+
+async def test_a_long_text_is_fixed_in_a_worker():
+    async with running_server() as editor:
+        await editor.open(TYPO * 200)
+        context = types.CodeActionContext([], only=["source.fixAll"])
+        nowhere = types.Range(types.Position(0, 0), types.Position(0, 0))
+        params = types.CodeActionParams(editor.document, nowhere, context)
+        (action,) = await editor.client.text_document_code_action_async(params)
+        await editor.apply(action.edit.changes[editor.uri])
+        assert editor.text == MENDED * 200

@@ -7,7 +7,6 @@ import pytest
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from acc_lsp.ide.locations import LINKED_LINES
 from tests.ide.support import FAMILY
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -271,8 +270,8 @@ async def test_locations_lead_to_the_source(session, tmp_path):
     assert "x y.f90:7:1" in (await session.ask("hover")).contents.value
 
 
-async def test_a_long_file_has_no_links_but_its_locations_can_be_followed(session):
-    await session.show('x.y loc("/x.f90":$012:3)' + "\n" * LINKED_LINES)
-    assert not await session.ask("documentLink")
+async def test_a_long_file_has_links_and_its_locations_can_be_followed(session):
+    await session.show('x.y loc("/x.f90":$012:3)' + "\n" * 30_000)
+    assert len(await session.ask("documentLink")) == 1
     (found,) = await session.ask("definition")
     assert found.uri == "file:///x.f90"

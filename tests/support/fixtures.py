@@ -5,8 +5,7 @@ from textwrap import dedent
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.checks.diagnostics import Checker
-from acc_lsp.checks.fixing import fix_all
-from acc_lsp.checks.review import Review
+from acc_lsp.checks.fixing import Subject, fix_all
 from acc_lsp.checks.rule import Severity
 from acc_lsp.checks.selection import Selection
 from acc_lsp.text.buffer import Buffer, apply_edits
@@ -50,4 +49,4 @@ def applied(text, fix):
 
 def all_fixed(text, release="auto", *, unsafe=True):
     """What `check --fix --unsafe-fixes` makes of it."""
-    return fix_all(Review(Document(text, release), Selection()), unsafe=unsafe).text
+    return fix_all(Subject(text, release, Selection()), unsafe=unsafe).text

@@ -14,8 +14,10 @@ from acc_lsp.checks.ir.old_spellings import OLD_SPELLING
 from acc_lsp.checks.lit.expectations import STALE, UNREACHED
 from acc_lsp.checks.review import Review
 from acc_lsp.checks.rule import Fix, Severity
+from acc_lsp.checks.selection import Selection
 from acc_lsp.lit.protection import Guard
 from acc_lsp.passes.base import PassError
+from acc_lsp.rewrite.difference import edits_between
 from acc_lsp.text.buffer import Buffer, apply_edits, split_lines
 from acc_lsp.text.positions import Position, Range, TextEdit
 
@@ -45,13 +47,41 @@ class _Candidate(NamedTuple):
     """Of the op at fault, and of the edits."""
 
 
-def fix_all(review: Review, *, unsafe: bool = False) -> Fixed:
-    """The result has fewer findings, and no new error, shown or not. The review stays as it is."""
-    review = _copy(review)
-    best, best_score = Fixed(review.document.buffer.text, 0), _score(review)
+class Subject(NamedTuple):
+    """What to fix, as plain data that can go to another process."""
+
+    text: str
+    release: str
+    selection: Selection
+    overruled: frozenset[tuple[str, str]] = frozenset()
+    """The code and message of each error that the user's own build does not give."""
+
+    @classmethod
+    def of(cls, review: Review) -> "Subject":
+        overruled: set[tuple[str, str]] = set()
+        if review.verdict:
+            overruled = {*map(_gist, review.checker.diagnostics())} - {
+                *map(_gist, review.everything())
+            }
+        document = review.document
+        return cls(document.buffer.text, document.release, review.selection, frozenset(overruled))
+
+    def review(self) -> Review:
+        return Review(Document(self.text, self.release), self.selection)
+
+
+def _gist(found: Diagnostic) -> tuple[str, str]:
+    return found.rule.code, found.message
+
+
+def fix_all(subject: Subject, *, unsafe: bool = False) -> Fixed:
+    """The result has fewer findings, and no new error, shown or not."""
+    review = subject.review()
+    best, best_score = Fixed(subject.text, 0), _score(review)
     applied = idle_rounds = 0
     while idle_rounds < _ROUNDS_WITHOUT_GAIN:
-        count = len(_apply_harmless(review, _compatible(_candidates(review, unsafe=unsafe))))
+        batch = _compatible(_candidates(review, subject, unsafe=unsafe))
+        count = len(_apply_harmless(review, batch))
         if not count:
             break
         applied, idle_rounds = applied + count, idle_rounds + 1
@@ -61,10 +91,14 @@ def fix_all(review: Review, *, unsafe: bool = False) -> Fixed:
     return best
 
 
-def fixable(review: Review, *, unsafe: bool = False) -> dict[FindingKey, str]:
+def fixing_edits(subject: Subject) -> list[TextEdit]:
+    return edits_between(Buffer(subject.text), fix_all(subject).text)
+
+
+def fixable(subject: Subject, *, unsafe: bool = False) -> dict[FindingKey, str]:
     """The findings that `fix_all` fixes, by range and code, each with the title of its fix."""
-    review = _copy(review)
-    candidates = _candidates(review, unsafe=unsafe)
+    review = subject.review()
+    candidates = _candidates(review, subject, unsafe=unsafe)
     tried = _compatible(candidates)
     declined = {*map(id, tried)} - {*map(id, _apply_harmless(review, tried))}
     return {
@@ -72,13 +106,6 @@ def fixable(review: Review, *, unsafe: bool = False) -> dict[FindingKey, str]:
         for one in candidates
         if id(one) not in declined
     }
-
-
-def _copy(review: Review) -> Review:
-    document = review.document
-    copy = Review(Document(document.buffer.text, document.release), review.selection)
-    copy.verdict = review.verdict and review.verdict.for_copy(copy.document)
-    return copy
 
 
 def _score(review: Review) -> tuple[int, int]:
@@ -94,7 +121,7 @@ def _failures(review: Review) -> list[_Failure]:
     ]
 
 
-def _candidates(review: Review, *, unsafe: bool) -> list[_Candidate]:
+def _candidates(review: Review, subject: Subject, *, unsafe: bool) -> list[_Candidate]:
     buffer, script = review.document.buffer, review.document.script
     if not unsafe and any(command.is_negated for command in script.commands):
         return []  # The test may be about the very mistake.
@@ -103,7 +130,7 @@ def _candidates(review: Review, *, unsafe: bool) -> list[_Candidate]:
     for found in review.diagnostics():
         fix = automatic_fix(found.fixes, unsafe=unsafe)
         edits = sorted(_edits_of(fix, found, buffer), key=lambda edit: edit.range) if fix else []
-        if not (fix and edits):
+        if not (fix and edits) or _gist(found) in subject.overruled:
             continue
         # A test with an error that it does not expect fails already.
         if guard and found.rule.severity is not Severity.ERROR:

@@ -1,5 +1,6 @@
 """`// acc-lsp: ignore[code]`."""
 
+from functools import cache
 from typing import Final
 
 from acc_lsp.checks.comments import Suppression
@@ -47,9 +48,16 @@ def without_suppressed(
         for line in covered if mark.is_well_formed else ():
             hidden.setdefault(line, []).append(Selection(mark.names))
 
+    @cache
+    def places(rule: Rule) -> set[int]:
+        return {line for line, some in hidden.items() if any(one.allows(rule) for one in some)}
+
     def is_hidden(found: Diagnostic) -> bool:
-        lines = (_WHOLE_FILE, found.range.start.line, home_line(found))
-        return any(one.allows(found.rule) for line in lines for one in hidden.get(line, ()))
+        lines = places(found.rule)
+        if not lines or _WHOLE_FILE in lines or found.range.start.line in lines:
+            return bool(lines)
+        # Only now ask for its op, which in a large file may read a function's body.
+        return home_line(found) in lines
 
     return [found for found in diagnostics + invalid if not is_hidden(found)]
 

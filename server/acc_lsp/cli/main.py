@@ -22,6 +22,7 @@ _COMMANDS: Final = {
     "check": ("check", "report problems in files"),
     "opt": ("opt", "run passes on files, keeping their comments and layout"),
     "format": ("format", "set the indentation and spacing of files"),
+    "update-test": ("update_test", "write a lit test's CHECK lines from its real output"),
     "explain": ("explain", "describe a rule, or list them all"),
 }
 """The module in `cli` whose `main` runs each, and what it is for."""

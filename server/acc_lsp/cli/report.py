@@ -61,9 +61,9 @@ def items_of(review: Review, *, unsafe_fixes: bool) -> list[Item]:
     buffer, diagnostics = review.document.buffer, review.diagnostics()
     fixes: dict[tuple[Range, str], str] = {}
     if any(automatic_fix(found.fixes, unsafe=unsafe_fixes) for found in diagnostics):
-        from acc_lsp.checks.fixing import fixable
+        from acc_lsp.checks.fixing import Subject, fixable
 
-        fixes = fixable(review, unsafe=unsafe_fixes)
+        fixes = fixable(Subject.of(review), unsafe=unsafe_fixes)
     return [
         Item(
             _place(buffer, found.range),

@@ -61,9 +61,9 @@ def _checked(task: Task, source: Source, workers: int) -> Outcome:
     if not task.fix:
         return Outcome(report)
     if any(item.fix for item in items):
-        from acc_lsp.checks.fixing import fix_all
+        from acc_lsp.checks.fixing import Subject, fix_all
 
-        text, fixes = fix_all(review, unsafe=task.unsafe_fixes)
+        text, fixes = fix_all(Subject.of(review), unsafe=task.unsafe_fixes)
         if fixes:
             left = items_of(_review(task, text, workers)[0], unsafe_fixes=task.unsafe_fixes)
             return Outcome(report, Rewrite(source, text, fixes, left))

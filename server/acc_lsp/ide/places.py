@@ -1,13 +1,13 @@
 """From a position in a document to a place in an op's own text, and back."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple, TypeVar, cast
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
 from acc_lsp.syntax.parsed import NOT_OPS, ParsedOp, Span
-from acc_lsp.syntax.tree import Op, Region
+from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import Position, Range
 
 Fact = TypeVar("Fact")
@@ -64,20 +64,6 @@ def head(op: Op) -> Place:
 
 def defines_symbol(op: Op) -> bool:
     return op.parsed.symbol is not None and op.parsed.name not in NOT_OPS
-
-
-def landmarks(root: Region) -> Iterator[tuple[Op, int]]:
-    """The nodes with a region, a symbol or a label, and their depth, in the order of the text."""
-    stack = [(iter(root.ops), 0)]
-    while stack:
-        ops, depth = stack[-1]
-        for op in ops:
-            if op.regions or op.parsed.symbol:
-                yield op, depth
-                stack += [(iter(region.ops), depth + 1) for region in reversed(op.regions)]
-                break
-        else:
-            stack.pop()
 
 
 def by_shape(work_out: Callable[[ParsedOp], Fact]) -> Callable[[ParsedOp], Fact]:
