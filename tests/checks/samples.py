@@ -11,6 +11,7 @@ from acc_lsp.checks.examples import (
     on_arrays,
     routine,
 )
+from acc_lsp.checks.routines.links import MISSING_HOOK
 
 NUMBERS = "".join(f"%{n} = arith.constant {n} : i32\n" for n in range(5))
 NUMBERS += "%star = arith.constant -1 : i32\n"
@@ -586,4 +587,7 @@ sample(
     host(with_loop_attributes(nest("gang"), f"Seq = [{NONE}], colapse = [2]")),
     ("misspelt-attribute", "Seq"),
     ("misspelt-attribute", "colapse"),
+)
+sample(
+    "a hook that is not defined", MISSING_HOOK.bad, ("missing-hook", "@b_acc_declare_pre_dealloc")
 )
