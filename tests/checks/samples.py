@@ -11,7 +11,6 @@ from acc_lsp.checks.examples import (
     on_arrays,
     routine,
 )
-from acc_lsp.checks.routines.links import MISSING_HOOK
 
 NUMBERS = "".join(f"%{n} = arith.constant {n} : i32\n" for n in range(5))
 NUMBERS += "%star = arith.constant -1 : i32\n"
@@ -589,5 +588,9 @@ sample(
     ("misspelt-attribute", "colapse"),
 )
 sample(
-    "a hook that is not defined", MISSING_HOOK.bad, ("missing-hook", "@b_acc_declare_pre_dealloc")
+    "a hook that is not defined",
+    '%0 = "fir.undefined"() {acc.declare_action = #acc.declare_action<\n'
+    "  preDealloc = @b_acc_declare_pre_dealloc>} : () -> i32\n"
+    "func.func private @b_acc_declare_post_alloc() {\n  return\n}\n",
+    ("missing-hook", "@b_acc_declare_pre_dealloc"),
 )
