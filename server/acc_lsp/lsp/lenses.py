@@ -1,6 +1,7 @@
 """Code lenses from all features, and the command of those that lead to other places."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, Final
 
 from lsprotocol import types
@@ -8,10 +9,8 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from acc_lsp.lsp import schemas
 from acc_lsp.lsp.documents import Json, OpenDocument
-from acc_lsp.lsp.loop import Pausing
 from acc_lsp.lsp.server import Server
-from acc_lsp.lsp.waiting import result_of
-from acc_lsp.lsp.window import show_location
+from acc_lsp.lsp.window import ask, show_location, show_message
 from acc_lsp.text.positions import Range
 
 SHOW_LOCATIONS: Final = "acc-lsp.showLocations"
@@ -68,17 +67,18 @@ def register(server: Server) -> None:
             yield from source(opened)
 
     @server.command(SHOW_LOCATIONS)
-    def show_locations(*arguments: Any) -> Pausing[None]:
+    def show_locations(*arguments: Any) -> None:
         try:
             _, _, locations = arguments
-            choices = {_title(server, location): location for location in locations}
+            choices = {
+                _title(server, one): partial(show_location, server, one["uri"], one["range"])
+                for one in locations
+            }
         except (KeyError, TypeError, ValueError):
             raise JsonRpcInvalidParams("expected a URI, a position and locations") from None
-        title = next(iter(choices), None)
         if len(choices) > 1:
-            items = [types.MessageActionItem(one) for one in choices]
-            question = types.ShowMessageRequestParams(types.MessageType.Info, "Go to", items)
-            chosen = yield from result_of(server.window_show_message_request(question))
-            title = chosen.title if chosen else None
-        if title in choices:
-            show_location(server, choices[title]["uri"], choices[title]["range"])
+            ask(server, "Go to", types.MessageType.Info, choices)
+        elif choices:
+            choices.popitem()[1]()
+        else:
+            show_message(server, "What this names is not in the file.")

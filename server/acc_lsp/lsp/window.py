@@ -3,7 +3,7 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import cache, partial
@@ -25,11 +25,29 @@ _MAX_TEXTS: Final = 100
 _tokens: Final = count()
 
 
+def _without_links(text: str) -> str:
+    """VS Code would make `[text](target)` in a message a link."""
+    return text.replace("](", "] (")
+
+
 def show_message(
     server: Server, text: str, kind: types.MessageType = types.MessageType.Info
 ) -> None:
-    # VS Code would make `[text](target)` in a message a link.
-    server.window_show_message(types.ShowMessageParams(kind, text.replace("](", "] (")))
+    server.window_show_message(types.ShowMessageParams(kind, _without_links(text)))
+
+
+def ask(
+    server: Server, text: str, kind: types.MessageType, choices: Mapping[str, Callable[[], object]]
+) -> None:
+    """A message with buttons, by title. Does not wait: the user may never answer."""
+
+    def take(chosen: types.MessageActionItem | None) -> None:
+        if chosen and chosen.title in choices:
+            choices[chosen.title]()
+
+    items = [types.MessageActionItem(title) for title in choices]
+    question = types.ShowMessageRequestParams(kind, _without_links(text), items)
+    server.window_show_message_request(question, take)
 
 
 def show_location(server: Server, uri: str, extent: Json | None = None) -> None:
