@@ -6,48 +6,29 @@ import platform
 import random
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
-from . import command_rows, server_rows
+from . import command_rows, request_rows, server_rows
 from .inputs import Inputs
 from .programs import compile_our_package
 from .report import Row, print_table
 from .run import Run
 
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    rows: dict[str, Callable[[Run], Iterator[Row]]]
-    sides: tuple[str, str] = ("ours", "peer")
-    by_default: bool = True
-
-
-TABLES = (
-    Table(
-        "goals",
-        {
-            "keystroke-large": server_rows.keystroke_large,
-            "keystroke-function": server_rows.keystroke_function,
-            "keystroke-small": server_rows.keystroke_small,
-            "keystroke-lit": server_rows.keystroke_lit,
-            "completion": server_rows.completion,
-            "open": server_rows.opening,
-            "memory": server_rows.memory,
-            "check-project": command_rows.check_project,
-        },
-    ),
-    Table("requests", {"requests": server_rows.requests, "busy": server_rows.busy_keystroke}),
-    Table("start-up", {"start": server_rows.start_up, "check-one": command_rows.check_one_file}),
-    Table("passes", {"passes": command_rows.passes}),
-    Table(
-        "scaling",
-        {"scaling-server": server_rows.scaling, "scaling-commands": command_rows.scaling},
-        sides=("90,000 lines", "900,000 lines"),
-        by_default=False,
-    ),
-)
-ROW_NAMES = [name for table in TABLES for name in table.rows]
+TABLES: dict[str, dict[str, Callable[[Run], Iterator[Row]]]] = {
+    "90,000 lines, no findings": {"large-clean": server_rows.large_clean},
+    "90,000 lines, with hints": {"large-hints": server_rows.large_with_hints},
+    "900,000 lines, with hints": {"scaling": server_rows.scaling},
+    "other keystrokes": {"keystroke": server_rows.other_keystrokes},
+    "requests": {"requests": request_rows.requests, "busy": request_rows.busy_keystroke},
+    "the server's commands": {"commands": request_rows.commands, "dump": request_rows.dump},
+    "start-up": {"start": server_rows.start_up},
+    "command line": {
+        "cli-check": command_rows.check,
+        "cli-project": command_rows.check_project,
+        "cli-others": command_rows.other_commands,
+    },
+    "passes": {"passes": command_rows.passes},
+}
+ROW_NAMES = [name for rows in TABLES.values() for name in rows]
 
 
 def _matching_rows(prefixes: str) -> set[str]:
@@ -71,35 +52,32 @@ def _parse_arguments() -> argparse.Namespace:
         "--only",
         metavar="ROWS",
         type=_matching_rows,
-        default={name for table in TABLES if table.by_default for name in table.rows},
-        help=f"names or their beginnings, with commas between: {', '.join(ROW_NAMES)};"
-        " scaling runs only when named",
+        default=set(ROW_NAMES),
+        help=f"names or their beginnings, with commas between: {', '.join(ROW_NAMES)}",
     )
     parser.add_argument("--quick", action="store_true", help="fewer samples, and 30 files")
     parser.add_argument("--verbose", action="store_true", help="add each kind of keystroke")
-    parser.add_argument("--peer-only", action="store_true", help="measure LLVM's tools alone")
     return parser.parse_args()
 
 
 def main() -> int:
     options = _parse_arguments()
-    run = Run(Inputs(options.seed), options.quick, options.verbose, options.peer_only)
-    if not run.peer_only:
-        compile_our_package()
+    run = Run(Inputs(options.seed), options.quick, options.verbose)
+    compile_our_package()
     print(f"Seed {options.seed}, Python {platform.python_version()}, {os.cpu_count()} cores.")
-    print("Figures are medians unless marked. A ratio is the second figure over the first.")
+    print("Figures are medians unless marked. A ratio is the peer's figure over ours.")
     failures = []
 
-    def measured_rows(table: Table) -> Iterator[Row]:
-        for name, measure in table.rows.items():
+    def measured_rows(rows: dict) -> Iterator[Row]:
+        for name, measure in rows.items():
             if name in options.only:
                 try:
                     yield from measure(run)
                 except (RuntimeError, OSError) as failure:
                     failures.append(f"{name}: {failure}")
 
-    for table in TABLES:
-        print_table(table.title, measured_rows(table), table.sides)
+    for title, rows in TABLES.items():
+        print_table(title, measured_rows(rows))
     for failure in failures:
         print(f"\nNot measured, {failure}", file=sys.stderr)
     return 1 if failures else 0

@@ -2,16 +2,20 @@
 
 import json
 import os
+import re
 import select
 import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 TIMEOUT_SECONDS = 300
 EXIT_TIMEOUT_SECONDS = 5
+IDLE_SECONDS = 0.4
+PUBLISH = "textDocument/publishDiagnostics"
 
 Message = dict[str, Any]
 
@@ -43,6 +47,7 @@ class Client:
         self._received = bytearray()
         self._last_id = 0
         self._unanswered: set[int] = set()
+        self._progress: set[object] = set()
 
     def notify(self, method: str, params: Message | None = None) -> None:
         self._write(encode({"method": method, "params": params}))
@@ -66,6 +71,43 @@ class Client:
     def wait_until_all_answered(self) -> None:
         while self._unanswered:
             self._receive()
+
+    def open_and_ask(self, document: Message, method: str, params: Message) -> tuple[Reply, Reply]:
+        """The answer to a request that follows `didOpen` at once, and the first diagnostics that
+        are not followed by more progress."""
+        opening = encode({"method": "textDocument/didOpen", "params": {"textDocument": document}})
+        frames = opening + self._request_frame(method, params)
+        start, answer, diagnostics = time.perf_counter(), None, None
+        self._write(frames)
+        while not (answer and diagnostics) or self._progress:
+            message, arrival = self._receive()
+            if _answered_id(message) == self._last_id:
+                answer = Reply(message, arrival - start)
+            elif message.get("method") == PUBLISH:
+                diagnostics = Reply(message, arrival - start)
+        return answer, diagnostics
+
+    def wait_until_idle(self) -> Reply | None:
+        """Gives the last diagnostics that came meanwhile, and how long after this began."""
+        start, last, used = time.perf_counter(), None, -1
+        while used != (used := self._processor_ticks()):
+            while self._received or select.select([self._process.stdout], [], [], IDLE_SECONDS)[0]:
+                message, arrival = self._receive()
+                last = Reply(message, arrival - start) if message.get("method") == PUBLISH else last
+        return last
+
+    def _processor_ticks(self) -> int:
+        fields = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
+        return int(fields[11]) + int(fields[12])
+
+    def workers_memory(self) -> int:
+        """The bytes that its children have now, without those that they share with it."""
+        pid, total = self._process.pid, 0
+        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+            with suppress(OSError):
+                sizes = Path(f"/proc/{child}/smaps_rollup").read_text()
+                total += sum(map(int, re.findall(r"Private_\w+: +(\d+)", sizes))) * 1024
+        return total
 
     def peak_memory(self) -> int:
         """The most bytes that the server has had resident. Linux only."""
@@ -113,6 +155,10 @@ class Client:
         self._unanswered.discard(_answered_id(message))
         if "method" in message and "id" in message:
             self._decline(message)
+        if message.get("method") == "window/workDoneProgress/create":
+            self._progress.add(message["params"]["token"])
+        elif message.get("method") == "$/progress" and message["params"]["value"]["kind"] == "end":
+            self._progress.discard(message["params"]["token"])
         return message, arrival
 
     def _decline(self, request: Message) -> None:

@@ -2,96 +2,107 @@
 
 import os
 import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
-from .programs import OUR_COMMAND, environment
-from .report import Goal, Row
+from .programs import OUR_COMMAND, environment, llvm_tools
+from .report import Row
 from .run import Run
 
 PASSES = (
     "--acc-implicit-routine",
-    "--acc-specialize-routines",
+    "--acc-implicit-data",
+    "--acc-implicit-declare",
+    "--acc-legalize-serial",
     "--acc-specialize-for-device",
     "--acc-specialize-for-host",
-    "--acc-legalize-serial",
-    "--acc-implicit-declare",
 )
-PASSES_WITHOUT_PEER = {"--acc-specialize-routines"}
+PASSES_WITHOUT_PEER = (
+    "--acc-specialize-for-host=enable-host-fallback=true",
+    "--acc-specialize-routines",
+    "--acc-routine-lowering",
+    "--acc-bind-routine",
+    "--acc-respell=llvm=main",
+)
 
 Command = Sequence[str | Path]
 
-# A child's peak memory starts from its parent's, so a small process has to be the parent.
-_REPORT_PEAK_MEMORY = (
-    "import resource, subprocess, sys;"
-    "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-)
+
+def check(run: Run) -> Iterator[Row]:
+    lit = run.inputs.lit()
+    yield Row(
+        "check, 1,000-line lit test", *_compare(run, [_ours("check", lit)], [["mlir-opt-22", lit]])
+    )
+    yield replace(check_beside_peer(run, run.inputs.small()), label="check, 700 lines")
 
 
 def check_project(run: Run) -> Iterator[Row]:
     files = run.inputs.project(30 if run.quick else 300)
-    ours = [_our_check(*files)]
-    peer = [_peer_check(path) for path in files]
-    label = f"check {len(files)} files, on {_cores()} cores"
-    yield Row(label, *_compare(run, ours, peer), Goal(2, 5))
+    peer = [_peer(path) for path in files]
+    yield Row(f"check, {len(files)} files", *_compare(run, [_ours("check", *files)], peer, 1))
 
 
-def check_one_file(run: Run) -> Iterator[Row]:
-    lit, small = run.inputs.lit(), run.inputs.small()
-    mlir_opt = ["mlir-opt-22", lit]
-    yield Row("check, 1,000-line lit test", *_compare(run, [_our_check(lit)], [mlir_opt]))
-    yield Row("check, 700 lines", *_compare(run, [_our_check(small)], [_peer_check(small)]))
+def other_commands(run: Run) -> Iterator[Row]:
+    tools, lit = llvm_tools(), run.inputs.lit()
+    for label, path in run.inputs.both_sizes():
+        for words, peer in (
+            (("format", "--check"), [_peer(path)]),
+            (("report",), []),
+            (("check", "--program"), []),
+            (("check", "--fix", "--diff"), []),
+            (("check", "--tools", tools), [_peer(path)]),
+            (("opt", "--cse", "--tools", tools), [_peer(path, "--cse")]),
+        ):
+            name = " ".join(word for word in words if word is not tools)
+            yield Row(
+                f"{name}, {label}", *_compare(run, [_ours(*words, path)], peer, _repeats(run, path))
+            )
+    update = _ours("update-test", "--diff", "--tools", tools, lit)
+    yield Row("update-test, 1,000-line lit test", *_compare(run, [update], []))
 
 
 def passes(run: Run) -> Iterator[Row]:
-    for size, path in (("700", run.inputs.small()), ("90,000", run.inputs.large())):
-        for flag in PASSES:
-            peer = [] if flag in PASSES_WITHOUT_PEER else [_peer_pass(path, flag)]
-            yield Row(f"{flag}, {size} lines", *_compare(run, [_our_pass(path, flag)], peer))
+    for label, path in run.inputs.both_sizes():
+        for flag in (*PASSES, *PASSES_WITHOUT_PEER):
+            peer = [_peer(path, flag)] if flag in PASSES else []
+            yield Row(
+                f"{flag}, {label}",
+                *_compare(run, [_ours("opt", path, flag)], peer, _repeats(run, path)),
+            )
 
 
-def scaling(run: Run) -> Iterator[Row]:
-    """Compares two sizes in one tool, where the other rows compare two tools."""
-    paths = run.inputs.large(), run.inputs.large(900_000)
-    check, apply = (_peer_check, _peer_pass) if run.peer_only else (_our_check, _our_pass)
-    jobs = {"check": [check(path) for path in paths]}
-    for flag in PASSES:
-        if not (run.peer_only and flag in PASSES_WITHOUT_PEER):
-            jobs[flag] = [apply(path, flag) for path in paths]
-    for label, commands in jobs.items():
-        base, tenfold = map(_time_and_peak_memory, commands)
-        yield Row(label, [base[0]], [tenfold[0]])
-        yield Row(f"{label}, peak memory", [base[1]], [tenfold[1]], in_bytes=True)
+def check_beside_peer(run: Run, path: Path, repeats: int | None = None) -> Row:
+    return Row("check", *_compare(run, [_ours("check", path)], [_peer(path)], repeats))
 
 
-def _our_check(*paths: Path) -> Command:
-    return [*OUR_COMMAND, "check", *paths]
+def _repeats(run: Run, path: Path) -> int:
+    return run.repeats if path == run.inputs.small() else 1
 
 
-def _peer_check(path: Path) -> Command:
-    return ["fir-opt-22", path]
+def _ours(*words: str | Path) -> Command:
+    return [*OUR_COMMAND, *words]
 
 
-def _our_pass(path: Path, flag: str) -> Command:
-    return [*OUR_COMMAND, "opt", path, flag]
-
-
-def _peer_pass(path: Path, flag: str) -> Command:
-    return ["fir-opt-22", path, flag]
+def _peer(*words: str | Path) -> Command:
+    return ["fir-opt-22", *words]
 
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0))
 
 
-def _compare(run: Run, ours: list[Command], peer: list[Command]) -> tuple[list, list]:
+def _compare(
+    run: Run, ours: list[Command], peer: list[Command], repeats: int | None = None
+) -> tuple[list, list]:
     def measure(commands: list[Command]) -> list[float]:
-        return [_time_on_all_cores(commands) for _ in range(run.repeats)] if commands else []
+        return (
+            [_time_on_all_cores(commands) for _ in range(repeats or run.repeats)]
+            if commands
+            else []
+        )
 
     return run.both(measure, ours, peer)
 
@@ -103,20 +114,12 @@ def _time_on_all_cores(commands: list[Command]) -> float:
     return time.perf_counter() - start
 
 
-def _time_and_peak_memory(command: Command) -> tuple[float, int]:
-    with tempfile.TemporaryFile() as output:
-        start = time.perf_counter()
-        _execute([sys.executable, "-S", "-c", _REPORT_PEAK_MEMORY, *command], output.fileno())
-        seconds = time.perf_counter() - start
-        output.seek(0)
-        return seconds, int(output.read()) * 1024
-
-
-def _execute(command: Command, output: int = subprocess.DEVNULL) -> None:
+def _execute(command: Command) -> None:
     result = subprocess.run(
-        command, stdout=output, stderr=subprocess.PIPE, env=environment(), check=False
+        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=environment(), check=False
     )
-    if result.returncode != 0:
+    # With `--check` or `--diff`, status 1 says that there is something to change.
+    if result.returncode not in ((0, 1) if {"--check", "--diff"} & {*command} else (0,)):
         words = " ".join(map(str, command))[:300]
         reason = result.stderr.decode(errors="replace")[:1000]
         raise RuntimeError(f"{words} ended with status {result.returncode}\n{reason}")

@@ -15,20 +15,26 @@ REAL_KINDS = ("real(4)", "real(8)")
 VECTORS = ("a", "b", "c")
 
 
-def program(seed: int | str, procedures: int, *, derived_types: bool = True) -> str:
-    """Modules that hold `procedures` subroutines in all, and the routines that they call."""
+def program(
+    seed: int | str, procedures: int, *, derived_types: bool = True, hints: bool = False
+) -> str:
+    """Modules that hold `procedures` subroutines in all, and the routines that they call.
+
+    With `hints`, the subroutines are shorter, the functions have no `routine` directive, and some
+    loops give sizes to their levels.
+    """
     sizes = random.Random(f"{seed}/sizes")
     modules = []
     for first in range(0, procedures, PROCEDURES_PER_MODULE):
-        writer = _ModuleWriter(f"{seed}/{first}", f"physics_{first}", derived_types)
+        writer = _ModuleWriter(f"{seed}/{first}", f"physics_{first}", derived_types, hints)
         count = min(PROCEDURES_PER_MODULE, procedures - first)
-        modules.append(writer.module([sizes.randint(1, 4) for _ in range(count)]))
+        modules.append(writer.module([sizes.randint(1, 1 if hints else 4) for _ in range(count)]))
     return "\n".join(modules)
 
 
 def one_long_procedure(seed: int | str, constructs: int) -> str:
     """A module that is almost entirely one subroutine of `constructs` OpenACC constructs."""
-    return _ModuleWriter(seed, "monolith", derived_types=False).module([constructs])
+    return _ModuleWriter(seed, "monolith", derived_types=False, hints=False).module([constructs])
 
 
 def _indented(lines: list[str]) -> list[str]:
@@ -36,7 +42,8 @@ def _indented(lines: list[str]) -> list[str]:
 
 
 class _ModuleWriter:
-    def __init__(self, seed: int | str, name: str, derived_types: bool) -> None:
+    def __init__(self, seed: int | str, name: str, derived_types: bool, hints: bool) -> None:
+        self._hints = hints
         self._random = random.Random(seed)
         self._pick = self._random.choice
         self._between = self._random.randint
@@ -106,8 +113,7 @@ class _ModuleWriter:
 
     def _function(self) -> list[str]:
         name = self._fresh_name()
-        # Some have no directive: calling them on the device makes them routines implicitly.
-        directive = ["!$acc routine seq"] if self._chance(0.7) else []
+        directive = [] if self._hints else ["!$acc routine seq"]
         value = self._expression(["x", "x", "gain", "table(2)"])
         self._functions.append(name)
         body = [*directive, f"{self._real}, intent(in) :: x", f"{name} = {value}"]
@@ -177,7 +183,16 @@ class _ModuleWriter:
             body.append(f"if (t > {self._number()}) {target}(i) = {self._expression(['t'], 1)}")
         data = self._some(f"copyin({first}, {second}(1:n))", f"copyout({target})")
         levels = self._pick(("", "gang", "gang vector", "gang worker vector", "independent"))
+        if self._hints and self._chance(0.3):
+            levels = "gang(num: 8) vector(length: 64)"
         construct = self._pick(("parallel", "parallel", "kernels"))
+        if "(" in levels:
+            return [
+                f"!$acc parallel {data}",
+                f"!$acc loop {levels} private(t)",
+                *self._do("i", body),
+                "!$acc end parallel",
+            ]
         directive = f"!$acc {construct} loop {levels} private(t) {data} {self._launch()}"
         return [directive, *self._do("i", body)]
 

@@ -6,6 +6,7 @@ import re
 import subprocess
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -16,23 +17,23 @@ SIZING_ATTEMPTS = 4
 SMALL_CANDIDATES = 40
 # Rough yields, for the first guess at a size.
 LINES_PER_PROCEDURE = 165
+LINES_PER_SHORT_PROCEDURE = 83
 LINES_PER_CONSTRUCT = 48
 
+_SYMBOL = re.compile(r"@[\w$.]+")
 _MODULE_ATTRIBUTES = re.compile(r"^module attributes \{.*\} \{$", re.MULTILINE)
 
 
-def compile_fortran(source: str, *flags: str) -> str:
-    """flang's output for `source`: HLFIR, unless `flags` say otherwise."""
+def _flang(source: str, *flags: str) -> subprocess.CompletedProcess[str]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "input.f90").write_text(source)
-        command = ["flang-22", "-fc1", "-fopenacc", *(flags or ["-emit-hlfir"])]
-        result = subprocess.run(
-            [*command, "input.f90", "-o", "-"],
-            cwd=folder,
-            capture_output=True,
-            text=True,
-            check=False,
-        )
+        command = ["flang-22", "-fc1", "-fopenacc", *flags, "input.f90", "-o", "-"]
+        return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+
+
+def compile_fortran(source: str) -> str:
+    """As HLFIR."""
+    result = _flang(source, "-emit-hlfir")
     if result.returncode != 0:
         raise RuntimeError(f"flang rejected a program:\n{result.stderr[:2000]}")
     return result.stdout
@@ -71,10 +72,50 @@ class Inputs:
         """About 700 lines, with a derived type."""
         return self._cached("small.mlir", self._closest_to_700_lines)
 
-    def large(self, lines: int = 90_000) -> Path:
+    def large(self) -> Path:
+        """About 90,000 lines that draw no finding, with derived types."""
         generate = partial(fortran_source.program, self.seed)
-        make = partial(_compile_to_size, generate, lines, LINES_PER_PROCEDURE)
-        return self._cached(f"large_{lines}.mlir", make)
+        make = partial(_compile_to_size, generate, 90_000, LINES_PER_PROCEDURE)
+        return self._cached("large.mlir", make)
+
+    def with_hints(self) -> Path:
+        """About 90,000 lines in shorter functions, with hundreds of hints."""
+        generate = partial(fortran_source.program, self.seed, derived_types=False, hints=True)
+        make = partial(_compile_to_size, generate, 90_000, LINES_PER_SHORT_PROCEDURE)
+        return self._cached("with_hints.mlir", make)
+
+    def both_sizes(self) -> list[tuple[str, Path]]:
+        return [("700 lines", self.small()), ("90,000 lines", self.with_hints())]
+
+    def tenfold(self) -> Path:
+        """Ten copies of `with_hints` in one module, each with its own symbols and variables."""
+
+        def make() -> str:
+            head, opening, rest = self.with_hints().read_text().partition(" {\n")
+            inside = rest[: rest.rindex("}")]
+            copies = (
+                _SYMBOL.sub(rf"\g<0>_{n}", inside).replace("physics", f"part{n}") for n in range(10)
+            )
+            return f"{head}{opening}{''.join(copies)}}}\n"
+
+        return self._cached("tenfold.mlir", make)
+
+    def dump(self) -> Path:
+        """The IR of a small program after each pass of flang's pipeline."""
+
+        def make() -> str:
+            source = fortran_source.program(self.seed, 3, derived_types=False)
+            flags = (
+                "-emit-llvm",
+                "-mmlir",
+                "--mlir-print-ir-after-all",
+                "-mmlir",
+                "--mlir-disable-threading",
+            )
+            # flang 22 gets as far as the translation to LLVM, which it lacks for acc ops.
+            return _flang(source, *flags).stderr
+
+        return self._cached("dump.mlir", make)
 
     def huge_function(self) -> Path:
         """One function of about 19,000 lines."""
@@ -93,7 +134,11 @@ class Inputs:
             source = fortran_source.program(seed, procedures, derived_types=index % 5 == 0)
             return compile_fortran(source)
 
-        return [self._cached(f"project/{n:03}.mlir", partial(make, n)) for n in range(files)]
+        def cached(index: int) -> Path:
+            return self._cached(f"project/{index:03}.mlir", partial(make, index))
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            return list(pool.map(cached, range(files)))
 
     def _closest_to_700_lines(self) -> str:
         # One procedure more or less is too coarse a step here, so try other programs instead.

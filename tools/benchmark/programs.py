@@ -2,6 +2,7 @@
 
 import compileall
 import os
+import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,8 +19,21 @@ class Server:
 
 
 OUR_SERVER = Server((*OUR_COMMAND, "serve"), takes_ranged_changes=True)
+EMPTY_SERVER = Server(
+    (
+        sys.executable,
+        "-c",
+        "from pygls.lsp.server import LanguageServer as S; S('', '').start_io()",
+    ),
+    takes_ranged_changes=True,
+)
 FIR_SERVER = Server(("fir-lsp-server-22", "--log=error"), takes_ranged_changes=False)
 MLIR_SERVER = Server(("mlir-lsp-server-22", "--log=error"), takes_ranged_changes=False)
+
+
+def llvm_tools() -> Path:
+    """The folder of the installed LLVM's programs."""
+    return Path(shutil.which("fir-opt-22") or "fir-opt-22").resolve().parent
 
 
 def environment() -> dict[str, str]:

@@ -14,11 +14,10 @@ class Run:
     inputs: Inputs
     quick: bool = False
     verbose: bool = False
-    peer_only: bool = False
 
     @property
     def repeats(self) -> int:
-        return 2 if self.quick else 5
+        return 1 if self.quick else 3
 
     @property
     def keystrokes_per_kind(self) -> int:
@@ -28,4 +27,4 @@ class Run:
         self, measure: Callable[[Subject], list], ours: Subject, peer: Subject
     ) -> tuple[list, list]:
         """Our samples and the peer's, taken one after the other so that they share no core."""
-        return [] if self.peer_only else measure(ours), measure(peer)
+        return measure(ours), measure(peer)

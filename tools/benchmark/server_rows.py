@@ -1,147 +1,144 @@
-"""Measures the language servers."""
+"""Measures opening, typing and memory in the language servers."""
 
+import threading
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-from .editor import Editor
+from .command_rows import check_beside_peer
+from .editor import Editor, Opening
 from .keystrokes import KINDS, keystrokes
-from .programs import FIR_SERVER, MLIR_SERVER, OUR_SERVER, Server
-from .report import Goal, Row
-from .requests import COMPLETION, REQUESTS, Request
+from .programs import EMPTY_SERVER, FIR_SERVER, MLIR_SERVER, OUR_SERVER, Server
+from .report import Row
+from .request_rows import time_request
+from .requests import COMPLETION, OUTLINE
 from .run import Run
 
-
-def keystroke_large(run: Run) -> Iterator[Row]:
-    return _keystroke_rows(run, "90,000 lines", run.inputs.large(), FIR_SERVER, Goal(50, 100))
+SAMPLING_SECONDS = 0.02
 
 
-def keystroke_function(run: Run) -> Iterator[Row]:
-    path = run.inputs.huge_function()
-    return _keystroke_rows(run, "one function of 19,000 lines", path, FIR_SERVER, Goal(10, 30))
+class _Session(NamedTuple):
+    keystrokes: list[tuple[str, float]]
+    outline: list[float]
+    completion: list[float]
+    peak_memory: int
+    workers_memory: int
+    findings: int
 
 
-def keystroke_small(run: Run) -> Iterator[Row]:
-    return _keystroke_rows(run, "700 lines", run.inputs.small(), FIR_SERVER, Goal(5, 10))
+def large_clean(run: Run) -> Iterator[Row]:
+    return _large_file(run, run.inputs.large())
 
 
-def keystroke_lit(run: Run) -> Iterator[Row]:
-    return _keystroke_rows(run, "1,000-line lit test", run.inputs.lit(), MLIR_SERVER, Goal(2, 5))
+def large_with_hints(run: Run) -> Iterator[Row]:
+    return _large_file(run, run.inputs.with_hints())
 
 
-def completion(run: Run) -> Iterator[Row]:
-    def measure(server: Server) -> list[float]:
-        with Editor(server) as editor:
-            editor.open(run.inputs.large())
-            return _time_request(run, editor, COMPLETION, count=4 * run.repeats)
+def _large_file(run: Run, path: Path) -> Iterator[Row]:
+    def open_often(server: Server) -> list[Opening]:
+        return [_open_afresh(server, path) for _ in range(run.repeats)]
 
-    yield Row("completion, 90,000 lines", *run.both(measure, OUR_SERVER, FIR_SERVER), Goal(20, 50))
-
-
-def opening(run: Run) -> Iterator[Row]:
-    def measure(server: Server) -> list[float]:
-        return [_open_afresh(server, run.inputs.large())[0] for _ in range(run.repeats)]
-
-    samples = run.both(measure, OUR_SERVER, FIR_SERVER)
-    yield Row("open to diagnostics, 90,000 lines", *samples, Goal(0.5, 2))
+    yield from _opening_rows(*run.both(open_often, OUR_SERVER, FIR_SERVER))
+    ours, peer = run.both(partial(_session, run, path), OUR_SERVER, FIR_SERVER)
+    yield from _keystroke_rows(run, f"with {ours.findings} findings", ours, peer)
+    yield Row("outline after an edit", ours.outline, peer.outline)
+    yield Row("completion after an edit", ours.completion, peer.completion)
+    yield Row("peak memory", [ours.peak_memory], [peer.peak_memory], in_bytes=True)
+    yield Row("its workers' own memory, while opening", [ours.workers_memory], [], in_bytes=True)
+    yield check_beside_peer(run, path)
 
 
-def memory(run: Run) -> Iterator[Row]:
-    def measure(server: Server) -> list[int]:
-        return [_type(run, run.inputs.large(), server)[1]]
-
-    samples = run.both(measure, OUR_SERVER, FIR_SERVER)
-    yield Row("peak memory after edits, 90,000 lines", *samples, Goal(1, 2), in_bytes=True)
-
-
-def requests(run: Run) -> Iterator[Row]:
-    for size, path in (("700", run.inputs.small()), ("90,000", run.inputs.large())):
-        ours, peer = run.both(partial(_time_all_requests, run, path), OUR_SERVER, FIR_SERVER)
-        for index, request in enumerate(REQUESTS):
-            label = f"{request.method.removeprefix('textDocument/')}, {size} lines"
-            yield Row(label, ours[index] if ours else [], peer[index])
-
-
-def busy_keystroke(run: Run) -> Iterator[Row]:
-    def measure(server: Server) -> list[float]:
-        with Editor(server) as editor:
-            editor.open(run.inputs.large())
-            automatic = [
-                (request.method, *request.seeded_params(editor.text, run.inputs.seed, 1))
-                for request in REQUESTS
-                if request.automatic and request.is_offered(editor.server_capabilities)
-            ]
-            samples = []
-            for _, edit in keystrokes(editor.text, run.inputs.seed, run.repeats):
-                samples.append(editor.edit(edit, straight_after=automatic))
-                editor.client.wait_until_all_answered()
-            return samples
-
-    label = "keystroke straight after an editor's own requests, 90,000 lines"
-    yield Row(label, *run.both(measure, OUR_SERVER, FIR_SERVER), with_p95=True)
+def other_keystrokes(run: Run) -> Iterator[Row]:
+    for name, path, peer in (
+        ("one function of 19,000 lines", run.inputs.huge_function(), FIR_SERVER),
+        ("700 lines", run.inputs.small(), FIR_SERVER),
+        ("1,000-line lit test", run.inputs.lit(), MLIR_SERVER),
+    ):
+        sessions = run.both(partial(_session, run, path), OUR_SERVER, peer)
+        yield from _keystroke_rows(run, name, *sessions)
 
 
 def start_up(run: Run) -> Iterator[Row]:
-    def start(server: Server) -> tuple[float, float]:
+    def start(server: Server) -> float:
         with Editor(server) as editor:
-            ready = editor.start_up_seconds
-            return ready, ready + editor.open(run.inputs.small())
+            return editor.start_up_seconds
 
-    def measure(server: Server) -> list[tuple[float, float]]:
-        return [start(server) for _ in range(run.repeats)]
+    def start_and_open(server: Server) -> float:
+        with Editor(server) as editor:
+            return editor.start_up_seconds + editor.open(run.inputs.small()).errors
 
-    sides = run.both(measure, OUR_SERVER, FIR_SERVER)
-    for index, label in enumerate(("start to initialize", "start to diagnostics, 700 lines")):
-        yield Row(label, *([sample[index] for sample in side] for side in sides))
+    for label, once, peer in (
+        ("start to initialize, beside an empty pygls server", start, EMPTY_SERVER),
+        ("start to initialize", start, FIR_SERVER),
+        ("start to diagnostics, 700 lines", start_and_open, FIR_SERVER),
+    ):
+        pairs = [(once(OUR_SERVER), once(peer)) for _ in range(run.repeats)]
+        yield Row(label, *zip(*pairs, strict=True))
 
 
 def scaling(run: Run) -> Iterator[Row]:
-    """Compares two sizes in one server, where the other rows compare two servers."""
-    server = FIR_SERVER if run.peer_only else OUR_SERVER
-    base, tenfold = (_open_afresh(server, run.inputs.large(lines)) for lines in (90_000, 900_000))
-    yield Row("open to diagnostics", [base[0]], [tenfold[0]])
-    yield Row("open, peak memory", [base[1]], [tenfold[1]], in_bytes=True)
+    path = run.inputs.tenfold()
+    with Editor(OUR_SERVER) as editor:
+        ours, workers = _open_watching_workers(editor, path)
+        typed = [editor.edit(edit) for _, edit in keystrokes(editor.text, run.inputs.seed, 1)]
+        our_peak = editor.client.peak_memory()
+    with Editor(FIR_SERVER) as editor:
+        peer, peer_peak = editor.open(path), editor.client.peak_memory()
+    yield from _opening_rows([ours], [peer])
+    yield Row("keystroke", typed, [])
+    yield Row("peak memory", [our_peak], [peer_peak], in_bytes=True)
+    yield Row("its workers' own memory, while opening", [workers], [], in_bytes=True)
+    yield check_beside_peer(run, path, repeats=1)
 
 
-def _open_afresh(server: Server, path: Path) -> tuple[float, int]:
-    """Seconds and peak bytes, in a new process so that no memo is warm."""
+def _open_afresh(server: Server, path: Path) -> Opening:
+    """In a new process, so that no memo is warm."""
     with Editor(server) as editor:
-        return editor.open(path), editor.client.peak_memory()
+        editor.client.wait_until_idle()
+        return editor.open(path)
 
 
-@cache
-def _type(run: Run, path: Path, server: Server) -> tuple[list[tuple[str, float]], int]:
-    """Each keystroke's kind and seconds, and the peak bytes after all of them."""
+def _open_watching_workers(editor: Editor, path: Path) -> tuple[Opening, int]:
+    sizes, is_open = [0], threading.Event()
+
+    def sample() -> None:
+        while not is_open.wait(SAMPLING_SECONDS):
+            sizes.append(editor.client.workers_memory())
+
+    editor.client.wait_until_idle()
+    sampler = threading.Thread(target=sample)
+    sampler.start()
+    try:
+        return editor.open(path), max(sizes)
+    finally:
+        is_open.set()
+        sampler.join()
+
+
+def _opening_rows(ours: list[Opening], peer: list[Opening]) -> Iterator[Row]:
+    labels = "open to the first hover", "open to all errors", "open to all findings"
+    for number, label in enumerate(labels):
+        yield Row(label, [one[number] for one in ours], [one[number] for one in peer])
+
+
+def _session(run: Run, path: Path, server: Server) -> _Session:
+    """LLVM's servers read the whole text again whatever the edit, so they get fewer."""
+    per_kind = run.keystrokes_per_kind if server.takes_ranged_changes else 1
     with Editor(server) as editor:
-        editor.open(path)
-        samples = []
-        for kind, edit in keystrokes(editor.text, run.inputs.seed, run.keystrokes_per_kind):
-            samples.append((kind, editor.edit(edit)))
+        _, workers = _open_watching_workers(editor, path)
+        findings, typed = len(editor.diagnostics), []
+        for kind, edit in keystrokes(editor.text, run.inputs.seed, per_kind):
+            typed.append((kind, editor.edit(edit)))
             if edit.removed:
                 editor.require_no_errors()
-        return samples, editor.client.peak_memory()
+        outline, completion = (time_request(run, editor, one) for one in (OUTLINE, COMPLETION))
+        return _Session(typed, outline, completion, editor.client.peak_memory(), workers, findings)
 
 
-def _keystroke_rows(run: Run, name: str, path: Path, peer: Server, goal: Goal) -> Iterator[Row]:
-    sides = run.both(lambda server: _type(run, path, server)[0], OUR_SERVER, peer)
-    every_kind = ([seconds for _, seconds in side] for side in sides)
-    yield Row(f"keystroke, {name}", *every_kind, goal, with_p95=True)
+def _keystroke_rows(run: Run, name: str, *sides: _Session) -> Iterator[Row]:
+    every_kind = ([seconds for _, seconds in side.keystrokes] for side in sides)
+    yield Row(f"keystroke, {name}", *every_kind, with_p95=True)
     for wanted in KINDS if run.verbose else ():
-        one_kind = ([seconds for kind, seconds in side if kind == wanted] for side in sides)
-        yield Row(f"of which: {wanted}", *one_kind, goal)
-
-
-def _time_all_requests(run: Run, path: Path, server: Server) -> list[list[float]]:
-    with Editor(server) as editor:
-        editor.open(path)
-        return [_time_request(run, editor, request, run.repeats) for request in REQUESTS]
-
-
-def _time_request(run: Run, editor: Editor, request: Request, count: int) -> list[float]:
-    if not request.is_offered(editor.server_capabilities):
-        return []
-    samples = []
-    for params in request.seeded_params(editor.text, run.inputs.seed, count):
-        editor.outdate_cached_answers()
-        samples.append(editor.ask(request.method, params).seconds)
-    return samples
+        one_kind = ([time for kind, time in side.keystrokes if kind == wanted] for side in sides)
+        yield Row(f"of which: {wanted}", *one_kind)
