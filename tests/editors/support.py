@@ -8,6 +8,13 @@ from tests.support.lsp import COMMAND, ENVIRONMENT
 HERE = Path(__file__).parent
 KERNEL = (HERE / "kernel.mlir").read_text()
 WITHOUT_ERROR = KERNEL.replace("{seq =", "{independent =")
+FAILING_TEST = (HERE / "failing-test.mlir").read_text()
+AFTER_CSE = FAILING_TEST.replace("  %again = arith.constant 1 : i32\n", "").replace(
+    "%again", "%one"
+)
+NO_TEST = FAILING_TEST[FAILING_TEST.index("\nfunc.func") + 1 : FAILING_TEST.index("\n// -----")]
+REJECTED_BY_THE_BUILD = "func.func @f() {\n  %0 = tensor.empty() : i32\n  return\n}\n"
+"""We do not know this dialect."""
 PATIENCE_SECONDS = int(os.environ.get("ACC_LSP_PATIENCE", "90"))
 """For one condition. Nothing waits this long unless it fails."""
 

@@ -1,12 +1,24 @@
 """Headless Neovim, with nothing but this repository on its runtime path. See neovim.lua."""
 
+import json
 import os
 import subprocess
 
 import pytest
 
-from tests.editors.support import HERE, KERNEL, PATIENCE_SECONDS, WITHOUT_ERROR, install_server
+from tests.editors.support import (
+    AFTER_CSE,
+    FAILING_TEST,
+    HERE,
+    KERNEL,
+    NO_TEST,
+    PATIENCE_SECONDS,
+    REJECTED_BY_THE_BUILD,
+    WITHOUT_ERROR,
+    install_server,
+)
 from tests.support.corpus import ROOT
+from tests.toolchain.stand_ins import debian_tools
 
 pytestmark = pytest.mark.needs("nvim")
 
@@ -15,14 +27,22 @@ pytestmark = pytest.mark.needs("nvim")
 def neovim(tmp_path):
     """Runs a scenario on a text, and returns the text that Neovim saved."""
 
-    def run(scenario, text):
+    def run(scenario, text, **settings):
         install_server(tmp_path / "bin")
         file = tmp_path / "kernel.mlir"
         file.write_text(text, encoding="utf-8")
-        script = [HERE / "neovim.lua", ROOT, file, scenario, str(PATIENCE_SECONDS)]
+        script = [
+            HERE / "neovim.lua",
+            ROOT,
+            file,
+            scenario,
+            str(PATIENCE_SECONDS),
+            json.dumps(settings),
+        ]
         done = subprocess.run(
             ["nvim", "--clean", "--headless", "-l", *script],
             env={"HOME": str(tmp_path), "PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}"},
+            stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
             check=False,
@@ -52,4 +72,23 @@ def test_a_specialized_function_leads_to_its_routine_beside_an_error(neovim, way
 
 
 def test_settings_reach_the_server(neovim):
-    assert neovim("settings", WITHOUT_ERROR) == WITHOUT_ERROR
+    assert neovim("settings", WITHOUT_ERROR, llvm="main") == WITHOUT_ERROR
+
+
+def test_formatting_restores_the_indentation(neovim):
+    assert neovim("format", NO_TEST.replace("\n  ", "\n")) == NO_TEST
+
+
+@pytest.mark.needs("mlir-opt-22", "FileCheck-22")
+@pytest.mark.parametrize(
+    ("scenario", "text", "saved"),
+    [
+        ("verdict", REJECTED_BY_THE_BUILD, REJECTED_BY_THE_BUILD),
+        ("pass_of_the_build", FAILING_TEST, AFTER_CSE),
+        ("dump", NO_TEST, NO_TEST),
+        ("failing_test", FAILING_TEST, FAILING_TEST),
+    ],
+    ids=["verdict", "pass", "dump", "test"],
+)
+def test_with_a_build(neovim, scenario, text, saved):
+    assert neovim(scenario, text, tools=str(debian_tools())) == saved

@@ -4,13 +4,18 @@ import json
 import os
 import shutil
 import signal
+import subprocess
 from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.editors.support import (
+    AFTER_CSE,
+    FAILING_TEST,
     KERNEL,
+    NO_TEST,
+    REJECTED_BY_THE_BUILD,
     WITHOUT_ERROR,
     install_server,
     process_ids,
@@ -19,7 +24,7 @@ from tests.editors.support import (
 )
 from tests.editors.vscode import CodeServer, Window, chromium
 from tests.passes.respell.support import respelled
-from tests.toolchain.stand_ins import calls, is_gone, stand_in
+from tests.toolchain.stand_ins import calls, debian_tools, is_gone, stand_in
 
 pytestmark = pytest.mark.needs("code-server", "chromium", "npm")
 
@@ -152,6 +157,12 @@ class TestEditing:
             keyboard.press("Enter")
         assert " : index\n    acc.yield\n" in window.saved()
 
+    def test_formatting_restores_the_indentation(self, window):
+        window.open("format.mlir", NO_TEST.replace("\n  ", "\n"))
+        window.wait_for_server()
+        window.run("Format Document")
+        assert window.saved() == NO_TEST
+
     def test_lenses_are_clickable(self, window):
         window.open("lenses.mlir", KERNEL)
         window.lenses.filter(has_text="1 specialization").first.click()
@@ -234,6 +245,91 @@ class TestEditing:
         assert written == {"acc-lsp.deviceType": "nvidia", "acc-lsp.llvm": "main"}
         window.configure({})
         expect(window.errors).to_have_count(0)
+
+
+@pytest.mark.needs("mlir-opt-22", "FileCheck-22")
+class TestWithABuild:
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def shared_window(new_window):
+        def prepare(folder):
+            (folder / "build").mkdir()
+            (folder / "build" / "bin").symlink_to(debian_tools())
+            (folder / "unopened.mlir").write_text(FAILING_TEST)
+
+        with new_window(prepare) as window:
+            window.open("first.mlir", NO_TEST)
+            expect(window.toasts).to_contain_text("Use the LLVM build in build/bin?")
+            expect(window.status_bar).to_contain_text("No build")
+            window.answer("Use It")
+            expect(window.status_bar).to_contain_text("mlir-opt")
+            yield window
+
+    def test_its_verdict_shows(self, window):
+        window.open("rejected.mlir", REJECTED_BY_THE_BUILD)
+        expect(window.errors).to_have_count(1)
+        window.page.keyboard.press("F8")
+        expect(window.page.locator(".marker-widget")).to_contain_text("mlir-opt")
+
+    def test_its_pass_keeps_names_and_comments(self, window):
+        window.open("cse.mlir", FAILING_TEST)
+        window.run("OpenACC: Run a Pass")
+        window.pick("mlir-opt: Eliminate common sub", typed="cse")
+        window.editor_button("Apply").click()
+        expect(window.diff).to_have_count(0)
+        assert window.saved() == AFTER_CSE
+
+    def test_a_dump_shows_what_a_pass_changed(self, window):
+        window.open("dumped.mlir", NO_TEST)
+        window.run("OpenACC: Dump the IR After Each Pass")
+        expect(window.page.locator(".quick-input-title")).to_contain_text("Dump the IR")
+        window.page.keyboard.type("cse,canonicalize\n")
+        expect(window.line_with("IR Dump After CSE")).to_be_visible()
+        window.lenses.last.click()
+        expect(window.diff.locator(".editor.modified")).to_contain_text("arith.constant 2")
+        expect(window.diff).to_contain_text("arith.addi")
+
+    def test_bytecode_opens_as_text(self, window):
+        command = ["mlir-opt-22", "--emit-bytecode", "-o", window.folder / "code.mlirbc"]
+        subprocess.run(command, input=NO_TEST.encode(), check=True)
+        window.open("code.mlirbc")
+        expect(window.line_with("func.func @passes")).to_be_visible()
+        expect(window.page.locator(".tab", has_text="code.mlirbc")).to_have_count(1)
+        window.wait_for_server()
+
+    def test_a_lens_runs_a_test_and_shows_the_failure_on_its_line(self, window):
+        window.open("lens.mlir", FAILING_TEST)
+        window.lenses.filter(has_text="Run test").click()
+        expect(window.errors).to_have_count(1)
+        window.go_to("// RUN")
+        window.page.keyboard.press("F8")
+        window.expect_cursor("Ln 16,")
+        window.page.keyboard.press("Escape")
+        window.lenses.filter(has_text="Show output").click()
+        beside = window.page.locator(".editor-group-container").nth(1)
+        expect(beside).to_contain_text("%c2_i32")
+
+    def test_the_testing_view_lists_and_runs_tests(self, window):
+        rows = window.page.locator(".test-explorer .monaco-list-row")
+        window.run("Testing: Focus on Test Explorer View")
+        window.page.locator(".test-explorer .monaco-list-row[aria-expanded=false]").first.click()
+        rows.filter(has_text="unopened.mlir").locator(".monaco-tl-twistie").click()
+        for name, outcome in [("passes", "passed"), ("fails", "failed")]:
+            row = rows.filter(has_text=name)
+            row.hover()
+            row.get_by_label("Run Test").click()
+            expect(row.locator(f".codicon-testing-{outcome}-icon")).to_be_visible()
+        window.open("unopened.mlir")
+        expect(window.page.locator(".test-error-content-widget")).to_contain_text("%c2_i32")
+        window.page.keyboard.press("Control+j")
+        window.run("View: Show Explorer")
+
+    def test_completion_works_in_a_directive(self, window):
+        window.open("directive.mlir", FAILING_TEST)
+        window.go_to("arith.addi %[[ONE]]")
+        window.page.keyboard.press("Control+Enter")
+        window.page.keyboard.type("// CHECK-NE")
+        expect(window.suggestions).to_contain_text("CHECK-NEXT")
 
 
 class TestTheServer:

@@ -54,6 +54,7 @@ class CodeServer:
         ]
         self._environment = {
             "HOME": str(home),
+            "TMPDIR": str(home),
             # Its own node comes before the system's.
             "PATH": f"{self.on_path}:{program.parent}:{os.defpath}",
             "EXTENSIONS_GALLERY": "{}",
