@@ -1,10 +1,9 @@
 """Writes docs/dialect.md from the dialect table and the glossary."""
 
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES, TYPES
+from acc_lsp.dialect.acc_attributes import ATTRIBUTES, MARKERS, TYPES
 from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.releases import ALL, MAIN, V22
 from acc_lsp.ide.glossary import lookup
-from acc_lsp.ide.glossary.attributes import MARKERS
 from acc_lsp.ide.markdown import block, paragraphs, table
 from acc_lsp.ide.notation import attribute_syntax, inherent_syntax, op_syntax, spec_for
 from acc_lsp.syntax.tokens import is_word

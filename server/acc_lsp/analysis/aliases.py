@@ -6,7 +6,8 @@ from typing import Final
 
 from acc_lsp.analysis.watch import OpsByKey, Watchers
 from acc_lsp.dialect import types
-from acc_lsp.syntax.parsed import Attribute, Kind, Span
+from acc_lsp.dialect.model import OpModel, op_model
+from acc_lsp.syntax.parsed import Attribute, Kind, ParsedOp, Span, Use
 from acc_lsp.syntax.tree import Op
 
 _TYPE_ALIAS: Final = re.compile(r"![\w$-]++(?![.<])")
@@ -21,6 +22,11 @@ _WITHOUT_NAMES: Final = (
     Kind.DENSE_ARRAY,
     Kind.DIALECT,
 )
+
+
+def uses_aliases(parsed: ParsedOp) -> bool:
+    """Outside its location."""
+    return bool(parsed.aliases) and (not parsed.location or parsed.aliases[0] < parsed.location)
 
 
 class Aliases:
@@ -62,6 +68,25 @@ class Aliases:
             return False
         return types.differ(self.expand_type(left), self.expand_type(right))
 
+    def model(self, op: Op) -> OpModel | None:
+        """The model of an op of any dialect, with its aliases expanded."""
+        model = op_model(op.parsed)
+        if model is None or not uses_aliases(op.parsed):
+            return model
+        model, expand = copy(model), self.expand_attribute
+        model.attributes = {name: expand(op, value) for name, value in model.attributes.items()}
+        model.operands = {name: list(map(self._use, uses)) for name, uses in model.operands.items()}
+        model.results = {
+            name: list(map(self.expand_type, one)) for name, one in model.results.items()
+        }
+        model.judge_attributes()
+        return model
+
+    def _use(self, use: Use) -> Use:
+        use = copy(use)
+        use.type = use.type and self.expand_type(use.type)
+        return use
+
     def expand_attribute(self, op: Op, attribute: Attribute) -> Attribute:
         """With aliases replaced by their values, placed where the alias is used."""
         return self._expand(op, attribute, None, [_MAX_STEPS * 4])
@@ -82,5 +107,7 @@ class Aliases:
             expanded.items = [self._expand(op, item, place, steps) for item in attribute.items]
             if attribute.kind is Kind.TYPE:
                 expanded.value = self.expand_type(attribute.value)
+            elif attribute.kind is not Kind.DIALECT:
+                expanded.type = self.expand_type(attribute.type)
         expanded.span, expanded.key = (place, place) if place else (attribute.span, attribute.key)
         return expanded

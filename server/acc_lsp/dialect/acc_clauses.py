@@ -3,17 +3,9 @@
 from typing import Final
 
 from acc_lsp.dialect import constraints as c
-from acc_lsp.dialect.constraints import AttributeRule, TypeRule
-from acc_lsp.dialect.releases import ONLY_MAIN
-from acc_lsp.dialect.schema import Clause, Form, Group
-
-
-def groups(rule: TypeRule, names: str) -> tuple[Group, ...]:
-    """Operand groups of one type. A name that ends in `?` is optional, and in `*` a list."""
-    return tuple(
-        Group(name.rstrip("?*"), rule, name[-1] if name[-1] in "?*" else "1")
-        for name in names.split()
-    )
+from acc_lsp.dialect.constraints import AttributeRule
+from acc_lsp.dialect.releases import Feature, having
+from acc_lsp.dialect.schema import Clause, Form, moved
 
 
 def word(keyword: str) -> Clause:
@@ -40,12 +32,6 @@ def region(name: str, keyword: str = "", *, required: bool = True) -> Clause:
     return Clause(keyword, Form.REGION, name, required=required)
 
 
-def moved(attribute: str, rule: AttributeRule = c.UNIT, form: Form | None = None) -> Clause:
-    """An attribute that main writes as a clause, and earlier releases in the dictionary."""
-    default = Form.FLAG if rule is c.UNIT else Form.ATTRIBUTE
-    return Clause(attribute, form or default, attribute=attribute, rule=rule, releases=ONLY_MAIN)
-
-
 def per_device(keyword: str, form: Form, group: str, attribute: str = "") -> Clause:
     grouped = form in (Form.DEVICE_GROUPS, Form.WAIT, Form.GANG)
     segments = f"{group}Segments" if grouped else ""
@@ -55,8 +41,8 @@ def per_device(keyword: str, form: Form, group: str, attribute: str = "") -> Cla
 REGION: Final = region("region")
 DICTIONARY: Final = Clause("", Form.DICTIONARY)
 KEYWORD_DICTIONARY: Final = Clause("", Form.KEYWORD_DICTIONARY)
-PROPERTIES: Final = Clause("", Form.PROPERTIES, releases=ONLY_MAIN)
-NAME: Final = Clause("", Form.NAME, attribute="sym_name", rule=c.STRING, required=True)
+PROPERTIES: Final = Clause("", Form.PROPERTIES, releases=having(Feature.CLAUSES))
+NAME: Final = Clause("", Form.NAME, attribute="sym_name", rule=c.SYMBOL_NAME, required=True)
 FUNCTION_TYPE: Final = Clause(":", Form.FUNCTION_TYPE, required=True)
 
 IF: Final = Clause("if", Form.UNTYPED_VALUE, "ifCond")
@@ -77,7 +63,7 @@ VAR: Final = Clause(
 VAR_PTR_PTR: Final = Clause("varPtrPtr", Form.VALUE, "varPtrPtr")
 OPERATOR: Final = bare("", "reductionOperator", c.OPERATOR)
 
-CONDITION: Final = groups(c.BOOLEAN, "ifCond?")
-DATA: Final = groups(c.VARIABLE, "dataClauseOperands*")
-QUEUES: Final = groups(c.INTEGER, "asyncOperands* waitOperands*")
-WAIT_ATTRIBUTES: Final = {"hasWaitDevnum": c.BOOLS}
+CONDITION: Final = {"ifCond?": c.BOOLEAN}
+DATA: Final = {"dataClauseOperands*": c.VARIABLE}
+QUEUES: Final = {"asyncOperands* waitOperands*": c.INTEGER}
+WAIT_ATTRIBUTES: Final = {"hasWaitDevnum?": c.BOOLS}

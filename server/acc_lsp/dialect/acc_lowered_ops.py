@@ -1,49 +1,70 @@
-"""The rows of the acc table for ops that passes create on the way to GPU code."""
+"""The rows of the acc ops that passes create on the way to GPU code."""
 
 from typing import Final
 
 from acc_lsp.dialect import acc_clauses as k
 from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_clauses import groups, moved, operand, result_type, type_of
-from acc_lsp.dialect.releases import ONLY_MAIN, SINCE_23, V22, V23
-from acc_lsp.dialect.schema import Clause, Form, OpSpec
+from acc_lsp.dialect.acc_clauses import operand, result_type, type_of
+from acc_lsp.dialect.effects import PURE, Effects
+from acc_lsp.dialect.releases import Feature, before, common, having, lacking, since
+from acc_lsp.dialect.schema import Clause, Form, OpSpec, Tie, derived, moved
 
+_SINCE_23: Final = since("23")
 _PAR_DIMS: Final = moved("par_dims", c.PAR_DIMS)
-_ANY_DATA: Final = groups(c.ANY_TYPE, "dataClauseOperands*")
+_ANY_DATA: Final = {"dataClauseOperands*": c.ANY_TYPE}
 _ASYNC: Final = k.ONE_ASYNC._replace(attribute="asyncOnly")
 _SIZES: Final = Clause("", Form.UNTYPED_VALUES, "dynamicSizes")
+_OPERATOR: Final = {"reductionOperator": c.OPERATOR}
+
+
+def _like(name: str, source: str) -> list[Tie]:
+    return [derived(name, source, lambda type_: type_)]
+
+
+def _environment(releases: tuple[str, ...], queues: str, *clauses: Clause) -> OpSpec:
+    return OpSpec(
+        "acc.kernel_environment",
+        [[k.DATA_OPERANDS, *clauses], k.REGION, k.DICTIONARY],
+        """Keeps a compute construct's data, `async` and `wait` clauses around the kernel launch
+        that it is lowered to.""",
+        operands=_ANY_DATA | {queues: c.INTEGER},
+        attributes=k.WAIT_ATTRIBUTES if k.WAIT in clauses else {},
+        regions={"region": c.ONE_BLOCK},
+        traits=t.ORDERED | t.SINGLE_BLOCK,
+        releases=releases,
+    )
+
+
+def _reduction_init(releases: tuple[str, ...], *bounds: Clause) -> OpSpec:
+    return OpSpec(
+        "acc.reduction_init",
+        [operand("var"), *bounds, k.OPERATOR, result_type(":"), k.REGION, k.DICTIONARY],
+        """A reduction recipe's `init`, expanded in place. It yields the private storage, set to
+        the operator's neutral value.""",
+        operands={"var": c.VARIABLE} | ({"bounds*": c.BOUNDS} if bounds else {}),
+        results={"result": c.VARIABLE},
+        attributes=_OPERATOR,
+        regions={"region": c.ONE_BLOCK},
+        ties=_like("var", "result"),
+        traits=t.ORDERED,
+        implicit_terminator="acc.yield",
+        releases=releases,
+    )
+
 
 LOWERED_OPS: Final = [
-    OpSpec(
-        "kernel_environment",
-        [[k.DATA_OPERANDS, k.ASYNC, k.WAIT], k.REGION, k.DICTIONARY],
-        operands=_ANY_DATA + k.QUEUES,
-        attributes=k.WAIT_ATTRIBUTES,
-        traits=t.ORDERED,
-        releases=(V22,),
+    _environment(before("23"), "asyncOperands* waitOperands*", k.ASYNC, k.WAIT),
+    _environment(
+        _SINCE_23,
+        "asyncOperand? waitDevnum? waitOperands*",
+        _ASYNC,
+        k.WAIT_DEVNUM,
+        k.ONE_WAIT._replace(attribute="waitOnly"),
     ),
+    _environment(having(Feature.GROUPED_WAITS), "asyncOperand? waitOperands*", _ASYNC, k.WAIT),
     OpSpec(
-        "kernel_environment",
-        [
-            [k.DATA_OPERANDS, _ASYNC, k.WAIT_DEVNUM, k.ONE_WAIT._replace(attribute="waitOnly")],
-            k.REGION,
-            k.DICTIONARY,
-        ],
-        operands=_ANY_DATA + groups(c.INTEGER, "asyncOperand? waitDevnum? waitOperands*"),
-        traits=t.ORDERED,
-        releases=SINCE_23,
-    ),
-    OpSpec(
-        "kernel_environment",
-        [[k.DATA_OPERANDS, _ASYNC, k.WAIT], k.REGION, k.DICTIONARY],
-        operands=_ANY_DATA + groups(c.INTEGER, "asyncOperand? waitOperands*"),
-        attributes=k.WAIT_ATTRIBUTES,
-        traits=t.ORDERED,
-        releases=ONLY_MAIN,
-    ),
-    OpSpec(
-        "compute_region",
+        "acc.compute_region",
         [
             Clause("stream", Form.VALUE, "stream"),
             Clause("launch", Form.CAPTURES, "launchArgs"),
@@ -53,41 +74,41 @@ LOWERED_OPS: Final = [
             k.PROPERTIES,
             k.DICTIONARY,
         ],
-        operands=groups(c.INDEX, "launchArgs*")
-        + groups(c.ANY_TYPE, "inputArgs*")
-        + groups(c.STREAM, "stream?"),
-        attributes={
-            "origin": c.STRING,
-            "kernel_func_name": c.SYMBOL,
-            "kernel_module_name": c.SYMBOL,
-        },
-        required=("origin",),
-        any_results=True,
+        """A compute construct or a routine's body on its way to being a GPU kernel. It sees only
+        the values that `launch` and `ins` pass in, and `origin` says what it was.""",
+        operands={"launchArgs*": c.INDEX, "inputArgs*": c.ANY_TYPE, "stream?": c.STREAM},
+        results={"results*": c.ANY_TYPE},
+        attributes={"origin": c.STRING, "kernel_func_name? kernel_module_name?": c.SYMBOL},
+        regions={"region": c.ONE_BLOCK},
         traits=t.ISOLATED | t.ORDERED,
         implicit_terminator="acc.yield",
-        releases=SINCE_23,
+        effects=Effects(offloads=True),
+        releases=_SINCE_23,
     ),
     OpSpec(
-        "par_width",
+        "acc.par_width",
         [Clause("", Form.OPERAND, "launchArg"), moved("par_dim", c.PAR_DIM), k.DICTIONARY],
-        operands=groups(c.INDEX, "launchArg?"),
-        required=("par_dim",),
-        result=c.INDEX,
-        releases=SINCE_23,
-    ),
-    OpSpec("predicate_region", [k.REGION, k.DICTIONARY], traits=t.ORDERED, releases=SINCE_23),
-    OpSpec(
-        "reduction_init",
-        [operand("var"), k.BOUNDS, k.OPERATOR, result_type(":"), k.REGION, k.DICTIONARY],
-        operands=groups(c.VARIABLE, "var") + groups(c.BOUNDS, "bounds*"),
-        required=("reductionOperator",),
-        result=c.VARIABLE,
-        traits=t.ORDERED,
-        implicit_terminator="acc.yield",
-        releases=SINCE_23,
+        """The size of one GPU dimension, for the `launch` of an `acc.compute_region`. With no
+        operand, the size is not known yet.""",
+        operands={"launchArg?": c.INDEX},
+        results={"output": c.INDEX},
+        attributes={"par_dim": c.PAR_DIM},
+        effects=PURE,
+        releases=_SINCE_23,
     ),
     OpSpec(
-        "reduction_combine_region",
+        "acc.predicate_region",
+        [k.REGION, k.DICTIONARY],
+        """Code in an `acc.compute_region` that only some of the threads may run, because it
+        stands outside their loop.""",
+        traits=t.ORDERED | t.SINGLE_BLOCK,
+        effects=PURE,
+        releases=_SINCE_23,
+    ),
+    _reduction_init(_SINCE_23),
+    _reduction_init(having(Feature.GPU_SCHEDULING), k.BOUNDS),
+    OpSpec(
+        "acc.reduction_combine_region",
         [
             operand("srcVar"),
             operand("destVar", "into"),
@@ -95,13 +116,17 @@ LOWERED_OPS: Final = [
             k.REGION,
             k.DICTIONARY,
         ],
-        operands=groups(c.VARIABLE, "destVar srcVar"),
+        """A reduction recipe's `combiner`, expanded in place. It merges the first variable into
+        the second.""",
+        operands={"destVar srcVar": c.VARIABLE},
+        regions={"region": c.ONE_BLOCK},
+        ties=_like("destVar", "srcVar"),
         traits=t.ORDERED,
         implicit_terminator="acc.yield",
-        releases=SINCE_23,
+        releases=_SINCE_23,
     ),
     OpSpec(
-        "reduction_combine",
+        "acc.reduction_combine",
         [
             operand("srcMemref"),
             operand("destMemref", "into"),
@@ -110,12 +135,15 @@ LOWERED_OPS: Final = [
             type_of(":", "destMemref"),
             k.DICTIONARY,
         ],
-        operands=groups(c.VARIABLE, "destMemref srcMemref"),
-        required=("reductionOperator",),
-        releases=SINCE_23,
+        "Merges one partial result into another, with a reduction operator.",
+        operands={"destMemref srcMemref": c.VARIABLE},
+        attributes=_OPERATOR,
+        ties=_like("srcMemref", "destMemref"),
+        effects=Effects(reads="destMemref srcMemref", writes="destMemref"),
+        releases=_SINCE_23,
     ),
     OpSpec(
-        "reduction_accumulate",
+        "acc.reduction_accumulate",
         [
             operand("value"),
             operand("memref", "to"),
@@ -125,12 +153,14 @@ LOWERED_OPS: Final = [
             type_of("->", "memref"),
             k.DICTIONARY,
         ],
-        operands=groups(c.NUMBER, "value") + groups(c.POINTER, "memref"),
-        required=("reductionOperator", "par_dims"),
-        releases=SINCE_23,
+        "Folds each thread's value into one location, across the given GPU dimensions.",
+        operands={"value": c.NUMBER, "memref": c.POINTER},
+        attributes=_OPERATOR | {"par_dims": c.PAR_DIMS},
+        effects=Effects(reads="memref", writes="memref"),
+        releases=_SINCE_23,
     ),
     OpSpec(
-        "reduction_accumulate_array",
+        "acc.reduction_accumulate_array",
         [
             operand("memref"),
             Clause("bounds", Form.UNTYPED_VALUE, "bounds", required=True),
@@ -139,53 +169,69 @@ LOWERED_OPS: Final = [
             type_of(":", "memref"),
             k.DICTIONARY,
         ],
-        operands=groups(c.POINTER_INSTANCE, "memref") + groups(c.BOUNDS, "bounds"),
-        required=("reductionOperator", "par_dims"),
-        releases=SINCE_23,
+        """Folds the threads' private arrays together, element by element, across the given GPU
+        dimensions.""",
+        operands={"memref": c.POINTER_INSTANCE, "bounds": c.BOUNDS},
+        attributes=_OPERATOR | {"par_dims": c.PAR_DIMS},
+        effects=Effects(reads="memref", writes="memref"),
+        releases=_SINCE_23,
     ),
     OpSpec(
-        "privatize",
+        "acc.privatize",
         [
             _SIZES,
-            Clause("", Form.BRACKETED_ATTRIBUTE, "", "par_dims", c.PAR_DIMS, releases=(V23,)),
+            Clause(
+                "",
+                Form.BRACKETED_ATTRIBUTE,
+                "",
+                "par_dims",
+                c.PAR_DIMS,
+                releases=common(_SINCE_23, lacking(Feature.CLAUSES)),
+            ),
             _PAR_DIMS,
             k.DICTIONARY,
             k.FUNCTION_TYPE,
         ],
-        operands=groups(c.INDEX, "dynamicSizes*"),
-        result=c.PRIVATE_HANDLE,
-        releases=SINCE_23,
+        """Makes a handle to storage with one copy for each thread of the given GPU dimensions.
+        Its operands are the dynamic sizes.""",
+        operands={"dynamicSizes*": c.INDEX},
+        results={"result": c.PRIVATE_HANDLE},
+        releases=_SINCE_23,
     ),
     OpSpec(
-        "private_local",
+        "acc.private_local",
         [operand("privatized"), k.DICTIONARY, k.FUNCTION_TYPE],
-        operands=groups(c.PRIVATE_HANDLE, "privatized"),
-        result=c.ANY_TYPE,
-        releases=SINCE_23,
+        "Gives the running thread its own copy behind an `acc.privatize` handle.",
+        operands={"privatized": c.PRIVATE_HANDLE},
+        results={"output": c.ANY_TYPE},
+        releases=_SINCE_23,
     ),
     OpSpec(
-        "unwrap_private",
+        "acc.unwrap_private",
         [operand("handle"), k.DICTIONARY, type_of(":", "handle"), result_type("to")],
-        operands=groups(c.PRIVATE_HANDLE, "handle"),
-        result=c.POINTER,
-        releases=SINCE_23,
+        "Gives all of the storage behind an `acc.privatize` handle.",
+        operands={"handle": c.PRIVATE_HANDLE},
+        results={"result": c.POINTER},
+        effects=Effects(views="handle"),
+        releases=_SINCE_23,
+        words={"to": "The type as which the storage is seen."},
     ),
     OpSpec(
-        "gpu_shared_memory",
+        "acc.gpu_shared_memory",
         [_SIZES, k.PROPERTIES, k.DICTIONARY, k.FUNCTION_TYPE],
-        operands=groups(c.INDEX, "dynamicSizes*"),
+        """Reserves a buffer in the memory that the threads of one GPU block share. Its operands
+        are the dynamic sizes.""",
+        operands={"dynamicSizes*": c.INDEX},
+        results={"result": c.MEMREF},
         attributes={
-            "num_copies": c.I64,
-            "static_upper_bound_bytes": c.I64,
-            "dynamic_shared_memory_scaling_bytes": c.I64,
-            "dynamic_shared_memory_fixed_bytes": c.I64,
+            "num_copies static_upper_bound_bytes": c.I64,
+            "dynamic_shared_memory_scaling_bytes? dynamic_shared_memory_fixed_bytes?": c.I64,
         },
-        required=("num_copies", "static_upper_bound_bytes"),
-        result=c.MEMREF,
-        releases=SINCE_23,
+        effects=Effects(allocates="stack"),
+        releases=_SINCE_23,
     ),
     OpSpec(
-        "on_device",
+        "acc.on_device",
         [
             operand("deviceType"),
             k.DICTIONARY,
@@ -193,12 +239,14 @@ LOWERED_OPS: Final = [
             result_type("->"),
             k.DICTIONARY,
         ],
-        operands=groups(c.INTEGER, "deviceType"),
-        result=c.BOOLEAN,
-        releases=SINCE_23,
+        "Tells whether the code is running on a kind of device, as `acc_on_device`.",
+        operands={"deviceType": c.INTEGER},
+        results={"result": c.BOOLEAN},
+        effects=PURE,
+        releases=_SINCE_23,
     ),
     OpSpec(
-        "map_info",
+        "acc.map_info",
         [
             k.VAR,
             [
@@ -215,13 +263,17 @@ LOWERED_OPS: Final = [
             result_type("->"),
             k.DICTIONARY,
         ],
-        operands=groups(c.VARIABLE, "var")
-        + groups(c.POINTER_INSTANCE, "varPtrPtr?")
-        + groups(c.ANY_TYPE, "desc?")
-        + groups(c.BOUNDS, "bounds*")
-        + groups(c.INTEGER, "size?"),
-        required=("varType",),
-        result=c.VARIABLE,
-        releases=ONLY_MAIN,
+        """Gathers what the runtime needs to map one variable: its address, size, descriptor and
+        flags. It takes the place of a pair of entry and exit ops.""",
+        operands={
+            "var": c.VARIABLE,
+            "varPtrPtr?": c.POINTER_INSTANCE,
+            "desc?": c.ANY_TYPE,
+            "bounds*": c.BOUNDS,
+            "size?": c.INTEGER,
+        },
+        results={"result": c.VARIABLE},
+        attributes={"varType": c.TYPE},
+        releases=having(Feature.MAP_INFO),
     ),
 ]

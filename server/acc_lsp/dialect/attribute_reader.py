@@ -1,25 +1,24 @@
-"""Reads the acc dialect's attributes and types, and judges builtin literals and types.
+"""Reads the dialects' attributes and types by their tables, and judges builtin literals.
 
-A `#acc...` attribute becomes an `Attribute` of kind DIALECT whose `type` is its full name. An
-enum's first case is its `value`, and all its cases are its `items`. `routine_info` has its symbols
-as items; `specialized_routine` has the routine, the level and the name; fields are `entries`.
+A dialect's attribute becomes an `Attribute` of kind DIALECT whose `type` is its full name, such as
+`acc.device_type`. An enum's first case is its `value`, and all its cases are its `items`.
 """
 
-import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Final, NoReturn
 
-from acc_lsp.dialect import types
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES, CASES_SINCE_23, TYPES, AttributeSpec, Body
+from acc_lsp.dialect import literals, registry, types
 from acc_lsp.dialect.releases import (
     ALL,
-    BEFORE_MAIN,
     NOT_IN_RELEASE,
-    ONLY_MAIN,
-    SINCE_23,
     WRONG_SPELLING,
+    Feature,
+    having,
+    lacking,
 )
-from acc_lsp.dialect.typos import closest, did_you_mean, is_only_match
+from acc_lsp.dialect.schema import AttributeSpec, Body, Clause, Dialect
+from acc_lsp.dialect.typos import closest, did_you_mean, is_only_match, nearly
 from acc_lsp.syntax.cursor import ReadError
 from acc_lsp.syntax.parsed import Attribute, Kind, Problem, Span
 from acc_lsp.syntax.statement import StatementReader
@@ -28,12 +27,38 @@ from acc_lsp.syntax.tokens import is_string, is_word, tokenize_range
 VISIBILITIES: Final = ("public", "private", "nested")
 
 
+def _spec(name: str) -> AttributeSpec:
+    return registry.attribute_spec(name) or AttributeSpec(Body.UNCHECKED)
+
+
 class AttributeReader(StatementReader):
+    _is_nested = False
+    """Inside an attribute's own token, where LLVM's errors do not name the op."""
+
+    def restart(self, index: int) -> None:
+        """Goes back, to read by another row."""
+        self.seek(index)
+        self.depth = 0
+
+    # These four do nothing here. A reader that keeps each token's role overrides them.
+
+    def offer(self, choices: Iterable[Clause | str]) -> None:
+        """Notes the clauses or words that may stand at the cursor."""
+
+    def enter(self, clause: Clause, first: int) -> int:  # noqa: ARG002
+        return 0
+
+    def leave(self, entered: int) -> None:
+        pass
+
+    def mark_case(self, span: Span, owner: str, case: str) -> None:
+        pass
+
     def only_in(
         self, releases: tuple[str, ...], span: Span, message: str, code: str = NOT_IN_RELEASE
     ) -> None:
         """Notes that every other release rejects this text."""
-        for release in ALL:
+        for release in ALL if releases != ALL else ():
             earlier = self.parsed.rejections.get(release)
             # The spelling says most about which release a file is for.
             is_telling = earlier is None or earlier.code != code == WRONG_SPELLING
@@ -41,195 +66,220 @@ class AttributeReader(StatementReader):
                 self.parsed.rejections[release] = Problem(span, message, code)
 
     def misspelt(
-        self, message: str, span: Span, choices: Collection[str], cutoff: float = 0.75
+        self,
+        message: str,
+        span: Span,
+        choices: Collection[str],
+        cutoff: float = 0.75,
+        detail: str = "",
     ) -> NoReturn:
         word = self.parsed.template.text[span.start : span.end]
         meant = closest(word, choices, cutoff)
         is_sure = is_only_match(word, meant, choices)
-        raise ReadError(
-            Problem(span, message + did_you_mean(meant), "unknown-name", meant, is_sure)
-        )
+        detail += did_you_mean(meant)
+        raise ReadError(Problem(span, message, "unknown-name", meant, is_sure, detail=detail))
+
+    def unknown_name(
+        self, dialect: Dialect, message: str, span: Span, choices: Collection[str]
+    ) -> None:
+        """A name that is nearly a known one is a mistake. Any other may be newer than we are."""
+        word = self.parsed.template.text[span.start : span.end]
+        if nearly(word, choices, 0.8 if dialect.is_strict else 0.92):
+            self.misspelt(message, span, choices)
+        newer = tuple(release for release in ALL if release not in dialect.complete_in)
+        self.only_in(newer, span, message)
 
     def check_type(self) -> None:
-        token = self.token
-        if token.startswith("!acc."):
-            name = types.head(token)
-            unknown = f"unknown  type `{name[5:]}` in dialect `acc`"
-            if name not in TYPES:
-                start = self.here.start
-                self.misspelt(unknown, Span(start, start + len(name)), TYPES)
-            self.only_in(TYPES[name], self.here, unknown)
-        elif token[0] != "!" and types.is_malformed(token):
-            self.fail(f"expected non-function type: '{token}' is not a valid type")
+        type_ = types.parse(self.token)
+        if not (type_.problem or type_.only_in):
+            return
+        here = self.here
+        for releases, message in type_.only_in:
+            self.only_in(releases, here, message)
+        if problem := type_.problem:
+            span = Span(here.start + problem.start, here.start + problem.end)
+            dialect = registry.dialect_of(problem.dialect)
+            if dialect is None:
+                self.fail(problem.message, span)
+            known = [f"!{dialect.name}.{name}" for name in dialect.types]
+            self.unknown_name(dialect, problem.message, span, known)
 
     def check_number(self, number: Attribute) -> None:
-        type_, value = number.type, number.integer
-        if type_.startswith("!"):
+        type_, value = types.parse(number.type), number.integer
+        if number.type.startswith("!"):
             return
         if number.kind is Kind.FLOAT:
-            if not types.is_float(type_):
+            if not type_.is_float:
                 self.fail("floating point value not valid for specified type", number.span)
-        elif types.is_float(type_):
+        elif type_.is_float:
             if "x" not in number.value:
                 message = "unexpected decimal integer literal for a floating point value"
                 self.fail(message, number.span)
-        elif not (types.is_integer(type_) or type_ == "index"):
+        elif not (type_.is_integer or type_.is_index):
             self.fail("integer literal not valid for specified type", number.span)
-        elif value and not _fits(value, type_):
+        elif value and not literals.fits(value, type_):
             self.fail("integer constant out of range for attribute", number.span)
 
+    def check_elements(self, token: str, value: Attribute) -> None:
+        is_dense = token.partition("<")[0].rstrip() == "dense"
+        if is_dense and (problem := literals.dense_problem(token, value.type)):
+            self.fail(problem, value.span)
+
     def dialect_attribute(self) -> Attribute:
-        if not self.token.startswith(("#acc.", "#acc<")):
+        token = self.token
+        head, bracket, _ = token[1:].partition("<")
+        dialect = registry.dialect_of(head) if bracket or "." in head else None
+        if dialect is None:
             return super().dialect_attribute()
-        span, dotted = self.here, self.token[4] == "."
-        if self.token.endswith("<"):
+        span, dotted = self.here, "." in head
+        if token.endswith("<"):
             self.fail("unbalanced '<' character in pretty dialect name")
-        outer = self.texts, self.starts, self.index
-        inside = tokenize_range(self.parsed.template.text, span.start + 5, span.end - (not dotted))
-        self.texts, self.starts = inside
+        outer = self.texts, self.starts, self.index, self._is_nested
+        start, end = span.start + len(dialect.name) + 2, span.end - (not dotted)
+        self.texts, self.starts = tokenize_range(self.parsed.template.text, start, end)
+        self._is_nested = True
         self.seek(0)
         try:
-            attribute = self._acc_attribute(span, dotted=dotted)
+            attribute = self._of_dialect(dialect, span, dotted=dotted)
         finally:
-            self.texts, self.starts, index = outer
+            self.texts, self.starts, index, self._is_nested = outer
             self.seek(index + 1)
         attribute.span = attribute.key = span
         return attribute
 
-    def _acc_attribute(self, span: Span, *, dotted: bool) -> Attribute:
-        name_span = self.here
-        name = self.word()
-        unknown = f"unknown attribute `{name}` in dialect `acc`"
-        spec = ATTRIBUTES.get(name) or self.misspelt(unknown, name_span, ATTRIBUTES)
-        self.only_in(spec.releases, span, unknown)
+    def _of_dialect(self, dialect: Dialect, span: Span, *, dotted: bool) -> Attribute:
+        # A name such as `vector` or `dense` takes its brackets into its token.
+        short = self.token.partition("<")[0]
+        name, name_span = f"{dialect.name}.{short}", Span(self.here[0], self.here[0] + len(short))
+        spec = dialect.attributes.get(short)
+        if spec is None or spec.body is Body.UNCHECKED or short != self.token:
+            if spec is None and dialect.all_attributes:
+                if not is_word(short):
+                    self.fail("expected valid keyword")
+                unknown = dialect.unknown_attribute(short)
+                self.unknown_name(dialect, unknown, name_span, dialect.attributes)
+            elif spec:
+                self.only_in(spec.releases, span, dialect.unknown_attribute(short))
+            return Attribute(Kind.DIALECT, span, type_=name)
+        self.take()
+        self.only_in(spec.releases, span, dialect.unknown_attribute(short))
         if spec.body is Body.SPACED_CASE and self.token != "<":
-            hint = f"main writes `#acc.{name}<...>`"
-            self.only_in(BEFORE_MAIN, span, f"expected '<': {hint}")
+            if dialect.is_strict:
+                message = f"expected '<': main writes `#{name}<...>`"
+                self.only_in(lacking(Feature.DOTTED_ENUMS), span, message)
             attribute = self.cases(name)
-        elif spec.body is Body.CASE_LIST:
-            self.expect("[")
-            attribute = self._enum(name, [self.case(name) for _ in self.until("]")], span)
-        elif spec.body is Body.UNCHECKED:
-            self.seek(len(self.texts) - 1)
-            attribute = Attribute(Kind.DIALECT, span, type_=f"acc.{name}")
         else:
             if spec.body is Body.SPACED_CASE:
-                hint = f"before main it is written `#acc<{name} ...>`"
-                self.only_in(ONLY_MAIN, span, f"expected valid keyword or string: {hint}")
-            attribute = self._bracketed(name, spec)
-        if self.token and dotted:
+                hint = f"before main it is written `#{dialect.name}<{short} ...>`"
+                message = f"expected valid keyword or string: {hint}"
+                self.only_in(having(Feature.DOTTED_ENUMS), span, message)
+            attribute = self._body(name, spec)
+        if self.token and dotted and spec.is_enum:
             self.fail("expected '>'")
         return attribute
 
-    def _bracketed(self, name: str, spec: AttributeSpec) -> Attribute:
+    def _body(self, name: str, spec: AttributeSpec) -> Attribute:
         first = self.index
-        self.expect("<")
-        attribute = Attribute(Kind.DIALECT, self.here, type_=f"acc.{name}")
-        if spec.body is Body.FIELDS:
-            self._fields(attribute, spec)
-        elif spec.body is Body.STRING:
-            attribute.items = [self.string()]
-        elif spec.body is Body.ROUTINES:
+        attribute = Attribute(Kind.DIALECT, self.here, type_=name)
+        if spec.read:
+            spec.read(self, attribute)
+        elif spec.body is Body.CASE_LIST:
             self.expect("[")
-            attribute.items = [self._or_alias(self.symbol) for _ in self.commas()]
-            self.expect("]")
-        elif spec.body is Body.SPECIALIZATION:
-            routine = self._or_alias(self.symbol)
-            self.expect(",")
-            level = self.stripped("par_level")
-            self.expect(",")
-            attribute.items = [routine, level, self._or_alias(self.string)]
-        else:
+            attribute = self._enum(name, [self._case(name) for _ in self.until("]")], first)
+        elif spec.is_enum:
+            self.expect("<")
             attribute = self.cases(name)
-        self.expect(">")
+            self.expect(">")
+        else:
+            self._skip_angles()
         attribute.span = self.since(first)
         parts = [*attribute.items, *attribute.entries.values()]
         if any(part.kind is Kind.ALIAS and not part.type for part in parts):
             return Attribute(Kind.ALIAS, attribute.span)  # What it names cannot be told from here.
         return attribute
 
-    def _fields(self, attribute: Attribute, spec: AttributeSpec) -> None:
-        for _ in self.commas() if self.token != ">" else ():
-            key = self.here
-            name = self.word("expected a parameter name in struct")
-            if name not in spec.cases or name in attribute.entries:
-                message = f"duplicate or unknown struct parameter name: {name}"
-                self.misspelt(message, key, set(spec.cases) - set(attribute.entries))
-            self.expect("=")
-            if name == "dataClause":
-                value = self.stripped("data_clause")
-            elif name == "implicit":
-                value = self.attribute()
-                if value.kind not in (Kind.BOOL, Kind.INTEGER):
-                    self.fail("expected integer value", value.span)
-            else:
-                value = self._or_alias(self.symbol)
-            value.key = key
-            attribute.entries[name] = value
-        if "dataClause" in spec.cases and "dataClause" not in attribute.entries:
-            self.fail("struct is missing required parameter: dataClause")
+    def _skip_angles(self) -> None:
+        self.expect("<")
+        depth = 1
+        while depth:
+            token = self.take() or self.fail("expected '>'")
+            depth += (token == "<") - (token == ">")
 
-    def _or_alias(self, read: Callable[[], Attribute]) -> Attribute:
+    def _of_op(self, message: str) -> str:
+        return message if self._is_nested else f"custom op '{self.parsed.name}' {message}"
+
+    @contextmanager
+    def parameter(self, record: str, name: str, cpp_type: str) -> Iterator[None]:
+        """Around reading one parameter of an attribute, for which LLVM adds an error."""
+        try:
+            yield
+        except ReadError as error:
+            added = f"failed to parse {record} parameter '{name}' which is to be a `{cpp_type}`"
+            more = (*error.problem.more, self._of_op(added)) if record else error.problem.more
+            raise ReadError(error.problem._replace(more=more)) from None
+
+    def or_alias(self, read: Callable[[], Attribute]) -> Attribute:
         is_alias = self.token.startswith("#") and not {".", "<"} & set(self.token)
         return self.attribute() if is_alias else read()
 
     def string(self) -> Attribute:
         if not is_string(self.token):
-            self.fail("invalid kind of attribute specified: expected string")
+            self.fail("invalid kind of attribute specified", detail=": expected string")
         return self.attribute()
 
     def stripped(self, name: str) -> Attribute:
-        """An enum where its kind is known, so that `#acc.name` may be left out."""
+        """An attribute whose kind is known, so that `#dialect.name` may be left out."""
         if self.token.startswith("#"):
-            attribute = self.attribute()
-            if attribute.kind is not Kind.ALIAS and attribute.type != f"acc.{name}":
-                self.fail("invalid kind of attribute specified", attribute.span)
+            attribute = self.dialect_attribute()
+            if attribute.kind is not Kind.ALIAS and attribute.type != name:
+                self.fail(self._of_op("invalid kind of attribute specified"), attribute.span)
             return attribute
-        spec = ATTRIBUTES[name]
+        spec = _spec(name)
         if spec.body is Body.SPACED_CASE and self.token != "<":
             return self.cases(name)
-        return self._bracketed(name, spec)
+        return self._body(name, spec)
 
     def cases(self, name: str) -> Attribute:
-        first = self.index
-        if ATTRIBUTES[name].combines:
-            items = [case for _ in self.commas() for case in self._joined_cases(name)]
-        else:
-            items = [self.case(name)]
-        return self._enum(name, items, self.since(first))
+        spec, first = _spec(name), self.index
+        with self.parameter(spec.record, "value", spec.cpp_name):
+            items = self._joined_cases(name) if spec.combines else [self._case(name)]
+            while spec.combines and self.accept(spec.separator.strip()):
+                items += self._joined_cases(name)
+        return self._enum(name, items, first)
 
-    def _enum(self, name: str, items: list[Attribute], span: Span) -> Attribute:
-        attribute = Attribute(Kind.DIALECT, span, items[0].value if items else "", f"acc.{name}")
+    def one_case(self, name: str) -> Attribute:
+        first = self.index
+        return self._enum(name, [self._case(name)], first)
+
+    def _enum(self, name: str, items: list[Attribute], first: int) -> Attribute:
+        attribute = Attribute(
+            Kind.DIALECT, self.since(first), items[0].value if items else "", name
+        )
         attribute.items = items
         return attribute
 
     def _joined_cases(self, name: str) -> list[Attribute]:
         """One string may hold several."""
         span = self.here
-        return [self._case(name, case.strip(), span) for case in self._case_text().split(",")]
+        listed = self._case_text(name).split(_spec(name).separator.strip())
+        return [self._known_case(name, case.strip(), span) for case in listed]
 
-    def case(self, name: str) -> Attribute:
+    def _case(self, name: str) -> Attribute:
         span = self.here
-        return self._case(name, self._case_text(), span)
+        return self._known_case(name, self._case_text(name), span)
 
-    def _case_text(self) -> str:
+    def _case_text(self, name: str) -> str:
+        self.offer(_spec(name).cases)
         if not is_word(self.token) and not is_string(self.token):
             self.fail("expected valid keyword or string")
         return self.take().strip('"')
 
-    def _case(self, name: str, case: str, span: Span) -> Attribute:
-        spec = ATTRIBUTES[name]
-        is_newer = name == "reduction_operator" and case in CASES_SINCE_23
+    def _known_case(self, name: str, case: str, span: Span) -> Attribute:
+        spec = _spec(name)
         # A quoted case may have been taken out as a name. A rule judges that one.
         if case and case not in spec.cases:
-            self.misspelt(spec.unknown_case, span, spec.cases)
-        if is_newer:
-            self.only_in(SINCE_23, span, spec.unknown_case)
-        return Attribute(Kind.DIALECT if case else Kind.ALIAS, span, case, f"acc.{name}")
-
-
-def _fits(value: int, type_: str) -> bool:
-    width = int(re.sub(r"\D", "", type_)[:9] or 64)
-    if value < 0:
-        return type_[0] != "u" and (-value - 1).bit_length() < width
-    return value.bit_length() <= width - (type_[0] == "s" or type_ == "index")
+            self.misspelt(self._of_op(spec.unknown_case), span, spec.cases)
+        if case in spec.newer:
+            self.only_in(spec.newer[case], span, spec.unknown_case)
+        self.mark_case(span, name, case)
+        return Attribute(Kind.DIALECT if case else Kind.ALIAS, span, case, name)

@@ -1,171 +1,274 @@
-"""Reads what follows an acc clause's keyword into the op's operand groups and attributes."""
+"""Reads and prints what follows the keyword of an acc clause. Each form is one class."""
 
-from collections.abc import Callable
-from typing import Final
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from acc_lsp.dialect import constraints as c
-from acc_lsp.dialect.attribute_reader import VISIBILITIES, AttributeReader
-from acc_lsp.dialect.model import NO_DEVICE, AccOp
-from acc_lsp.dialect.releases import ONLY_MAIN, V22
+from acc_lsp.dialect import types
+from acc_lsp.dialect.elements import FORMS, BareAttribute, Element, for_form
+from acc_lsp.dialect.model import NO_DEVICE, implied_var_type
+from acc_lsp.dialect.releases import Feature, has, having, lacking
 from acc_lsp.dialect.schema import GANG_WORDS, Clause, Form
 from acc_lsp.syntax.parsed import Attribute, Kind, Span, Use
-from acc_lsp.syntax.tokens import is_string
+
+if TYPE_CHECKING:
+    from acc_lsp.dialect.parts import Operand
+    from acc_lsp.dialect.printing import Printing
+    from acc_lsp.dialect.reading import Reading
+
+__all__ = ["FORMS"]
 
 
-class FormReader:
-    """One clause. The cursor is past its keyword."""
+def _in_parentheses(r: "Reading", read: Callable[[], object]) -> None:
+    r.cursor.expect("(")
+    read()
+    r.cursor.expect(")")
 
-    def __init__(
-        self, cursor: AttributeReader, model: AccOp, clause: Clause, keyword: Span
-    ) -> None:
-        self.cursor = cursor
-        self.model = model
-        self.clause = clause
-        self.keyword = keyword
-        self.uses = model.operands.get(clause.operands, [])
 
-    def read(self) -> None:
-        _READERS[self.clause.form](self)
+def _print_in_parentheses(p: "Printing", clause: Clause, inside: str) -> None:
+    if clause.keyword:
+        p.glue()
+    p.write(f"({inside})")
 
-    def _set(self, name: str, attribute: Attribute) -> None:
-        attribute.key = self.keyword
-        self.model.attributes[name] = attribute
 
-    def _append(self, name: str, item: Attribute) -> None:
-        if name not in self.model.attributes:
-            rule = self.model.spec.attributes[name]
-            self._set(name, Attribute(rule.kind, item.span, type_=rule.type))
-        array = self.model.attributes[name]
-        array.items.append(item)
-        array.span = Span(array.span.start, max(array.span.end, item.span.end))
+def _each_typed(operands: "Iterable[Operand]") -> str:
+    return ", ".join(f"{operand.name} : {operand.type}" for operand in operands)
 
-    def _implied(self, kind: Kind, value: str, type_: str = "") -> Attribute:
-        return Attribute(kind, self.keyword, value, type_)
 
-    def _no_device(self) -> Attribute:
-        return self._implied(Kind.DIALECT, NO_DEVICE, c.DEVICE.type)
-
-    def _device_suffix(self, name: str) -> None:
-        cursor = self.cursor
-        if not cursor.accept("["):
-            self._append(name, self._no_device())
-            return
-        if self.clause.form in (Form.DEVICE_VALUES, Form.DEVICE_GROUPS, Form.DEVICE_VALUES_OR_BARE):
-            self._append(name, self._checked(cursor.attribute(), c.DEVICE))
+@for_form(Form.VALUE, Form.VALUE_OR_BARE)
+class _Value(Element):
+    def read(self, r: "Reading", clause: Clause) -> None:
+        if clause.form is Form.VALUE_OR_BARE and r.cursor.token != "(":
+            r.flag(clause.attribute)
         else:
-            self._append(name, cursor.attribute())
-        cursor.expect("]")
+            _in_parentheses(r, lambda: r.add(clause.operands, [r.cursor.typed_use()]))
 
-    def _checked(self, attribute: Attribute, rule: c.AttributeRule) -> Attribute:
-        # Within the right builtin kind, the details are for the verifier.
-        is_near = attribute.kind is rule.kind is not Kind.DIALECT
-        if not (is_near or attribute.kind is Kind.ALIAS or rule.accepts(attribute)):
-            self.cursor.fail(
-                f"invalid kind of attribute specified: expected {rule.summary}", attribute.span
-            )
-        return attribute
+    def print(self, p: "Printing", clause: Clause) -> None:
+        if operands := p.operands(clause.operands):
+            _print_in_parentheses(p, clause, _each_typed(operands))
+        else:
+            p.attribute(clause.attribute)
 
-    def _in_parentheses(self, read: Callable[[], object]) -> None:
-        self.cursor.expect("(")
-        read()
-        self.cursor.expect(")")
+    def is_given(self, p: "Printing", clause: Clause) -> bool:
+        bare = p.peek(clause.attribute)
+        return p.has(clause.operands) or bool(bare and bare.kind is Kind.UNIT)
 
-    def _or_bare(self, read: Callable[[], object]) -> None:
-        """A clause that may stand alone, or begin with the devices for which it does."""
-        cursor = self.cursor
+
+@for_form(Form.VALUES, Form.VALUES_OR_BARE)
+class _Values(_Value):
+    first = "("
+
+    def read(self, r: "Reading", clause: Clause) -> None:
+        if clause.form is Form.VALUES_OR_BARE and r.cursor.token != "(":
+            r.flag(clause.attribute)
+        else:
+            _in_parentheses(r, lambda: r.add(clause.operands, r.cursor.typed_uses()))
+
+    def print(self, p: "Printing", clause: Clause) -> None:
+        if p.has(clause.operands):
+            _print_in_parentheses(p, clause, p.typed(clause.operands))
+        else:
+            p.attribute(clause.attribute)
+
+
+@for_form(Form.OPERANDS)
+class _Operands(Element):
+    def begins(self, r: "Reading", clause: Clause) -> bool:  # noqa: ARG002
+        return r.cursor.token.startswith("%")
+
+    def read(self, r: "Reading", clause: Clause) -> None:
+        r.add(clause.operands, r.cursor.typed_uses())
+
+    def print(self, p: "Printing", clause: Clause) -> None:
+        p.write(p.typed(clause.operands))
+
+
+@for_form(Form.UNTYPED_VALUE, Form.UNTYPED_VALUES)
+class _Untyped(Element):
+    first = "("
+
+    def read(self, r: "Reading", clause: Clause) -> None:
+        cursor = r.cursor
+        cursor.expect("(")
+        if clause.form is Form.UNTYPED_VALUES:
+            r.add(clause.operands, cursor.uses())
+        elif cursor.token != ")" or clause.required:
+            r.add(clause.operands, [cursor.use()])
+        cursor.expect(")")
+
+    def print(self, p: "Printing", clause: Clause) -> None:
+        p.glue()
+        p.write(f"({p.names(clause.operands)})")
+
+
+class _PerDevice(Element):
+    """Its entries each have a device type. Some may stand bare, or begin with those that do."""
+
+    may_be_bare = True
+
+    def read(self, r: "Reading", clause: Clause) -> None:
+        cursor = r.cursor
+        if not self.may_be_bare or clause.form is Form.DEVICE_VALUES:
+            _in_parentheses(r, lambda: self.read_entries(r, clause))
+            return
         if not cursor.accept("("):
-            self._append(self.clause.attribute, self._no_device())
+            _append(r, clause.attribute, _no_device(r))
             return
         has_more = True
         if cursor.accept("["):
             for _ in cursor.commas():
-                self._append(self.clause.attribute, cursor.attribute())
+                _append(r, clause.attribute, cursor.attribute())
             cursor.expect("]")
-            # LLVM 22 prints a list with nothing after it, though it cannot always read that.
-            has_more = cursor.token != ")" and self.clause.form is not Form.DEVICES
+            # LLVM prints a list with nothing after it, though it cannot always read that.
+            has_more = cursor.token != ")" and clause.form is not Form.DEVICES
             if has_more:
                 cursor.expect(",")
         if has_more:
-            read()
+            self.read_entries(r, clause)
         cursor.expect(")")
 
-    def flag(self) -> None:
-        self._set(self.clause.attribute, self._implied(Kind.UNIT, ""))
+    def read_entries(self, r: "Reading", clause: Clause) -> None:  # noqa: ARG002
+        r.cursor.expect("[")
 
-    def value(self) -> None:
-        self._in_parentheses(lambda: self.uses.append(self.cursor.typed_use()))
+    def entries(self, p: "Printing", clause: Clause) -> list[str]:  # noqa: ARG002
+        return []
 
-    def values(self) -> None:
-        self._in_parentheses(self.operands)
+    def _bare(self, p: "Printing", clause: Clause) -> list[Attribute]:
+        """The devices without values, unless the release would not read them back from here."""
+        found = p.peek(clause.attribute) if self.may_be_bare else None
+        if found is None or not c.DEVICES.accepts(found):
+            return []
+        is_plain = [item.value for item in found.items] == [NO_DEVICE]
+        has_operands = p.has(clause.operands)
+        if has(p.release, Feature.BARE_DEVICE_LISTS) or (is_plain and not has_operands):
+            return found.items
+        is_lost = clause.form is Form.DEVICE_VALUES_OR_BARE
+        return [] if is_lost or (clause.form is Form.WAIT and not has_operands) else found.items
 
-    def operands(self) -> None:
-        self.uses += self.cursor.typed_uses()
+    def is_given(self, p: "Printing", clause: Clause) -> bool:
+        return p.has(clause.operands) or bool(self._bare(p, clause))
 
-    def untyped_value(self) -> None:
-        self.cursor.expect("(")
-        if self.cursor.token != ")" or self.clause.required:
-            self.operand()
-        self.cursor.expect(")")
+    def print(self, p: "Printing", clause: Clause) -> None:
+        bare, entries = self._bare(p, clause), self.entries(p, clause)
+        if bare:
+            listed = p.text(clause.attribute)
+            if entries or [item.value for item in bare] != [NO_DEVICE]:
+                entries.insert(0, listed)
+        if entries:
+            _print_in_parentheses(p, clause, ", ".join(entries))
 
-    def untyped_values(self) -> None:
-        self._in_parentheses(lambda: self.uses.extend(self.cursor.uses()))
 
-    def operand(self) -> None:
-        self.uses.append(self.cursor.use())
+def _append(r: "Reading", name: str, item: Attribute) -> None:
+    if name not in r.model.attributes:
+        rule = r.spec.attributes[name]
+        r.set(name, Attribute(rule.kind, item.span, type_=rule.type))
+    array = r.model.attributes[name]
+    array.items.append(item)
+    array.span = Span(array.span.start, max(array.span.end, item.span.end))
 
-    def value_or_bare(self) -> None:
-        (self.value if self.cursor.token == "(" else self.flag)()
 
-    def values_or_bare(self) -> None:
-        (self.values if self.cursor.token == "(" else self.flag)()
+def _no_device(r: "Reading") -> Attribute:
+    return Attribute(Kind.DIALECT, r.keyword, NO_DEVICE, c.DEVICE.type)
 
-    def _device_values(self) -> None:
-        for _ in self.cursor.commas():
-            self.uses.append(self.cursor.typed_use())
-            self._device_suffix(self.clause.devices)
 
-    def device_values(self) -> None:
-        self._in_parentheses(self._device_values)
+def _read_device(r: "Reading", name: str, *, is_checked: bool = False) -> None:
+    cursor = r.cursor
+    if not cursor.accept("["):
+        _append(r, name, _no_device(r))
+        return
+    device = cursor.attribute()
+    _append(r, name, BareAttribute.checked(r, device, c.DEVICE) if is_checked else device)
+    cursor.expect("]")
 
-    def device_values_or_bare(self) -> None:
-        self._or_bare(self._device_values)
 
-    def _groups(self, read_group: Callable[[], list[Use]]) -> None:
-        cursor = self.cursor
+def _with_devices(p: "Printing", entries: list[str], attribute: str) -> list[str]:
+    devices = p.items(attribute) if entries else []
+    if len(devices) != len(entries):
+        p.give_up()
+    return [
+        entry if device.value == NO_DEVICE else f"{entry} [{p.source(device)}]"
+        for entry, device in zip(entries, devices, strict=True)
+    ]
+
+
+FORMS[Form.DEVICES] = _PerDevice()
+
+
+@for_form(Form.DEVICE_VALUES, Form.DEVICE_VALUES_OR_BARE)
+class _DeviceValues(_PerDevice):
+    def read_entries(self, r: "Reading", clause: Clause) -> None:
+        for _ in r.cursor.commas():
+            r.add(clause.operands, [r.cursor.typed_use()])
+            _read_device(r, clause.devices, is_checked=True)
+
+    def entries(self, p: "Printing", clause: Clause) -> list[str]:
+        values = [_each_typed([operand]) for operand in p.operands(clause.operands)]
+        return _with_devices(p, values, clause.devices)
+
+
+@for_form(Form.DEVICE_GROUPS)
+class _Groups(_PerDevice):
+    may_be_bare = False
+
+    def read_entries(self, r: "Reading", clause: Clause) -> None:
+        cursor = r.cursor
         for _ in cursor.commas():
             cursor.expect("{")
-            group = read_group()
+            group = self.read_group(r, clause)
             cursor.expect("}")
-            self.uses += group
-            self._append(self.clause.segments, self._implied(Kind.INTEGER, str(len(group))))
-            self._device_suffix(self.clause.devices)
+            r.add(clause.operands, group)
+            _append(r, clause.segments, Attribute(Kind.INTEGER, r.keyword, str(len(group)), "i32"))
+            _read_device(r, clause.devices, is_checked=not self.may_be_bare)
 
-    def _typed_list(self) -> list[Use]:
-        return [self.cursor.typed_use() for _ in self.cursor.commas()]
+    def read_group(self, r: "Reading", clause: Clause) -> list[Use]:  # noqa: ARG002
+        return [r.cursor.typed_use() for _ in r.cursor.commas()]
 
-    def device_groups(self) -> None:
-        self._in_parentheses(lambda: self._groups(self._typed_list))
+    def entries(self, p: "Printing", clause: Clause) -> list[str]:
+        values = self.values(p, clause)
+        groups, first = [], 0
+        for number, size in enumerate(p.items(clause.segments) if values else ()):
+            stop = first + (size.integer or 0)
+            groups.append("{" + self.group_prefix(p, number) + ", ".join(values[first:stop]) + "}")
+            first = stop
+        return _with_devices(p, groups, clause.devices)
 
-    def _wait_group(self) -> list[Use]:
-        cursor = self.cursor
+    def values(self, p: "Printing", clause: Clause) -> list[str]:
+        return [_each_typed([operand]) for operand in p.operands(clause.operands)]
+
+    def group_prefix(self, p: "Printing", number: int) -> str:  # noqa: ARG002
+        return ""
+
+
+@for_form(Form.WAIT)
+class _Wait(_Groups):
+    may_be_bare = True
+
+    def read_group(self, r: "Reading", clause: Clause) -> list[Use]:
+        cursor = r.cursor
         has_devnum = cursor.accept("devnum")
         if has_devnum:
             cursor.expect(":")
-        self._append("hasWaitDevnum", self._implied(Kind.BOOL, str(has_devnum).lower()))
+        _append(r, "hasWaitDevnum", Attribute(Kind.BOOL, r.keyword, str(has_devnum).lower()))
         if cursor.token == "}" and not has_devnum:
-            cursor.only_in(ONLY_MAIN, cursor.here, "expected SSA operand")
+            cursor.only_in(having(Feature.GROUPED_WAITS), cursor.here, "expected SSA operand")
             return []
-        return self._typed_list()
+        return super().read_group(r, clause)
 
-    def wait(self) -> None:
-        self._or_bare(lambda: self._groups(self._wait_group))
+    def group_prefix(self, p: "Printing", number: int) -> str:
+        flags = p.items("hasWaitDevnum")[number : number + 1]
+        return "devnum: " if flags and flags[0].value not in ("false", "0") else ""
 
-    def _gang_group(self) -> list[Use]:
+
+@for_form(Form.GANG)
+class _Gang(_Groups):
+    may_be_bare = True
+
+    def read_group(self, r: "Reading", clause: Clause) -> list[Use]:
         """LLVM reads rounds of `num`, `dim`, `static`, and wants commas only between rounds."""
-        cursor = self.cursor
+        cursor = r.cursor
         group: list[Use] = []
         # In any group but the first, LLVM 22 also takes no value, or a comma before one.
-        if self.uses:
+        if r.uses(clause.operands):
             if cursor.token == "}":
                 return group
             cursor.accept(",")
@@ -177,89 +280,149 @@ class FormReader:
                     cursor.expect("=")
                     group.append(cursor.typed_use())
                     kind = Attribute(Kind.DIALECT, span, word.title(), "acc.gang_arg_type")
-                    self._append("gangOperandsArgType", kind)
+                    _append(r, "gangOperandsArgType", kind)
             if len(group) == before:
                 empty = "expect at least one of num, dim or static values"
                 message = "new value expected after comma" if group else empty
-                cursor.misspelt(message, cursor.here, GANG_WORDS, 0.6)
+                cursor.misspelt(
+                    f"custom op '{r.spec.name}' {message}", cursor.here, GANG_WORDS, 0.6
+                )
             if not cursor.accept(","):
                 return group
 
-    def gang(self) -> None:
-        self._or_bare(lambda: self._groups(self._gang_group))
+    def values(self, p: "Printing", clause: Clause) -> list[str]:
+        values = super().values(p, clause)
+        kinds = p.items("gangOperandsArgType") if values else []
+        return [f"{kind.value.lower()}={value}" for kind, value in zip(kinds, values, strict=False)]
 
-    def devices(self) -> None:
-        self._or_bare(lambda: self.cursor.expect("["))
 
-    def _gang_dimensions(self) -> None:
-        cursor = self.cursor
+@for_form(Form.ROUTINE_GANG)
+class _RoutineGang(_PerDevice):
+    def read_entries(self, r: "Reading", clause: Clause) -> None:  # noqa: ARG002
+        cursor = r.cursor
         for _ in cursor.commas():
             cursor.expect("dim")
             cursor.expect(":")
-            self._append("gangDim", cursor.attribute())
-            self._device_suffix("gangDimDeviceType")
+            _append(r, "gangDim", cursor.attribute())
+            _read_device(r, "gangDimDeviceType")
 
-    def routine_gang(self) -> None:
-        self._or_bare(self._gang_dimensions)
+    def is_given(self, p: "Printing", clause: Clause) -> bool:
+        return super().is_given(p, clause) or p.has("gangDim")
 
-    def _bind_targets(self) -> None:
-        cursor = self.cursor
+    def entries(self, p: "Printing", clause: Clause) -> list[str]:  # noqa: ARG002
+        dimensions = [f"dim: {item.value} : {item.type}" for item in p.items("gangDim")]
+        return _with_devices(p, dimensions, "gangDimDeviceType")
+
+
+@for_form(Form.BIND)
+class _Bind(_PerDevice):
+    may_be_bare = False
+
+    def read_entries(self, r: "Reading", clause: Clause) -> None:  # noqa: ARG002
+        cursor = r.cursor
         for _ in cursor.commas():
             target = cursor.attribute()
             if target.kind in (Kind.SYMBOL, Kind.STRING):
                 name = "bindIdName" if target.kind is Kind.SYMBOL else "bindStrName"
-                self._append(name, target)
-                self._device_suffix(f"{name}DeviceType")
+                _append(r, name, target)
+                _read_device(r, f"{name}DeviceType")
                 continue
             if target.kind is not Kind.ALIAS:
-                cursor.only_in((V22,), target.span, "expected symbol reference or string attribute")
+                message = "expected symbol reference or string attribute"
+                cursor.only_in(lacking(Feature.CHECKED_BIND), target.span, message)
             if cursor.token == "[":
                 cursor.skip_group()
 
-    def bind(self) -> None:
-        self._in_parentheses(self._bind_targets)
+    def is_given(self, p: "Printing", clause: Clause) -> bool:  # noqa: ARG002
+        return any(found and found.items for found in map(p.peek, ("bindIdName", "bindStrName")))
 
-    def bare_attribute(self) -> None:
-        cursor, rule = self.cursor, self.clause.rule
-        if rule.kind is Kind.DIALECT:
-            attribute = cursor.stripped(rule.type.removeprefix("acc."))
-        else:
-            attribute = self._checked(cursor.attribute(), rule)
-        self._set(self.clause.attribute, attribute)
+    def entries(self, p: "Printing", clause: Clause) -> list[str]:  # noqa: ARG002
+        entries = []
+        for name in ("bindIdName", "bindStrName"):
+            targets = [p.source(item) for item in p.items(name)]
+            p.attribute(f"{name}DeviceType")
+            entries += _with_devices(p, targets, f"{name}DeviceType")
+        return entries
 
-    def cases(self) -> None:
-        name = self.clause.rule.type.removeprefix("acc.")
-        read = self.cursor.stripped if self.cursor.peek()[:1] in "#<" else self.cursor.cases
-        self._in_parentheses(lambda: self._set(self.clause.attribute, read(name)))
 
-    def attribute(self) -> None:
-        self._in_parentheses(self.bare_attribute)
+@for_form(Form.ATTRIBUTE)
+class _Attribute(BareAttribute):
+    def read(self, r: "Reading", clause: Clause) -> None:
+        _in_parentheses(r, lambda: r.set(clause.attribute, self.value(r, clause)))
 
-    def bracketed_attribute(self) -> None:
-        self.cursor.expect("[")
-        self.bare_attribute()
-        self.cursor.expect("]")
+    def print(self, p: "Printing", clause: Clause) -> None:
+        _print_in_parentheses(p, clause, self.text(p, clause, is_whole=True))
 
-    def combined_loop(self) -> None:
-        self._in_parentheses(lambda: self.cursor.expect("loop"))
-        self.flag()
 
-    def combined_kind(self) -> None:
-        cursor = self.cursor
+@for_form(Form.BRACKETED_ATTRIBUTE)
+class _BracketedAttribute(BareAttribute):
+    def begins(self, r: "Reading", clause: Clause) -> bool:  # noqa: ARG002
+        return r.cursor.token == "["
+
+    def read(self, r: "Reading", clause: Clause) -> None:
+        r.cursor.expect("[")
+        super().read(r, clause)
+        r.cursor.expect("]")
+
+    def print(self, p: "Printing", clause: Clause) -> None:
+        p.write(f"[{self.text(p, clause, is_whole=True)}]")
+
+
+@for_form(Form.CASES)
+class _Cases(Element):
+    def read(self, r: "Reading", clause: Clause) -> None:
+        cursor = r.cursor
+        read = cursor.stripped if cursor.peek()[:1] in "#<" else cursor.cases
+        _in_parentheses(r, lambda: r.set(clause.attribute, read(clause.rule.type)))
+
+    def print(self, p: "Printing", clause: Clause) -> None:
+        cases = ", ".join(item.value for item in p.items(clause.attribute))
+        _print_in_parentheses(p, clause, cases or p.text(clause.attribute))
+
+
+@for_form(Form.COMBINED_LOOP)
+class _CombinedLoop(Element):
+    def read(self, r: "Reading", clause: Clause) -> None:
+        _in_parentheses(r, lambda: r.cursor.expect("loop"))
+        r.flag(clause.attribute)
+
+    def print(self, p: "Printing", clause: Clause) -> None:
+        p.attribute(clause.attribute)
+        _print_in_parentheses(p, clause, "loop")
+
+
+@for_form(Form.COMBINED_KIND)
+class _CombinedKind(Element):
+    def read(self, r: "Reading", clause: Clause) -> None:
+        cursor = r.cursor
         cursor.expect("(")
         span, kinds = cursor.here, ("parallel", "serial", "kernels")
+        cursor.offer(kinds)
         if cursor.token not in kinds:
-            cursor.misspelt("expected compute construct name", span, kinds)
-        self._set(
-            "combined", Attribute(Kind.DIALECT, span, f"{cursor.take()}_loop", c.COMBINED.type)
-        )
+            message = f"custom op '{r.spec.name}' expected compute construct name"
+            cursor.misspelt(message, span, kinds)
+        case = f"{cursor.take()}_loop"
+        cursor.mark_case(span, clause.rule.type, case)
+        r.set(clause.attribute, Attribute(Kind.DIALECT, span, case, clause.rule.type))
         cursor.expect(")")
 
-    def variable(self) -> None:
-        cursor = self.cursor
-        self.value()
+    def print(self, p: "Printing", clause: Clause) -> None:
+        found = p.attribute(clause.attribute) or p.give_up()
+        _print_in_parentheses(p, clause, found.value.removesuffix("_loop"))
+
+
+def variable_keyword(clause: Clause, type_: str) -> str:
+    """`varPtr` or `accPtr` for a pointer, and else `var` or `accVar`."""
+    return clause.other_keyword if types.is_pointer_like(type_) is False else clause.keyword
+
+
+@for_form(Form.VARIABLE)
+class _Variable(Element):
+    def read(self, r: "Reading", clause: Clause) -> None:
+        cursor = r.cursor
+        _in_parentheses(r, lambda: r.add(clause.operands, [cursor.typed_use()]))
         keyword = cursor.here
-        var_type = Attribute(Kind.TYPE, self.keyword)  # empty: implied by the variable's type
+        var_type = Attribute(Kind.TYPE, r.keyword)  # empty: implied by the variable's type
         if cursor.accept("varType"):
             cursor.expect("(")
             first = cursor.index
@@ -267,158 +430,96 @@ class FormReader:
             var_type = Attribute(Kind.TYPE, cursor.since(first), text)
             var_type.key = keyword
             cursor.expect(")")
-        self.model.attributes["varType"] = var_type
+        r.model.attributes[clause.attribute] = var_type
 
-    def control(self) -> None:
-        cursor = self.cursor
+    def print(self, p: "Printing", clause: Clause) -> None:
+        operands = p.operands(clause.operands) or p.give_up()
+        _print_in_parentheses(p, clause, _each_typed(operands))
+        if p.has(clause.attribute):
+            written = p.text(clause.attribute)
+            if written != implied_var_type(operands[0].type):
+                p.write(f"varType({written})")
+
+
+@for_form(Form.CONTROL)
+class _Control(Element):
+    _PARTS = (("=", "lowerbound"), ("to", "upperbound"), ("step", "step"))
+
+    def read(self, r: "Reading", clause: Clause) -> None:  # noqa: ARG002
+        cursor = r.cursor
         cursor.expect("(")
         for _ in cursor.commas():
-            cursor.typed_argument()
-            cursor.location()
+            argument = cursor.typed_argument()
+            argument.location = cursor.location()
         cursor.expect(")")
         count = len(cursor.parsed.arguments)
-        for word, group in (("=", "lowerbound"), ("to", "upperbound"), ("step", "step")):
+        for word, group in self._PARTS:
             cursor.expect(word)
             cursor.expect("(")
             first = cursor.index
             if len(cursor.uses()) != count:
-                cursor.fail(f"expected {count} operands", cursor.since(first))
+                r.fail(f"expected {count} operands", cursor.since(first))
             del cursor.parsed.uses[-count:]
             cursor.seek(first)
-            self.model.operands[group] = cursor.typed_uses()
+            r.add(group, cursor.typed_uses())
             cursor.expect(")")
 
-    def captures(self) -> None:
-        cursor = self.cursor
+    def print(self, p: "Printing", clause: Clause) -> None:
+        variables = (f"{one.name} : {one.type} {one.location}".rstrip() for one in p.arguments())
+        _print_in_parentheses(p, clause, ", ".join(variables))
+        for word, group in self._PARTS:
+            p.write(f"{word} ({p.typed(group)})")
+
+
+@for_form(Form.CAPTURES)
+class _Captures(Element):
+    def read(self, r: "Reading", clause: Clause) -> None:
+        cursor = r.cursor
         first = cursor.index
         cursor.expect("(")
         arguments = []
         for _ in cursor.until(")"):
             arguments.append(cursor.argument())
             cursor.expect("=")
-            self.operand()
-        implied = self.model.spec.operands[self.clause.operands].rule.implied
+            r.add(clause.operands, [cursor.use()])
+        implied = r.spec.operands[clause.operands].rule.implied
         if not implied:
             cursor.expect(":")
-        types = (implied,) * len(arguments) if implied else cursor.result_types()
-        cursor.assign_types(self.uses, types, cursor.since(first))
-        for argument, type_ in zip(arguments, types, strict=True):
+        given = (implied,) * len(arguments) if implied else cursor.result_types()
+        cursor.assign_types(r.uses(clause.operands), given, cursor.since(first))
+        for argument, type_ in zip(arguments, given, strict=True):
             argument.types = (type_,)
 
-    def operand_type(self) -> None:
-        self.uses[0].type = self.cursor.type()
-
-    def function_type(self) -> None:
-        cursor = self.cursor
-        first = cursor.index
-        inputs, cursor.parsed.result_types = cursor.function_type()
-        cursor.assign_types(cursor.parsed.uses, inputs, cursor.since(first))
-
-    def result_type(self) -> None:
-        self.cursor.parsed.result_types = (self.cursor.type(),)
-
-    def result_types(self) -> None:
-        self.cursor.expect("(")
-        self.cursor.parsed.result_types = self.cursor.types()
-        self.cursor.expect(")")
-
-    def arrow_types(self) -> None:
-        self.cursor.expect("->")
-        self.cursor.parsed.result_types = self.cursor.result_types()
-
-    def name(self) -> None:
-        cursor = self.cursor
-        expected = "expected valid '@'-identifier for symbol name"
-        if (cursor.token in VISIBILITIES or is_string(cursor.token)) and cursor.peek()[:1] == "@":
-            cursor.only_in(ONLY_MAIN, cursor.here, expected)
-            cursor.take()
-        if not cursor.token.startswith("@"):
-            cursor.fail(expected)
-        cursor.parsed.symbol = cursor.here
-        self.model.attributes["sym_name"] = Attribute(Kind.STRING, cursor.here)
-        cursor.take()
-
-    def properties(self) -> None:
-        cursor = self.cursor
-        first = cursor.index
-        cursor.expect("<")
-        properties = cursor.dictionary() if cursor.token == "{" else self._braceless_properties()
-        cursor.expect(">")
-        properties.key = cursor.since(first)
-        cursor.parsed.properties = properties
-        self.model.attributes.update(properties.entries)
-
-    def _braceless_properties(self) -> Attribute:
-        cursor = self.cursor
-        first = cursor.index
-        entries: dict[str, Attribute] = {}
-        for _ in cursor.commas():
-            key = cursor.here
-            name = cursor.word("expected attribute name")
-            rule = self.model.spec.attributes.get(name, c.UNIT)
-            if not cursor.accept("="):
-                value = Attribute(Kind.UNIT, key)
-            elif rule.kind is Kind.DIALECT and not cursor.token.startswith("#"):
-                value = self._listed_cases(rule.type.removeprefix("acc."))
-            else:
-                value = cursor.attribute()
-            value.key = key
-            entries[name] = value
-        properties = Attribute(Kind.DICTIONARY, cursor.since(first))
-        properties.entries = entries
-        return properties
-
-    def _listed_cases(self, name: str) -> Attribute:
-        """`[zero, capture]`, or one case."""
-        cursor = self.cursor
-        first = cursor.index
-        if cursor.accept("["):
-            value = cursor.cases(name)
-            cursor.expect("]")
-        else:
-            case = cursor.case(name)
-            value = Attribute(Kind.DIALECT, case.span, case.value, case.type)
-            value.items = [case]
-        value.span = cursor.since(first)
-        return value
+    def print(self, p: "Printing", clause: Clause) -> None:
+        operands = p.operands(clause.operands)
+        pairs = zip(p.arguments(len(operands)), operands, strict=False)
+        inside = ", ".join(f"{inner.name} = {outer.name}" for inner, outer in pairs)
+        _print_in_parentheses(p, clause, inside)
+        if not p.spec.operands[clause.operands].rule.implied:
+            p.write(f": ({', '.join(p.types(clause.operands))})")
 
 
-_READERS: Final[dict[Form, Callable[[FormReader], None]]] = {
-    Form.FLAG: FormReader.flag,
-    Form.VALUE: FormReader.value,
-    Form.VALUES: FormReader.values,
-    Form.UNTYPED_VALUE: FormReader.untyped_value,
-    Form.UNTYPED_VALUES: FormReader.untyped_values,
-    Form.VALUE_OR_BARE: FormReader.value_or_bare,
-    Form.VALUES_OR_BARE: FormReader.values_or_bare,
-    Form.DEVICE_VALUES: FormReader.device_values,
-    Form.DEVICE_VALUES_OR_BARE: FormReader.device_values_or_bare,
-    Form.DEVICE_GROUPS: FormReader.device_groups,
-    Form.WAIT: FormReader.wait,
-    Form.GANG: FormReader.gang,
-    Form.DEVICES: FormReader.devices,
-    Form.ROUTINE_GANG: FormReader.routine_gang,
-    Form.BIND: FormReader.bind,
-    Form.ATTRIBUTE: FormReader.attribute,
-    Form.CASES: FormReader.cases,
-    Form.COMBINED_LOOP: FormReader.combined_loop,
-    Form.COMBINED_KIND: FormReader.combined_kind,
-    Form.VARIABLE: FormReader.variable,
-    Form.CONTROL: FormReader.control,
-    Form.CAPTURES: FormReader.captures,
-    Form.KEYWORD: lambda _: None,
-    Form.OPERAND: FormReader.operand,
-    Form.OPERANDS: FormReader.operands,
-    Form.OPERAND_TYPE: FormReader.operand_type,
-    Form.FUNCTION_TYPE: FormReader.function_type,
-    Form.RESULT_TYPE: FormReader.result_type,
-    Form.RESULT_TYPES: FormReader.result_types,
-    Form.ARROW_TYPES: FormReader.arrow_types,
-    Form.BARE_ATTRIBUTE: FormReader.bare_attribute,
-    Form.BRACKETED_ATTRIBUTE: FormReader.bracketed_attribute,
-    Form.NAME: FormReader.name,
-    Form.REGION: lambda reader: reader.cursor.region(),
-    Form.PROPERTIES: FormReader.properties,
-    Form.DICTIONARY: lambda reader: reader.cursor.own_dictionary(),
-    Form.KEYWORD_DICTIONARY: lambda reader: reader.cursor.keyword_dictionary(),
-}
+@for_form(Form.RESULT_TYPES)
+class _ResultTypes(Element):
+    first = "("
+
+    def read(self, r: "Reading", clause: Clause) -> None:
+        _in_parentheses(r, lambda: r.set_result_types(clause.operands, r.cursor.types()))
+
+    def is_given(self, p: "Printing", clause: Clause) -> bool:
+        return bool(p.result_types(clause.operands))
+
+    def print(self, p: "Printing", clause: Clause) -> None:
+        p.write(f"({', '.join(p.result_types(clause.operands))})")
+
+
+@for_form(Form.ARROW_TYPES)
+class _ArrowTypes(_ResultTypes):
+    first = "->"
+
+    def read(self, r: "Reading", clause: Clause) -> None:
+        r.cursor.expect("->")
+        r.set_result_types(clause.operands, r.cursor.result_types())
+
+    def print(self, p: "Printing", clause: Clause) -> None:
+        p.arrow(p.result_types(clause.operands))

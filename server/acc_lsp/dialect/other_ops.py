@@ -9,7 +9,7 @@ from enum import Enum, auto
 from typing import Final, NamedTuple
 
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect import types
+from acc_lsp.dialect import types, unknown_ops
 from acc_lsp.dialect.constraints import TypeRule
 
 Types = tuple[str, ...]
@@ -57,7 +57,7 @@ def _like(summary: str, accepts: Callable[[str], bool]) -> TypeRule:
         scalar = types.element(type_) if types.head(type_) in ("vector", "tensor") else type_
         return scalar is None or types.is_alias(scalar) or accepts(scalar)
 
-    return TypeRule(summary, is_like)
+    return TypeRule(summary, lambda type_: is_like(type_.text))
 
 
 _INTEGERS: Final = _like("signless-integer-like", lambda type_: type_[0] == "i")
@@ -72,7 +72,7 @@ def _or_memref(rule: TypeRule, summary: str) -> TypeRule:
         scalar = types.element(type_) if types.head(type_) == "memref" else type_
         return scalar is None or rule.accepts(scalar)
 
-    return TypeRule(summary, accepts)
+    return TypeRule(summary, lambda type_: accepts(type_.text))
 
 
 _INDEX_CAST: Final = _or_memref(_INTEGERS, "signless-integer-like or memref of signless-integer")
@@ -280,14 +280,7 @@ PARENTS: Final = {
 
 
 def traits_of(name: str) -> int:
-    return _TRAITS.get(name) or (t.FUNCTION if name.endswith(".func") else 0)
-
-
-def may_end_block(name: str, traits: int) -> bool:
-    """An op that we do not know may be a terminator."""
-    if traits & t.KNOWN:
-        return bool(traits & t.TERMINATOR)
-    return not name.startswith(XDSL_TYPED) or name.endswith(("yield", "return"))
+    return unknown_ops.traits_of(name) | _TRAITS.get(name, 0)
 
 
 def defines_symbol(name: str) -> bool:

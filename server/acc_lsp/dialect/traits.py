@@ -21,3 +21,9 @@ COMPUTE: Final = 1 << 12
 """`acc.parallel`, `acc.serial` or `acc.kernels`."""
 DATA_ENTRY: Final = 1 << 13
 DATA_EXIT: Final = 1 << 14
+SINGLE_BLOCK: Final = 1 << 15
+NO_REGION_ARGUMENTS: Final = 1 << 16
+SEGMENTED: Final = 1 << 17
+"""Its generic form has `operandSegmentSizes`, even if only one group of operands can vary."""
+SAME_VARIADIC_SIZE: Final = 1 << 18
+"""All of its groups that can vary have one size, so it needs no `operandSegmentSizes`."""

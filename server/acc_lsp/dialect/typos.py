@@ -1,6 +1,6 @@
 """Finds the word that a misspelt one was meant to be."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Final
 
 _TELLING_LENGTH: Final = 6
@@ -16,6 +16,11 @@ def closest(word: str, choices: Iterable[str], cutoff: float = 0.75) -> str | No
 
         matches = get_close_matches(folded, by_folded, 1, cutoff)
     return by_folded[matches[0]] if matches else None
+
+
+def nearly(word: str, choices: Collection[str], cutoff: float) -> bool:
+    """Whether the word is one slip from a choice, or as similar to one as `cutoff` asks."""
+    return bool(_one_slip_from(word[:100], choices) or closest(word, choices, cutoff))
 
 
 def is_only_match(word: str, meant: str | None, choices: Iterable[str]) -> bool:

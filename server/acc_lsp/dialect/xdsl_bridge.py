@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 if TYPE_CHECKING:
     from xdsl.context import Context
-    from xdsl.ir import Attribute
     from xdsl.parser import Parser
 
 # xDSL reads a few thousand lines a second. Longer texts stay unknown.
@@ -39,20 +38,24 @@ def _parser(text: str) -> "Parser":
 
 def load() -> None:
     """Pays for the imports now, so that no keystroke has to."""
-    parse_type("!fir.ref<i32>")
     read_op("%0 = arith.extsi %1 : i1 to i8")
 
 
 @lru_cache(maxsize=4096)
-def parse_type(text: str) -> "Attribute | None":
-    """None where xDSL cannot read all of the text."""
+def permutes(affine_map: str) -> bool:
+    """Whether a map surely does something other than give its dimensions in their order."""
+    from xdsl.dialects.builtin import AffineMapAttr
+    from xdsl.ir.affine import AffineDimExpr, AffineMap
+
     try:
-        parser = _parser(text + " end")
-        structured = parser.parse_type()
-        parser.parse_keyword("end")
+        found = _parser(affine_map).parse_attribute()
     except Exception:  # xDSL raises many kinds, assertions among them
-        return None
-    return structured
+        return False
+    if not isinstance(found, AffineMapAttr):
+        return False
+    # LLVM simplifies an expression such as `d0 + 0`, so only plain dimensions are sure.
+    is_plain = all(isinstance(result, AffineDimExpr) for result in found.data.results)
+    return is_plain and found.data.results != AffineMap.identity(found.data.num_dims).results
 
 
 @lru_cache(maxsize=4096)

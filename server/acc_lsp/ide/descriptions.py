@@ -1,10 +1,9 @@
 """Describes a row of the dialect table in Markdown, for hover and completion."""
 
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES, TYPES, Body
+from acc_lsp.dialect.acc_attributes import ATTRIBUTES, MARKERS, TYPES, Body
 from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.schema import OpSpec
 from acc_lsp.ide.glossary import lookup
-from acc_lsp.ide.glossary.attributes import MARKERS
 from acc_lsp.ide.markdown import block, bullets, code, paragraphs
 from acc_lsp.ide.notation import (
     attribute_syntax,

@@ -15,7 +15,6 @@ from acc_lsp.syntax.tokens import is_string, is_type, is_word, tokenize
 from acc_lsp.syntax.tree import Op
 
 ALL_TOKENS_LINES: Final = 10_000
-"""For more lines only acc's own words are marked: all tokens would be megabytes for each edit."""
 
 
 class Style(IntEnum):
@@ -58,13 +57,12 @@ _STYLES: Final = {
 
 def tokens(document: Document, first: int, last: int) -> Iterator[Token | None]:
     """Those on lines `first` to `last`, in order. None is no token, only a chance to pause."""
-    marks_of = _all_marks if last - first <= ALL_TOKENS_LINES else _acc_marks
     for section in document.sections_between(first, last):
         # An op's text goes on after its regions, so its tokens wait for those of the ops inside.
         waiting: list[Token] = []
         is_whole = first <= section.first and section.stop <= last + 1
         for op in section.root.walk() if is_whole else section.root.ops_between(first, last):
-            if marks := marks_of(op.parsed):
+            if marks := _all_marks(op.parsed):
                 start = op.start
                 while waiting and waiting[0] < start:
                     yield heappop(waiting)

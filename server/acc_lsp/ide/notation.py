@@ -18,12 +18,6 @@ _VALUES: Final = {
     Kind.TYPE: "T",
     Kind.OTHER: "loc(...)",
 }
-_BODIES: Final = {
-    Body.STRING: '<"name">',
-    Body.ROUTINES: "<[@routine, ...]>",
-    Body.SPECIALIZATION: '<@routine, <level>, "original">',
-    Body.UNCHECKED: "",
-}
 
 
 def spec_for(name: str, release: str) -> OpSpec:
@@ -44,8 +38,8 @@ def enum_of(rule: AttributeRule) -> str:
 
 def attribute_syntax(name: str, release: str) -> str:
     spec = ATTRIBUTES[name]
-    if spec.body in _BODIES:
-        return f"#acc.{name}{_BODIES[spec.body]}"
+    if not (spec.is_enum or spec.body is Body.FIELDS):
+        return f"#acc.{name}{spec.shown}"
     inside = "field = value" if spec.body is Body.FIELDS else "case"
     repeats = spec.combines or spec.body in (Body.FIELDS, Body.CASE_LIST)
     return spell_attribute(name, inside + ", ..." * repeats, release)

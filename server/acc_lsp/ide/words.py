@@ -7,11 +7,10 @@ from enum import Enum, auto
 from typing import Final, NamedTuple
 
 from acc_lsp.dialect import types
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES, TYPES, Body
+from acc_lsp.dialect.acc_attributes import ATTRIBUTES, MARKERS, TYPES, Body
 from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.model import SEGMENT_SIZES, model_of
 from acc_lsp.dialect.schema import GANG_WORDS, Clause, Form, OpSpec
-from acc_lsp.ide.glossary.attributes import MARKERS
 from acc_lsp.ide.notation import enum_of
 from acc_lsp.ide.places import by_shape
 from acc_lsp.syntax.parsed import ParsedOp, Span

@@ -37,7 +37,7 @@ class AttributeCursor(Cursor):
             items = [self.attribute() for _ in self.until("]")]
             return self.array(self.since(first), items)
         if token == "-" or token[:1].isdigit():
-            return self._number()
+            return self.number()
         if token.startswith("@"):
             return self.symbol()
         if token.startswith("#"):
@@ -49,6 +49,12 @@ class AttributeCursor(Cursor):
             text = self.type()
             return Attribute(Kind.TYPE, self.since(first), text)
         return self._keyword_attribute()
+
+    @property
+    def at_attribute(self) -> bool:
+        token = self.token
+        is_literal = token[:1] in tuple('"#@[{-0123456789') or token[1:].endswith(">")
+        return is_literal or token in ("true", "false", "unit", "array", "distinct") or self.at_type
 
     def array(self, span: Span, items: list[Attribute]) -> Attribute:
         array = Attribute(Kind.ARRAY, span)
@@ -67,11 +73,11 @@ class AttributeCursor(Cursor):
     def symbol(self) -> Attribute:
         first = self.index
         if not self.token.startswith("@"):
-            self.fail("invalid kind of attribute specified: expected a symbol reference")
+            self.fail("invalid kind of attribute specified", detail=": expected a symbol reference")
         self.take()
         while self.token == ":" and self.peek() == ":" and self.peek(2).startswith("@"):
             self.seek(self.index + 3)
-        return Attribute(Kind.SYMBOL, self.since(first))
+        return Attribute(Kind.SYMBOL, self.since(first), "::" if self.index > first + 1 else "")
 
     def dictionary(self) -> Attribute:
         first = self.index
@@ -110,17 +116,21 @@ class AttributeCursor(Cursor):
 
     def _maybe_typed(self, attribute: Attribute) -> Attribute:
         if attribute.kind is not Kind.ALIAS and self.accept(":"):
-            self.type()
+            type_ = self.type()
+            if attribute.kind is Kind.STRING:
+                attribute.type = type_
         return attribute
 
-    def _number(self) -> Attribute:
+    def number(self, known_type: str = "") -> Attribute:
+        """Where its type is known, none is written."""
         first = self.index
         sign = "-" if self.accept("-") else ""
         if not (self.token[:1].isdigit() and self.token.isascii()):
             self.fail("expected constant integer or floating point value")
         literal = sign + self.take()
         is_float = "." in literal
-        type_ = self.type() if self.accept(":") else "f64" if is_float else "i64"
+        usual = "f64" if is_float else "i64"
+        type_ = known_type or (self.type() if self.accept(":") else usual)
         kind = Kind.FLOAT if is_float else Kind.INTEGER
         number = Attribute(kind, self.since(first), literal, type_)
         self.check_number(number)
@@ -150,10 +160,23 @@ class AttributeCursor(Cursor):
             self.fail("expected attribute value", span)
         elif self.accept(":"):
             type_ = self.type()
-            return Attribute(Kind.OTHER, self.since(first), type_=type_)
+            value = Attribute(Kind.OTHER, self.since(first), type_=type_)
+            self.check_elements(token, value)
+            return value
         return Attribute(Kind.OTHER, self.since(first))
 
-    def _dense_element(self) -> Attribute:
+    def elements(self, known_type: str) -> Attribute:
+        """`dense<...>` where its type is known, so that none is written."""
+        token, value = self.token, self.attribute()
+        if value.kind is Kind.OTHER and not value.type and known_type:
+            value.type = known_type
+            self.check_elements(token, value)
+        return value
+
+    def check_elements(self, token: str, value: Attribute) -> None:
+        """A dialect's chance to reject a list of numbers that does not suit its type."""
+
+    def dense_element(self) -> Attribute:
         if not (self.token in ("true", "false", "-") or self.token[:1].isdigit()):
             self.fail("expected integer literal")
         return self.attribute()
@@ -164,7 +187,7 @@ class AttributeCursor(Cursor):
         items = []
         if self.token != ">":
             self.expect(":", " after dense array type")
-            items = [self._dense_element() for _ in self.commas()]
+            items = [self.dense_element() for _ in self.commas()]
         self.expect(">", " to close an array attribute")
         for item in items:
             if item.kind is Kind.BOOL and element_type != "i1":

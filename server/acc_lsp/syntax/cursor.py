@@ -71,8 +71,8 @@ class Cursor:
         last = max(index, self.index - 1)
         return Span(self.starts[index], self.starts[last] + len(self.texts[last]))
 
-    def fail(self, message: str, span: Span | None = None) -> NoReturn:
-        raise ReadError(Problem(span or self.here, message))
+    def fail(self, message: str, span: Span | None = None, detail: str = "") -> NoReturn:
+        raise ReadError(Problem(span or self.here, message, detail=detail))
 
     def commas(self) -> Iterator[None]:
         """Runs a loop's body once, and again after each comma."""
@@ -125,7 +125,7 @@ class Cursor:
     def assign_types(self, uses: list[Use], types: tuple[str, ...], span: Span) -> None:
         if len(uses) != len(types):
             self.fail(
-                "number of operands and types do not match: "
+                f"custom op '{self.parsed.name}' number of operands and types do not match: "
                 f"got {len(uses)} operands and {len(types)} types",
                 span,
             )
@@ -139,7 +139,7 @@ class Cursor:
         self.expect(":")
         types = self.types()
         if self.at_type:
-            self.fail("expected ')', or a comma before this type")
+            self.fail("expected ')'", detail=", or a comma before this type")
         self.assign_types(uses, types, self.since(first))
         return uses
 
@@ -150,8 +150,9 @@ class Cursor:
 
     def argument(self) -> Definition:
         if self.token != "%":
-            self.fail("expected SSA operand: an argument's name, with no result number")
+            self.fail("expected SSA operand", detail=": an argument's name, with no result number")
         self.take()
+        self.parsed.argument_region = len(self.parsed.regions)
         return self.argument_at(self.index - 1)
 
     def typed_argument(self) -> Definition:

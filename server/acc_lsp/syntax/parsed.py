@@ -31,6 +31,10 @@ class Problem(NamedTuple):
     """Text that would mend it, in place of the span."""
     is_sure: bool = False
     """Nothing but the replacement can have been meant."""
+    more: tuple[str, ...] = ()
+    """The errors that LLVM adds for the same mistake, as its parser unwinds."""
+    detail: str = ""
+    """Our own words, which follow LLVM's `message`."""
 
 
 class Use:
@@ -51,7 +55,7 @@ class Use:
 class Definition:
     """A result (`%a`, or `%a:2` for several) or an argument."""
 
-    __slots__ = ("count", "hole", "is_result", "span", "types")
+    __slots__ = ("count", "hole", "is_result", "location", "span", "types")
 
     def __init__(self, hole: int, span: Span, count: int, *, is_result: bool) -> None:
         self.hole = hole
@@ -60,6 +64,7 @@ class Definition:
         self.is_result = is_result
         self.types: tuple[str, ...] = ()
         """One for each value, or none if they are not known."""
+        self.location: Span | None = None
 
 
 class Kind(Enum):
@@ -87,7 +92,7 @@ class Attribute:
         self.kind = kind
         self.span = span
         self.value = value
-        """A literal, a type, or a dialect's enum case."""
+        """A literal, a type, a dialect's enum case, or `::` for a nested symbol."""
         self.type = type_
         """A number's type, a dense array's element type, or a name such as `acc.device_type`."""
         self.items: list[Attribute] = []
@@ -116,6 +121,7 @@ class Signature(NamedTuple):
 class ParsedOp:
     __slots__ = (
         "aliases",
+        "argument_region",
         "arguments",
         "attributes",
         "broken",
@@ -150,7 +156,9 @@ class ParsedOp:
         self.results: list[Definition] = []
         self.result_types: tuple[str, ...] | None = None
         self.arguments: list[Definition] = []
-        """A label's arguments, or those that an op names for its first region."""
+        """A label's arguments, or those that an op names for one of its regions."""
+        self.argument_region = 0
+        """Which one: the first that follows them."""
         self.uses: list[Use] = []
         self.successors: list[Span] = []
         self.regions: list[Span] = []

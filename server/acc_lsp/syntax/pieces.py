@@ -23,6 +23,7 @@ _LONE_OPS: Final = frozenset(
 _STRING_FIRST: Final = frozenset(
     {"fir.string_lit", "fir.dispatch", "llvm.call_intrinsic", "emitc.call_opaque"}
 )
+_ENDS_WITH_DICTIONARY: Final = ("}", "acc.", "arith.", "fir.", "memref.")
 _BOUND_WORDS: Final = frozenset({"max", "min", "symbol", "to", "true", "false"})
 _WANTS_MORE: Final = frozenset({",", "=", ":", "->", "(", "[", "<"})
 # After these two ops, braces hold only the name and attributes of an op that they apply.
@@ -76,6 +77,9 @@ class Splitter:
             return before in _BEFORE_DICTIONARY
         if self._texts[0] == "^" and self._after_label(0) == len(self._texts) - 1:
             return False
+        if not before and "." in last and is_word(last):
+            # Only what follows the next `}` tells an op from a dictionary's one key.
+            return last in _STRING_FIRST or not self._is_lone_op(0)
         return last in _WANTS_MORE or last in _STRING_FIRST
 
     def split(self) -> list[Piece]:
@@ -263,6 +267,16 @@ class Splitter:
             return 0
         return index + 1
 
+    def _is_body(self, index: int) -> bool:
+        """Whether braces around one dotted word are a region, where only layout can tell."""
+        texts = self._texts
+        if texts[index + 2] != "}" or texts[index + 3] == ":":
+            return False
+        follows_type = is_type(texts[index - 1]) or texts[index - 1] == ">"
+        if follows_type and self._name.startswith(_ENDS_WITH_DICTIONARY):
+            return False
+        return self._begins_line(index + 1) and self._begins_line(index + 2)
+
     def _opens_region(self, index: int, braces: int) -> bool:
         texts = self._texts
         before, first = texts[index - 1] if index else "", texts[index + 1]
@@ -280,7 +294,7 @@ class Splitter:
                 return False  # a generic op's dictionary, before its type
             in_region_list = before in ("(", ",") and self._name[:1] in ('"', "}")
             is_op = self._is_op(index + 1)
-            return is_op and (in_region_list or self._is_lone_op(index + 1))
+            return is_op and (in_region_list or self._is_lone_op(index + 1) or self._is_body(index))
         if self._header_end(index + 1):
             return True
         if self._brackets or before == ":" or second in ("=", ","):

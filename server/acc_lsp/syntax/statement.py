@@ -30,9 +30,12 @@ def _unclosed_builtin(name: str) -> str:
 
 
 class StatementReader(AttributeCursor):
+    bodies: tuple[int, ...] = ()
+
     def read(self, bodies: tuple[int, ...], repair: Problem | None) -> None:
         """`bodies` has the offset of each `{}` that stands for a region with something in it."""
         parsed = self.parsed
+        self.bodies = bodies
         problem = repair
         try:
             self._statement(bodies)
@@ -85,14 +88,15 @@ class StatementReader(AttributeCursor):
         regions = {region.start for region in parsed.regions}
         for body in bodies:
             if body not in regions:
-                self.fail("expected attribute name: no region can stand here", Span(body, body + 1))
+                span = Span(body, body + 1)
+                self.fail("expected attribute name", span, ": no region can stand here")
         self.finish_op()
 
     def unexpected(self) -> None:
         """Fails as LLVM does, which takes what is left over for the next op."""
         if is_word(self.token):
             self.fail(f"custom op '{self.token}' is unknown")
-        self.fail(f"expected operation name in quotes: unexpected '{self.token[:40]}'")
+        self.fail("expected operation name in quotes", detail=f": unexpected '{self.token[:40]}'")
 
     def _label(self) -> None:
         parsed = self.parsed
@@ -101,8 +105,8 @@ class StatementReader(AttributeCursor):
         self.take()
         if self.accept("("):
             for _ in self.until(")"):
-                self.typed_argument()
-                self.location()
+                argument = self.typed_argument()
+                argument.location = self.location()
         self.expect(":", " after block name")
 
     def _alias(self) -> None:
@@ -245,6 +249,7 @@ class StatementReader(AttributeCursor):
         parsed.broken = True
         parsed.problems = [problem]
         parsed.rejections = {}
+        parsed.argument_region = min(parsed.argument_region, max(len(bodies) - 1, 0))
         parsed.uses, parsed.successors = [], []
         parsed.result_types = parsed.signature = parsed.model = None
         self.regions_from(bodies)

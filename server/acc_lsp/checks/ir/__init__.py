@@ -3,12 +3,12 @@
 from acc_lsp.checks.ir import (  # noqa: F401 - registers the checks
     aliases,
     blocks,
-    casts,
     constraints,
     functions,
     near_misses,
     old_spellings,
     reading,
+    rows,
     symbols,
     terminators,
     values,

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from typing import Final
 
 from acc_lsp.analysis.index import Index
-from acc_lsp.checks.rule import Findings, Related, Rule, Severity, check
+from acc_lsp.checks.rule import Findings, Phase, Related, Rule, Severity, check
 from acc_lsp.syntax.parsed import ALIAS, Span
 from acc_lsp.syntax.tokens import tokenize
 from acc_lsp.syntax.tree import Op
@@ -16,6 +16,8 @@ UNDEFINED: Final = Rule(
     "Only an op's own `loc(...)` may name an alias that is defined further down.",
     bad="func.func private @f(!real)\n",
     good="!real = f32\nfunc.func private @f(!real)\n",
+    phase=Phase.PARSING,
+    blocks_passes=True,
 )
 REDEFINED: Final = Rule(
     "redefined-alias",
@@ -24,6 +26,8 @@ REDEFINED: Final = Rule(
     "Each `// -----` section has its own aliases.",
     bad="!real = f32\n!real = f64\n",
     good="!real = f32\n!double = f64\n",
+    phase=Phase.PARSING,
+    blocks_passes=True,
 )
 
 
@@ -38,11 +42,11 @@ def aliases_are_defined(op: Op, index: Index) -> Findings:
         alias = index.aliases.named(name)
         if (alias and alias.start < op.start) or _is_inside_dialect_body(text, span):
             continue
-        message = f"undefined symbol alias id '{name[1:]}'"
+        message, detail = f"undefined symbol alias id '{name[1:]}'", ""
         if is_location:
-            message = f"operation location alias was never defined: '{name}'"
+            message, detail = "operation location alias was never defined", f": '{name}'"
         related = [Related(alias, alias.parsed.name_span, "defined only here")] if alias else []
-        yield UNDEFINED.at(op, span, message, *related, cause=name)
+        yield UNDEFINED.at(op, span, message, *related, cause=name, detail=detail)
 
 
 def _follows_loc(text: str, span: Span) -> bool:

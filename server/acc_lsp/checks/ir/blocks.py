@@ -5,8 +5,9 @@ from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.checks.ir.reading import SYNTAX
-from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, check
-from acc_lsp.syntax.parsed import LABEL
+from acc_lsp.checks.rule import Findings, Phase, Reads, Related, Rule, Severity, check
+from acc_lsp.dialect.model import op_model
+from acc_lsp.syntax.parsed import LABEL, Use
 from acc_lsp.syntax.tree import Op
 
 _GOOD: Final = "func.func @f() {\n  cf.br ^done\n^done:\n  return\n}\n"
@@ -18,6 +19,8 @@ UNDEFINED: Final = Rule(
     "The block must be in the branch's own region, and must not be that region's first.",
     bad="func.func @f() {\n  cf.br ^done\n}\n",
     good=_GOOD,
+    phase=Phase.END_OF_PARSING,
+    blocks_passes=True,
 )
 REDEFINED: Final = Rule(
     "redefined-block",
@@ -26,11 +29,13 @@ REDEFINED: Final = Rule(
     "Blocks of different regions may share one.",
     bad="func.func @f() {\n  cf.br ^done\n^done:\n  return\n^done:\n  return\n}\n",
     good=_GOOD,
+    phase=Phase.PARSING,
+    blocks_passes=True,
 )
 ARGUMENTS: Final = Rule(
     "branch-mismatch",
     Severity.ERROR,
-    "A `cf.br` or `cf.cond_br` does not pass the values that its target takes.",
+    "A branch does not pass the values that its target takes.",
     "It must give one value of the right type for each of the block's arguments.",
     bad="func.func @f() {\n  cf.br ^done\n^done(%n: i32):\n  return\n}\n",
     good=_GOOD,
@@ -39,28 +44,33 @@ ARGUMENTS: Final = Rule(
 
 @check(when=lambda parsed: parsed.successors and not parsed.broken)
 def successors_exist(op: Op, index: Index) -> Findings:
-    blocks = index.blocks(op.region)
-    for number, span in enumerate(op.parsed.successors):
+    blocks, model = index.blocks(op.region), op_model(op.parsed)
+    passed = model.successor_operands() if model and model.is_sound else []
+    # The row's order is LLVM's, which the text need not follow.
+    in_order = (
+        [one for name in model.spec.successors for one in model.successors.get(name, ())]
+        if model
+        else op.parsed.successors
+    )
+    for number, span in enumerate(in_order):
         name = op.text(span)
         label = blocks.by_name.get(name)
         if label is None:
-            message = f"reference to an undefined block '{name}'"
-            yield UNDEFINED.at(op, span, message, cause=(op.region, name))
+            message = "reference to an undefined block"
+            yield UNDEFINED.at(op, span, message, cause=(op.region, name), detail=f" '{name}'")
         elif label is op.region.ops[0] and op.parent and not op.parent.parsed.arguments:
             related = Related(label, label.parsed.name_span, "the entry block")
             yield UNDEFINED.at(op, span, "entry block of region may not have predecessors", related)
-        elif (label.parsed.arguments or op.parsed.uses) and op.name in ("cf.br", "cf.cond_br"):
-            for problem in _argument_problems(op, number, label, index):
+        elif number < len(passed) and (label.parsed.arguments or passed[number]):
+            for problem in _argument_problems(passed[number], number, label, index):
                 related = Related(label, label.parsed.name_span, "the target")
                 yield ARGUMENTS.at(op, span, problem, related)
 
 
-def _argument_problems(op: Op, number: int, label: Op, index: Index) -> Iterator[str]:
-    parsed, wanted = op.parsed, label.parsed.arguments
-    if label.parsed.broken or (parsed.generic and op.name != "cf.br"):
+def _argument_problems(given: list[Use], number: int, label: Op, index: Index) -> Iterator[str]:
+    wanted = label.parsed.arguments
+    if label.parsed.broken:
         return
-    start, end = [*parsed.successors, parsed.span][number : number + 2]
-    given = [use for use in parsed.uses if parsed.generic or start.end <= use.span.start < end.end]
     if len(given) != len(wanted):
         target = f"target block has {len(wanted)}"
         yield f"branch has {len(given)} operands for successor #{number}, but {target}"
@@ -75,11 +85,17 @@ def label_is_allowed(label: Op, index: Index) -> Findings:
     span, owner = label.parsed.name_span, label.parent
     first = index.blocks(label.region).by_name[label.symbol]
     if owner is None:
-        yield SYNTAX.at(label, span, "expected operation name in quotes: a block needs a region")
+        yield SYNTAX.at(
+            label, span, "expected operation name in quotes", detail=": a block needs a region"
+        )
     elif label.symbol == "^":
         yield SYNTAX.at(label, span, "invalid block name")
     elif first is not label:
         related = Related(first, first.parsed.name_span, "previously defined here")
         yield REDEFINED.at(label, span, f"redefinition of block '{label.symbol}'", related)
-    elif owner.parsed.arguments and owner.regions[0].ops[:1] == [label]:
+    elif owner.parsed.arguments and label in [
+        first
+        for region in owner.regions[owner.parsed.argument_region :][:1]
+        for first in region.ops[:1]
+    ]:
         yield SYNTAX.at(label, span, "invalid block name in region with named arguments")

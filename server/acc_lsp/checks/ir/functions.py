@@ -2,9 +2,10 @@
 
 from typing import Final
 
-from acc_lsp.analysis.index import Index, uses_aliases
+from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.regions import entry_types, has_body
-from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, check, op_error
+from acc_lsp.checks.ir.reading import is_borrowed
+from acc_lsp.checks.rule import Findings, Phase, Reads, Related, Rule, Severity, check, op_error
 from acc_lsp.syntax.parsed import Kind, ParsedOp
 from acc_lsp.syntax.tree import Op
 
@@ -15,6 +16,7 @@ CALL: Final = Rule(
     "The callee must be a `func.func` whose arguments and results have the call's types.",
     bad="func.func private @f(i32)\nfunc.call @f() : () -> ()\n",
     good="func.func private @f()\nfunc.call @f() : () -> ()\n",
+    phase=Phase.SYMBOLS,
 )
 RETURN: Final = Rule(
     "return-mismatch",
@@ -45,11 +47,7 @@ def _declared(function: Op) -> Related:
 @check("func.call", when=_is_read)
 def call_fits_callee(op: Op, index: Index) -> Findings:
     callee, stated = op.parsed.attributes.get("callee"), op.parsed.signature
-    if callee is None or callee.kind not in (Kind.SYMBOL, Kind.ALIAS):
-        message = op_error(op, "requires a 'callee' symbol reference attribute")
-        yield CALL.at(op, op.parsed.name_span, message)
-        return
-    if callee.kind is Kind.ALIAS:
+    if callee is None or callee.kind is not Kind.SYMBOL or callee.value or is_borrowed(op):
         return
     function = index.symbols.resolve(op, callee.span)
     if function is None or (function.name != "func.func" and not function.parsed.broken):
@@ -76,14 +74,24 @@ def call_fits_callee(op: Op, index: Index) -> Findings:
     else:
         for number, (got, expected) in enumerate(zip(stated.results, wanted.results, strict=True)):
             if index.aliases.differ(got, expected):
-                problems.append(
-                    (
-                        callee.span,
-                        f"result type mismatch at index {number}: '{got}' vs '{expected}'",
+                notes = [
+                    Related(
+                        op, op.parsed.name_span, f"{title} result types: {listed}", is_llvms=True
                     )
-                )
+                    for title, listed in (
+                        ("      op", _quoted(stated.results)),
+                        ("function", _quoted(wanted.results)),
+                    )
+                ]
+                message = op_error(op, f"result type mismatch at index {number}")
+                detail = f": '{got}' vs '{expected}'"
+                yield CALL.at(op, callee.span, message, *notes, _declared(function), detail=detail)
     for span, message in problems:
         yield CALL.at(op, span, op_error(op, message), _declared(function))
+
+
+def _quoted(types: tuple[str, ...]) -> str:
+    return ", ".join(f"'{type_}'" for type_ in types)
 
 
 @check("func.return", when=_is_read, reads=Reads.ANCESTORS)
@@ -104,14 +112,6 @@ def return_fits_function(op: Op, index: Index) -> Findings:
                 f"type ('{expected}') in function @{function.symbol}"
             )
             yield RETURN.at(op, use.span, message, _declared(function))
-
-
-@check("func.func", when=lambda parsed: parsed.generic and not parsed.broken, reads=Reads.OWN_TEXT)
-def generic_function_is_complete(op: Op, _: Index) -> Findings:
-    # Properties that are given by an alias are not among the parsed attributes.
-    for name in () if uses_aliases(op.parsed) else ("function_type", "sym_name"):
-        if name not in op.parsed.attributes:
-            yield BODY.at(op, op.parsed.name_span, op_error(op, f"requires attribute '{name}'"))
 
 
 @check("func.func", when=_is_read)

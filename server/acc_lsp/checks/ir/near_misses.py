@@ -11,7 +11,7 @@ from acc_lsp.checks.routines.links import LINK_ATTRIBUTES
 from acc_lsp.checks.rule import Findings, Fix, Reads, Rule, Severity, check, checks_for
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import SEGMENT_SIZES, model_of
-from acc_lsp.dialect.releases import MAIN
+from acc_lsp.dialect.releases import Feature, has
 from acc_lsp.dialect.schema import Form
 from acc_lsp.dialect.typos import closest, is_only_match
 from acc_lsp.rewrite.attributes import remove_attribute
@@ -97,7 +97,7 @@ def _renaming(buffer: Buffer, op: Op, name: str, meant: str, release: str) -> li
     parsed, model = op.parsed, model_of(op.parsed)
     value, clause = parsed.attributes[name], model.spec.clause(meant) if model else None
     is_property = parsed.generic or (parsed.properties and name in parsed.properties.entries)
-    if release != MAIN or is_property or not (model and clause):
+    if not has(release, Feature.CLAUSES) or is_property or not (model and clause):
         return [replace(op, value.key, meant)]
     argument = value.value if clause.form is Form.CASES else op.text(value.span)
     text = meant if value.span == value.key else f"{meant}({argument})"

@@ -4,9 +4,8 @@ from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import MODE_CLAUSES
-from acc_lsp.checks.ir.constraints import misfit_message
 from acc_lsp.checks.loops.verifier import NO_MODE_MESSAGE
-from acc_lsp.checks.rule import Finding, Findings, Fix, Reads, Rule, Severity, check
+from acc_lsp.checks.rule import Finding, Findings, Fix, Phase, Reads, Rule, Severity, check
 from acc_lsp.dialect.acc_attributes import device_list
 from acc_lsp.dialect.model import NO_DEVICE, AccOp, model_of
 from acc_lsp.passes.respell.older import OlderSyntax, older_syntax
@@ -34,6 +33,7 @@ OLD_SPELLING: Final = Rule(
     bad=_LOOP.replace("MODE", "seq"),
     good=_LOOP.replace("MODE", "seq = [#acc.device_type<none>]"),
     supersedes=("syntax", "unknown-name", "attribute-constraint", "missing-loop-mode"),
+    phase=Phase.PARSING,
 )
 
 _TITLE: Final = "Upgrade to the spelling of LLVM 22"
@@ -43,11 +43,13 @@ _ANY_DEVICE: Final = device_list([NO_DEVICE])
 @check(when=older_syntax)
 def old_syntax(op: Op, index: Index) -> Findings:
     # LLVM stops at the first, so only that one has its message. Our own hint is left out.
-    prefix = op.parsed.problems[0].message.partition(": ")[0] + ": "
+    message = op.parsed.problems[0].message
     for older in older_syntax(op.parsed):
         fixes = [_upgrade(op, older, index)] if can_move_recipes(op, older, index) else []
-        yield OLD_SPELLING.at(op, older.span, prefix + older.cause, fixes=fixes)
-        prefix = ""
+        yield OLD_SPELLING.at(
+            op, older.span, message, fixes=fixes, detail=f"{message and ': '}{older.cause}"
+        )
+        message = ""
 
 
 def _upgrade(op: Op, older: OlderSyntax, index: Index) -> Fix:
@@ -68,16 +70,14 @@ def old_loop_attributes(op: Op, _: Index) -> Findings:
     given = model.attributes
     for mode in MODE_CLAUSES:
         if mode in given and given[mode].kind is Kind.UNIT:
-            yield _old_entry(op, given[mode].entry_span, misfit_message(op, model, mode), mode)
+            yield _old_entry(op, given[mode].entry_span, model.misfit_message(mode), mode)
     if "auto" in given and given["auto"].kind is Kind.UNIT and _lacks_mode(model):
         yield _old_entry(op, given["auto"].entry_span, NO_MODE_MESSAGE, "auto_")
     count = given.get("collapse")
     is_entry = count and not model.written("collapse") and "collapseDeviceType" not in given
     if count and is_entry and count.integer is not None:
         counts = f"[{count.integer}], collapseDeviceType = {_ANY_DEVICE}"
-        yield _old_entry(
-            op, count.entry_span, misfit_message(op, model, "collapse"), "collapse", counts
-        )
+        yield _old_entry(op, count.entry_span, model.misfit_message("collapse"), "collapse", counts)
 
 
 def _lacks_mode(model: AccOp) -> bool:
@@ -90,4 +90,4 @@ def _old_entry(op: Op, span: Span, message: str, name: str, value: str = _ANY_DE
     entry = f"{name} = {value}"
     cause = f"`{op.text(span)}` is from before LLVM 18, which writes `{entry}`"
     fix = Fix(_TITLE, lambda _: [replace(op, span, entry)], is_only_answer=True)
-    return OLD_SPELLING.at(op, span, f"{message}: {cause}", fixes=[fix])
+    return OLD_SPELLING.at(op, span, message, fixes=[fix], detail=f": {cause}")

@@ -4,16 +4,26 @@ from collections.abc import Iterable, Iterator
 from typing import Final
 
 from acc_lsp.analysis.index import Index
-from acc_lsp.checks.rule import RULES, Finding, Findings, Fix, Reads, Rule, Severity, check
+from acc_lsp.checks.rule import RULES, Finding, Findings, Fix, Phase, Reads, Rule, Severity, check
+from acc_lsp.dialect import registry
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES
+from acc_lsp.dialect.model import op_model
 from acc_lsp.dialect.releases import AUTO, NOT_IN_RELEASE, WRONG_SPELLING
-from acc_lsp.dialect.typos import closest, did_you_mean
+from acc_lsp.dialect.typos import closest, did_you_mean, is_only_match
 from acc_lsp.passes.respell import is_rejected_for_spelling, respell_op
 from acc_lsp.rewrite.layout import replace
 from acc_lsp.syntax.builder import UNCLOSED_REGION
 from acc_lsp.syntax.limits import MAX_CHARACTERS, MAX_NESTING, MAX_TYPE_NESTING
-from acc_lsp.syntax.parsed import ALIAS, NOT_OPS, RESOURCES, Attribute, Kind, ParsedOp, Problem
+from acc_lsp.syntax.parsed import (
+    ALIAS,
+    NOT_OPS,
+    RESOURCES,
+    Attribute,
+    Kind,
+    ParsedOp,
+    Problem,
+    Span,
+)
 from acc_lsp.syntax.tree import Op
 
 SYNTAX: Final = Rule(
@@ -24,6 +34,8 @@ SYNTAX: Final = Rule(
     brackets and quotes are checked.""",
     bad="acc.parallel combined() {\n}\n",
     good="acc.parallel combined(loop) {\n}\n",
+    phase=Phase.PARSING,
+    blocks_passes=True,
 )
 UNKNOWN_NAME: Final = Rule(
     "unknown-name",
@@ -33,6 +45,16 @@ UNKNOWN_NAME: Final = Rule(
     bad="acc.paralel {\n}\n",
     good="acc.parallel {\n}\n",
     supersedes=("misplaced-terminator",),
+    phase=Phase.PARSING,
+    blocks_passes=True,
+)
+DIALECT_TYPO: Final = Rule(
+    "misspelt-dialect",
+    Severity.WARNING,
+    "An op's dialect is unknown, and its name is nearly that of an op that exists.",
+    "Where unregistered dialects are allowed, LLVM keeps the op, and no pass acts on it.",
+    bad='"ac.init"() : () -> ()\n',
+    good="acc.init\n",
 )
 LIMIT: Final = Rule(
     "limit",
@@ -42,6 +64,8 @@ LIMIT: Final = Rule(
     {MAX_NESTING} deep, and the brackets of a type {MAX_TYPE_NESTING} deep.""",
     bad="",
     good="",
+    phase=Phase.PARSING,
+    blocks_passes=True,
 )
 OP_STRUCTURE: Final = Rule(
     "op-structure",
@@ -50,17 +74,19 @@ OP_STRUCTURE: Final = Rule(
     "In generic form, `operandSegmentSizes` must also share out the operands exactly.",
     bad='%0 = "acc.terminator"() : () -> i32\n',
     good='"acc.terminator"() : () -> ()\n',
+    blocks_passes=True,
 )
 Rule(
     WRONG_SPELLING,
     Severity.ERROR,
-    "An acc op is spelled as in another LLVM release.",
+    "An op is spelled as in another LLVM release.",
     """LLVM main writes inherent attributes as clauses, and 22 and 23 write them in the attribute
     dictionary. Each rejects the other's spelling. Under `--llvm auto`, the spelling that most ops
     of a section use is the right one.""",
     bad="acc.parallel {\n} defaultAttr(none)\n",
     good="acc.parallel {\n} attributes {defaultAttr = #acc<defaultvalue none>}\n",
     release="22",
+    phase=Phase.PARSING,
 )
 Rule(
     NOT_IN_RELEASE,
@@ -70,43 +96,83 @@ Rule(
     bad="%0 = acc.par_width {par_dim = #acc.par_dim<thread_x>}\n",
     good="acc.init\n",
     release="22",
+    phase=Phase.PARSING,
 )
 
+_NEIGHBOURS: Final = frozenset({"air", "cir", "cpu", "mir", "npu", "tf", "tpu", "xpu"})
+"""Real dialects whose names are one slip from one of ours."""
 
-def _finding(op: Op, problem: Problem, message: str) -> Finding:
+
+def _finding(op: Op, problem: Problem) -> Finding:
     span, meant = problem.span, problem.replacement
     fixes = []
     if meant:
         title = f"Change to `{meant}`"
         fixes.append(Fix(title, lambda _: [replace(op, span, meant)], problem.is_sure))
-    return RULES[problem.code].at(op, span, message, fixes=fixes)
+    return RULES[problem.code].at(op, span, problem.message, fixes=fixes, detail=problem.detail)
 
 
 def _is_reported_nearby(op: Op) -> bool:
     """One mistake may cut an op in two, or join the `}` of a region to the op above it."""
     before = op.sibling(-1)
     if before and before.parsed.broken and before.offset + before.height == op.offset:
-        return True
+        return not op.parsed.problems[0].is_sure
     if op.parsed.problems[0].message != UNCLOSED_REGION or not op.regions:
         return False
     return any(last.parsed.broken and last.height for last in op.regions[-1].ops[-1:])
 
 
+def _lender(op: Op) -> Op | None:
+    """Only the op directly around it, in custom form, can lend an op its dialect."""
+    return next((owner for owner in op.ancestors() if not owner.parsed.generic), None)
+
+
+def _may_lend_any(lender: Op | None) -> bool:
+    return bool(lender and (lender.parsed.broken or not lender.parsed.traits & t.KNOWN))
+
+
+def is_borrowed(op: Op) -> bool:
+    """Whether a bare `return` or `call`, which we read as func's, may be another dialect's."""
+    is_bare = op.name.startswith("func.") and "." not in _written_name(op.parsed)
+    return is_bare and _may_lend_any(_lender(op))
+
+
+def _stops_at_bare_op(op: Op) -> bool:
+    """A word that begins a line may be an op of the dialect of an enclosing op that we lack."""
+    problem, text = op.parsed.problems[0], op.parsed.template.text
+    before = text[: problem.span.start]
+    begins_line = "\n" in before[len(before.rstrip()) :]
+    is_word = problem.message.startswith("custom op") and problem.message.endswith("is unknown")
+    lender = _lender(op)
+    return (
+        begins_line and is_word and _may_lend_any(lender) and not (lender and lender.parsed.broken)
+    )
+
+
 @check(when=lambda parsed: parsed.problems)
 def reading_problems(op: Op, _: Index) -> Findings:
-    if op.parsed.broken and _is_reported_nearby(op):
-        return []
-    return [_finding(op, problem, problem.message) for problem in op.parsed.problems]
+    if op.parsed.broken and (_is_reported_nearby(op) or _stops_at_bare_op(op)):
+        return
+    lender = _lender(op)
+    if is_borrowed(op) and not (lender and lender.parsed.broken):
+        return
+    for problem in op.parsed.problems:
+        yield _finding(op, problem)
+        for message in problem.more:
+            yield RULES[problem.code].at(op, problem.span, message)
 
 
 @check(when=lambda parsed: parsed.rejections, reads=Reads.OWN_TEXT)
 def release_rejections(op: Op, index: Index) -> Findings:
     release, is_chosen = index.release, index.requested_release != AUTO
     problem = op.parsed.rejections.get(release)
-    if problem is None or not (is_chosen or problem.code == WRONG_SPELLING):
+    if problem is None or not (is_chosen or problem.code != NOT_IN_RELEASE):
+        return
+    # Flang changed its spelling later than acc did, so one file may have both.
+    if not (is_chosen or op.parsed.traits & t.ACC) and problem.code == WRONG_SPELLING:
         return
     why = "under" if is_chosen else "the section is written for"
-    finding = _finding(op, problem, f"{problem.message} ({why} LLVM {release})")
+    finding = _finding(op, problem._replace(detail=f" ({why} LLVM {release})"))
     if is_rejected_for_spelling(op, release):
         title = f"Respell this op for LLVM {release}"
         fix = Fix(title, lambda buffer: respell_op(op, index, buffer, release), is_only_answer=True)
@@ -122,20 +188,49 @@ def _quoted_cases(attributes: Iterable[Attribute]) -> Iterator[Attribute]:
         yield from _quoted_cases([*attribute.items, *attribute.entries.values()])
 
 
+def _quoted_words(parsed: ParsedOp) -> Iterator[tuple[Span, tuple[str, ...], str]]:
+    """The place of each, the cases that it may be, and LLVM's message if it is none of them."""
+    for case in _quoted_cases(parsed.attributes.values()):
+        if spec := registry.attribute_spec(case.type):
+            yield case.span, spec.cases, spec.unknown_case
+    model = op_model(parsed)
+    for name, value in parsed.attributes.items() if model else ():
+        rule = model.spec.attributes.get(name) if model else None
+        if rule and rule.cases and parsed.template.text[slice(*value.span)] == '""':
+            yield value.span, rule.cases, f"invalid {name} attribute specification"
+
+
 def _has_quoted_case(parsed: ParsedOp) -> bool:
-    text = parsed.template.text
-    may_have = '""' in text and (parsed.traits & t.ACC or "#acc" in text) and not parsed.broken
-    return bool(may_have) and any(_quoted_cases(parsed.attributes.values()))
+    return '""' in parsed.template.text and not parsed.broken and any(_quoted_words(parsed))
 
 
 @check(when=_has_quoted_case)
 def quoted_cases_exist(op: Op, _: Index) -> Findings:
-    for case in _quoted_cases(op.parsed.attributes.values()):
-        spec, written = ATTRIBUTES[case.type.removeprefix("acc.")], op.string(case.span)
-        if written not in spec.cases:
-            meant = closest(written, spec.cases)
-            problem = Problem(case.span, "", UNKNOWN_NAME.code, meant)
-            yield _finding(op, problem, spec.unknown_case + did_you_mean(meant))
+    for span, cases, message in _quoted_words(op.parsed):
+        if (written := op.string(span)) not in cases:
+            meant = closest(written, cases)
+            problem = Problem(span, message, UNKNOWN_NAME.code, meant, detail=did_you_mean(meant))
+            yield _finding(op, problem)
+
+
+def _meant_op(parsed: ParsedOp) -> str | None:
+    """For `ac.yield`, `acc.yield`."""
+    prefix, dot, rest = parsed.name.partition(".")
+    if not dot or parsed.broken or prefix in registry.DIALECT_NAMES or prefix in _NEIGHBOURS:
+        return None
+    for name in sorted(registry.DIALECT_NAMES):
+        dialect = registry.dialect_of(name) if is_only_match(prefix, name, [name]) else None
+        if dialect and f"{name}.{rest}" in dialect.op_names:
+            return f"{name}.{rest}"
+    return None
+
+
+@check(when=lambda parsed: not parsed.traits and _meant_op(parsed), only_warns=True)
+def dialect_is_spelt_right(op: Op, _: Index) -> Findings:
+    meant, (start, end), quotes = _meant_op(op.parsed), op.parsed.name_span, op.parsed.generic
+    message = f"`{op.name}` is of no dialect that we know"
+    span = Span(start + quotes, end - quotes)
+    yield _finding(op, Problem(span, message, DIALECT_TYPO.code, meant, detail=did_you_mean(meant)))
 
 
 def _written_name(parsed: ParsedOp) -> str:
@@ -149,11 +244,9 @@ def _lacks_dialect(parsed: ParsedOp) -> bool:
 
 @check(when=_lacks_dialect, reads=Reads.ANCESTORS)
 def name_without_dialect(op: Op, _: Index) -> Findings:
-    """Only the op directly around it, in custom form, can lend an op its dialect."""
-    written = _written_name(op.parsed)
-    around = next((owner for owner in op.ancestors() if not owner.parsed.generic), None)
+    written, around = _written_name(op.parsed), _lender(op)
     lender = around.name if around else "builtin.module"
-    if around and (around.parsed.broken or not around.parsed.traits & t.KNOWN):
+    if _may_lend_any(around):
         return
     if op.name == "builtin.module" or (op.name != written and op.name.startswith("builtin.")):
         return
@@ -163,13 +256,16 @@ def name_without_dialect(op: Op, _: Index) -> Findings:
         return
     full = op.name if op.name != written else None
     hint = f"; outside the body of a func.func, write `{full}`" if full else ""
-    problem = Problem(op.parsed.name_span, "", UNKNOWN_NAME.code, full, is_sure=True)
-    yield _finding(op, problem, f"custom op '{written}' is unknown{hint}")
+    message = f"custom op '{written}' is unknown"
+    if around is None or lender in ("builtin.module", "func.func"):
+        message += f" (tried '{lender.partition('.')[0]}.{written}' as well)"
+    problem = Problem(op.parsed.name_span, message, UNKNOWN_NAME.code, full, True, detail=hint)
+    yield _finding(op, problem)
 
 
 @check(ALIAS, RESOURCES)
 def only_at_top_level(op: Op, _: Index) -> Findings:
     if op.parent and not op.parsed.broken:
         what = "an alias" if op.name == ALIAS else "file metadata"
-        message = f"expected operation name in quotes: {what} must stand outside all ops"
-        yield SYNTAX.at(op, op.parsed.name_span, message)
+        detail = f": {what} must stand outside all ops"
+        yield SYNTAX.at(op, op.parsed.name_span, "expected operation name in quotes", detail=detail)

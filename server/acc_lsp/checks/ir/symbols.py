@@ -4,7 +4,7 @@ from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.checks.ir.reading import SYNTAX
-from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, check, op_error
+from acc_lsp.checks.rule import Findings, Phase, Reads, Related, Rule, Severity, check, op_error
 from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.parsed import NOT_OPS, ParsedOp
 from acc_lsp.syntax.tree import Op
@@ -18,6 +18,8 @@ DUPLICATE: Final = Rule(
     "Functions, globals, recipes and routines all share the module's names.",
     bad="func.func private @f()\nfunc.func private @f()\n",
     good=_TWO,
+    phase=Phase.SYMBOLS,
+    blocks_passes=True,
 )
 MISPLACED: Final = Rule(
     "misplaced-symbol",
@@ -26,6 +28,7 @@ MISPLACED: Final = Rule(
     "Functions, globals and recipes belong directly in a module.",
     bad="func.func @f() {\n  func.func private @g()\n  return\n}\n",
     good=_TWO,
+    blocks_passes=True,
 )
 _GET: Final = "%g = memref.get_global @g : memref<f32>\n"
 UNDEFINED_GLOBAL: Final = Rule(
@@ -35,6 +38,7 @@ UNDEFINED_GLOBAL: Final = Rule(
     "LLVM does not ask the same of `fir.address_of`.",
     bad=_GET,
     good="memref.global @g : memref<f32>\n" + _GET,
+    phase=Phase.SYMBOLS,
 )
 
 
@@ -54,7 +58,9 @@ def symbol_is_unique(op: Op, index: Index) -> Findings:
             and first.parsed.symbol
             and _surely_defines_symbol(first.parsed)
         ):
-            related = Related(first, first.parsed.symbol, "see existing symbol definition here")
+            related = Related(
+                first, first.parsed.symbol, "see existing symbol definition here", is_llvms=True
+            )
             yield DUPLICATE.at(op, span, f"redefinition of symbol named '{name}'", related)
     elif op.parsed.traits & t.SYMBOL and owner.parsed.traits & t.KNOWN and not owner.parsed.broken:
         yield MISPLACED.at(

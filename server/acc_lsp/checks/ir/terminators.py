@@ -5,7 +5,7 @@ from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.regions import entry_types
-from acc_lsp.checks.ir.reading import OP_STRUCTURE
+from acc_lsp.checks.ir.reading import OP_STRUCTURE, is_borrowed
 from acc_lsp.checks.rule import (
     Finding,
     Findings,
@@ -14,16 +14,18 @@ from acc_lsp.checks.rule import (
     Related,
     Rule,
     Severity,
-    acc_check,
     check,
     op_error,
 )
+from acc_lsp.dialect import registry
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.model import AccOp, model_of
-from acc_lsp.dialect.other_ops import PARENTS, may_end_block
-from acc_lsp.dialect.releases import V22
+from acc_lsp.dialect.constraints import ANY_REGION, RegionRule
+from acc_lsp.dialect.model import OpModel, model_of, op_model
+from acc_lsp.dialect.releases import ALL, NEWEST
+from acc_lsp.dialect.schema import Group
+from acc_lsp.dialect.unknown_ops import may_end_block
 from acc_lsp.rewrite.layout import insert_after, insert_at, replace
-from acc_lsp.syntax.parsed import LABEL, Span
+from acc_lsp.syntax.parsed import LABEL, ParsedOp, Span
 from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
@@ -36,6 +38,7 @@ MISSING: Final = Rule(
     and `acc.host_data` with `acc.terminator`; a function with `return` or a branch.""",
     bad="acc.serial {\n  %0 = arith.constant 1 : i32\n}\n",
     good="acc.serial {\n  %0 = arith.constant 1 : i32\n  acc.yield\n}\n",
+    blocks_passes=True,
 )
 MISPLACED: Final = Rule(
     "misplaced-terminator",
@@ -44,10 +47,18 @@ MISPLACED: Final = Rule(
     "Nothing can follow a terminator but a label or the end of the region.",
     bad="acc.kernels {\n  acc.yield\n}\n",
     good="acc.kernels {\n  acc.terminator\n}\n",
+    blocks_passes=True,
 )
 
-_PARENTS_IN_22: Final = 7
-_YIELDING: Final = {name for name in PARENTS["acc.yield"] if not name.endswith(".recipe")}
+
+def _parents(name: str, release: str) -> tuple[str, ...]:
+    spec = registry.op_spec(name, release)
+    return spec.parents(release) if spec else ()
+
+
+def _may_end(name: str, owner: str) -> bool:
+    """In any release: one that lacks the owner says so itself."""
+    return not _parents(name, NEWEST) or any(owner in _parents(name, one) for one in ALL)
 
 
 def _plain_terminator(owner: Op, region: Region) -> str | None:
@@ -59,7 +70,8 @@ def _plain_terminator(owner: Op, region: Region) -> str | None:
         return None
     if model.spec.regions[owner.regions.index(region)].keyword in ("init", "combiner"):
         return None
-    return "acc.yield" if owner.name in _YIELDING else "acc.terminator"
+    is_recipe = owner.name.endswith(".recipe")
+    return "acc.yield" if _may_end("acc.yield", owner.name) and not is_recipe else "acc.terminator"
 
 
 def _add_end(owner: Op, last: Op | None) -> list[Fix]:
@@ -100,8 +112,14 @@ def _block_end(owner: Op, last: Op | None, place: Op) -> Iterator[Finding]:
         if before and before.parsed.traits & t.TERMINATOR:
             return  # The mistake is what follows the terminator, which is reported there.
         related = Related(owner, owner.parsed.name_span, "in a region of this op")
-        message = f"block with no terminator, has '{last.name}' last"
-        yield MISSING.at(last, last.parsed.name_span, message, related, fixes=_add_end(owner, last))
+        yield MISSING.at(
+            last,
+            last.parsed.name_span,
+            "block with no terminator",
+            related,
+            fixes=_add_end(owner, last),
+            detail=f", has '{last.name}' last",
+        )
 
 
 @check(when=lambda parsed: parsed.traits & t.NEEDS_TERMINATOR and not parsed.broken)
@@ -122,55 +140,113 @@ def earlier_block_is_terminated(label: Op, _: Index) -> Findings:
     when=lambda parsed: parsed.traits & t.TERMINATOR and not parsed.broken, reads=Reads.ANCESTORS
 )
 def terminator_is_in_place(op: Op, index: Index) -> Findings:
-    span, owner, following = op.parsed.name_span, op.parent, op.sibling(1)
-    parents = PARENTS.get(op.name, ())
-    if op.name == "acc.yield" and index.release == V22:
-        parents = parents[:_PARENTS_IN_22]
+    span, following = op.parsed.name_span, op.sibling(1)
     if following and following.name != LABEL and not following.parsed.broken:
         if following.parsed.name[:1].isalpha():
             related = Related(following, following.parsed.name_span, "this follows it")
             message = op_error(op, "must be the last operation in the parent block")
             yield MISPLACED.at(op, span, message, related)
-    elif parents and not (owner and (owner.name in PARENTS[op.name] or owner.parsed.broken)):
+    else:
+        yield from _wrong_parent(op, index, MISPLACED)
+
+
+def _wrong_parent(op: Op, index: Index, rule: Rule) -> Iterator[Finding]:
+    owner = op.parent
+    if owner and (owner.parsed.broken or _allows(op.parsed, owner.name)):
+        return
+    parents = _parents(op.name, index.release)
+    if parents and not is_borrowed(op):
         wanted = f"to be one of '{', '.join(parents)}'" if len(parents) > 1 else f"'{parents[0]}'"
-        yield MISPLACED.at(op, span, op_error(op, f"expects parent op {wanted}"), fixes=_swap(op))
+        message = op_error(op, f"expects parent op {wanted}")
+        fixes = _swap(op) if op.parsed.traits & t.TERMINATOR else []
+        yield rule.at(op, op.parsed.name_span, message, fixes=fixes)
 
 
-@acc_check(when=lambda parsed: parsed.regions and not parsed.traits & t.NEEDS_TERMINATOR)
-def single_block_region(op: Op, model: AccOp, index: Index) -> Findings:
-    region, wanted = op.regions[0], model.spec.implicit_terminator
-    brace = Span(op.parsed.regions[0].start, op.parsed.regions[0].start + 1)
-    labels = index.blocks(region).starts
-    if labels:
-        message = op_error(op, "expects region #0 to have 0 or 1 blocks")
-        yield OP_STRUCTURE.at(
-            op, brace, message, Related(labels[0], labels[0].parsed.name_span, "a second block")
-        )
-    elif not region.ops:
-        if op.parsed.generic and op.name != "acc.predicate_region":
-            message = "region #0 ('region') failed to verify constraint: region with 1 blocks"
-            yield OP_STRUCTURE.at(op, brace, op_error(op, message))
-    elif wanted and (last := region.ops[-1]).name != wanted and not last.parsed.broken:
-        if op.name not in PARENTS.get(last.name, (op.name,)):
-            return  # It is reported on the terminator.
-        # The custom form supplies the terminator, unless the block ends with another.
-        if last.parsed.traits & t.TERMINATOR or op.parsed.generic:
-            message = op_error(op, f"expects regions to end with '{wanted}', found '{last.name}'")
-            if last.name == LABEL:
-                message = op_error(op, "expects a non-empty block")
-            implied = f"in custom textual format, the absence of terminator implies '{wanted}'"
-            yield MISPLACED.at(
-                op, op.parsed.name_span, message, Related(last, last.parsed.name_span, implied)
-            )
+def _allows(parsed: ParsedOp, owner: str) -> bool:
+    key = f"may stand in {owner}"
+    if key not in parsed.plans:
+        parsed.plans[key] = _may_end(parsed.name, owner)
+    return bool(parsed.plans[key])
 
 
-@check("builtin.module", when=lambda parsed: parsed.regions and not parsed.broken)
-def module_has_one_block(op: Op, index: Index) -> Findings:
-    region, span = op.regions[0], op.parsed.name_span
-    if index.blocks(region).starts:
-        yield OP_STRUCTURE.at(op, span, op_error(op, "expects region #0 to have 0 or 1 blocks"))
-    elif op.parsed.generic and not region.ops:
-        message = "region #0 ('bodyRegion') failed to verify constraint: region with 1 blocks"
-        yield OP_STRUCTURE.at(op, span, op_error(op, message))
-    elif entry_types(op, 0):
-        yield OP_STRUCTURE.at(op, span, op_error(op, "region should have no arguments"))
+def _needs_parent(parsed: ParsedOp) -> bool:
+    is_plain = parsed.traits & t.KNOWN and not parsed.traits & t.TERMINATOR and not parsed.broken
+    return bool(is_plain and _parents(parsed.name, NEWEST))
+
+
+@check(when=_needs_parent, reads=Reads.ANCESTORS)
+def op_is_in_its_parent(op: Op, index: Index) -> Findings:
+    return _wrong_parent(op, index, OP_STRUCTURE)
+
+
+def _brace(op: Op, region: Region) -> Span:
+    start = op.parsed.regions[op.regions.index(region)].start
+    return Span(start, start + 1)
+
+
+def _block_count(
+    op: Op, region: Region, number: int, group: Group[RegionRule], index: Index
+) -> Iterator[Finding]:
+    traits = op.parsed.traits
+    later = index.blocks(region).starts if index.labels[region] else []
+    # The custom form supplies the one block.
+    is_implied = (traits & t.SINGLE_BLOCK and not op.parsed.generic) or (
+        op.parsed.arguments and op.regions.index(region) == op.parsed.argument_region
+    )
+    count = len(later) + bool(region.ops or is_implied)
+    if later and traits & t.SINGLE_BLOCK:
+        message = op_error(op, f"expects region #{number} to have 0 or 1 blocks")
+        related = Related(later[0], later[0].parsed.name_span, "a second block")
+        yield OP_STRUCTURE.at(op, _brace(op, region), message, related)
+    elif count < group.rule.least or (group.rule.most is not None and count > group.rule.most):
+        problem = f"('{group.name}') failed to verify constraint: {group.rule.summary}"
+        yield OP_STRUCTURE.at(op, _brace(op, region), op_error(op, f"region #{number} {problem}"))
+    elif traits & t.NO_REGION_ARGUMENTS and entry_types(op, op.regions.index(region)):
+        which = f"region #{number}" if len(op.regions) > 1 else "region"
+        message = op_error(op, f"{which} should have no arguments")
+        yield OP_STRUCTURE.at(op, op.parsed.name_span, message)
+
+
+def _implicit_end(op: Op, last: Op, wanted: str) -> Iterator[Finding]:
+    if last.name == wanted or last.parsed.broken:
+        return
+    is_terminator = last.parsed.traits & t.TERMINATOR
+    if is_terminator and not _allows(last.parsed, op.name):
+        return  # It is reported on the terminator.
+    # The custom form supplies the terminator, unless the block ends with another.
+    if is_terminator or op.parsed.generic:
+        message = op_error(op, f"expects regions to end with '{wanted}', found '{last.name}'")
+        if last.name == LABEL:
+            message = op_error(op, "expects a non-empty block")
+        implied = f"in custom textual format, the absence of terminator implies '{wanted}'"
+        note = Related(op, op.parsed.name_span, implied, is_llvms=last.name != LABEL)
+        end = Related(last, last.parsed.name_span, "the region ends here")
+        yield MISPLACED.at(op, op.parsed.name_span, message, note, end)
+
+
+def region_findings(op: Op, model: OpModel, index: Index) -> Iterator[Finding]:
+    """What a row says of the blocks, the arguments and the last op of each region."""
+    spec, number = model.spec, 0
+    for group in spec.region_groups.values():
+        places = model.region_lists.get(group.name, ())
+        for place in places:
+            region = op.regions[place]
+            if found := list(_block_count(op, region, number, group, index)):
+                yield from found
+            elif spec.implicit_terminator and region.ops:
+                yield from _implicit_end(op, region.ops[-1], spec.implicit_terminator)
+            number += 1
+        number += not places and group.arity != "*"
+
+
+def _constrains_regions(parsed: ParsedOp) -> bool:
+    model = op_model(parsed) if parsed.regions else None
+    rules = (group.rule for group in model.spec.region_groups.values()) if model else ()
+    has_trait = parsed.traits & (t.SINGLE_BLOCK | t.NO_REGION_ARGUMENTS)
+    return bool(model and (has_trait or any(rule is not ANY_REGION for rule in rules)))
+
+
+@check(when=_constrains_regions)
+def regions_fit_row(op: Op, index: Index) -> Findings:
+    model = op_model(op.parsed)
+    return region_findings(op, model, index) if model else ()

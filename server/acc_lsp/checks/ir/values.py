@@ -7,9 +7,9 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.regions import enclosing
 from acc_lsp.analysis.values import argument_region, implied_definition
 from acc_lsp.checks.ir.reading import SYNTAX
-from acc_lsp.checks.rule import Finding, Related, Rule, Severity, op_error
+from acc_lsp.checks.rule import Finding, Phase, Related, Rule, Severity, op_error
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.model import model_of
+from acc_lsp.dialect.model import op_model
 from acc_lsp.syntax.parsed import Definition, Use
 from acc_lsp.syntax.tree import Op, Region
 
@@ -20,6 +20,8 @@ UNDEFINED: Final = Rule(
     "A value is visible only in the region that defines it. Only its first use is reported.",
     bad="acc.init if(%ready)\n",
     good="%ready = arith.constant true\nacc.init if(%ready)\n",
+    phase=Phase.END_OF_PARSING,
+    blocks_passes=True,
 )
 REDEFINED: Final = Rule(
     "redefined-value",
@@ -28,6 +30,8 @@ REDEFINED: Final = Rule(
     "A name cannot be defined again while it is visible, not even in a nested region.",
     bad="%n = arith.constant 1 : i32\n%n = arith.constant 2 : i32\n",
     good="%n = arith.constant 1 : i32\n%m = arith.constant 2 : i32\n",
+    phase=Phase.PARSING,
+    blocks_passes=True,
 )
 TYPE_MISMATCH: Final = Rule(
     "value-type-mismatch",
@@ -36,7 +40,8 @@ TYPE_MISMATCH: Final = Rule(
     "This is checked wherever both types are known.",
     bad="%n = arith.constant 1 : i32\nacc.init device_num(%n : i64)\n",
     good="%n = arith.constant 1 : i32\nacc.init device_num(%n : i32)\n",
-    supersedes=("atomic", "type-constraint"),
+    supersedes=("atomic", "type-constraint", "op-rule"),
+    phase=Phase.PARSING,
 )
 NOT_DOMINATED: Final = Rule(
     "use-before-definition",
@@ -57,6 +62,7 @@ NOT_DOMINATED: Final = Rule(
           return
         }
         """,
+    phase=Phase.DOMINANCE,
 )
 ISOLATED: Final = Rule(
     "isolated-region",
@@ -76,6 +82,7 @@ ISOLATED: Final = Rule(
           return
         }
         """,
+    phase=Phase.DOMINANCE,
 )
 
 
@@ -124,10 +131,12 @@ def _undefined(op: Op, use: Use) -> Iterator[Finding]:
     name = op.names[use.hole]
     is_garbled = any(owner.parsed.broken and name in owner.names for owner in op.ancestors())
     if not (use.maybe_definition or is_garbled or implied_definition(op, name)):
-        message = f"use of undeclared SSA value name '%{name}'"
+        message, detail = "use of undeclared SSA value name", f" '%{name}'"
         scope = enclosing(op, t.ISOLATED)
         # An edit to an op's own text replaces it, but keeps its regions.
-        yield UNDEFINED.at(op, use.span, message, cause=(scope and scope.regions[0], name))
+        yield UNDEFINED.at(
+            op, use.span, message, cause=(scope and scope.regions[:1], name), detail=detail
+        )
 
 
 def _defined_here(definer: Op, definition: Definition) -> Related:
@@ -136,8 +145,13 @@ def _defined_here(definer: Op, definition: Definition) -> Related:
 
 def _mistyped(op: Op, use: Use, definer: Op, definition: Definition, index: Index) -> list[Finding]:
     if use.index >= definition.count and not (use.maybe_definition or definer.parsed.broken):
-        message = f"reference to invalid result number: there are only {definition.count}"
-        return [UNDEFINED.at(op, use.span, message, _defined_here(definer, definition))]
+        message, detail = (
+            "reference to invalid result number",
+            f": there are only {definition.count}",
+        )
+        return [
+            UNDEFINED.at(op, use.span, message, _defined_here(definer, definition), detail=detail)
+        ]
     if use.index >= len(definition.types):
         return []
     defined = definition.types[use.index]
@@ -148,9 +162,8 @@ def _mistyped(op: Op, use: Use, definer: Op, definition: Definition, index: Inde
         f"'{use.type}' vs '{defined}'"
     )
     cause = (definer, definition.hole, use.type)
-    return [
-        TYPE_MISMATCH.at(op, use.span, message, _defined_here(definer, definition), cause=cause)
-    ]
+    note = Related(definer, definition.span, "prior use here", is_llvms=True)
+    return [TYPE_MISMATCH.at(op, use.span, message, note, cause=cause)]
 
 
 def _from_outside(op: Op, use: Use, definer: Op, definition: Definition) -> Iterator[Finding]:
@@ -160,7 +173,9 @@ def _from_outside(op: Op, use: Use, definer: Op, definition: Definition) -> Iter
             op,
             use.span,
             op_error(op, "using value defined outside the region"),
-            Related(scope, scope.parsed.name_span, "required by region isolation constraints"),
+            Related(
+                scope, scope.parsed.name_span, "required by region isolation constraints", True
+            ),
             _defined_here(definer, definition),
             cause=(scope, name),
         )
@@ -185,13 +200,27 @@ def _undominated(
         return []
     if implied_definition(op, op.names[use.hole]):
         return []
-    model = model_of(op.parsed)
-    operands = (
-        [one for uses in model.operands.values() for one in uses] if model else op.parsed.uses
-    )
+    model = op_model(op.parsed)
+    operands = model.all_uses if model and use in model.all_uses else op.parsed.uses
     message = f"operand #{operands.index(use)} does not dominate this use"
-    related = Related(definer, definition.span, "operand defined here")
+    related = Related(
+        definer,
+        definition.span,
+        f"operand defined here ({_whereabouts(op, definer, definition, index)})",
+        True,
+    )
     return [NOT_DOMINATED.at(op, use.span, message, related, cause=(definer, definition.hole))]
+
+
+def _whereabouts(user: Op, definer: Op, definition: Definition, index: Index) -> str:
+    """How LLVM's note says where a definition is."""
+    region = definer.region if definition.is_result else argument_region(definer) or definer.region
+    block = index.blocks(region).number(definer) if region is definer.region else 0
+    what = "op" if definition.is_result else f"block #{block}"
+    if region is not user.region:
+        return f"{what} in a parent region"
+    is_beside = definition.is_result and index.blocks(region).number(user) == block
+    return f"{what} in the same {'block' if is_beside else 'region'}"
 
 
 def _redefined(op: Op, definition: Definition, region: Region) -> Iterator[Finding]:
@@ -207,7 +236,7 @@ def _redefined(op: Op, definition: Definition, region: Region) -> Iterator[Findi
         if outer is None:
             return
         earlier = outer
-    related = Related(earlier[0], earlier[1].span, "previously defined here")
+    related = Related(earlier[0], earlier[1].span, "previously defined here", is_llvms=True)
     yield REDEFINED.at(op, definition.span, f"redefinition of SSA value '%{name}'", related)
 
 

@@ -6,7 +6,7 @@ from typing import Final
 from acc_lsp.analysis.index import Index
 from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, acc_check, op_error
 from acc_lsp.dialect.model import AccOp
-from acc_lsp.dialect.releases import V22
+from acc_lsp.dialect.verifying import edge_message
 from acc_lsp.syntax.parsed import Span, Use
 from acc_lsp.syntax.tree import Op
 
@@ -15,7 +15,7 @@ _N: Final = "%n = arith.constant 1 : i32\n"
 YIELD: Final = Rule(
     "yield-mismatch",
     Severity.ERROR,
-    "The values that a construct's region yields are not the construct's results.",
+    "The values that a region yields are not those that its op gives or goes on with.",
     """`acc.parallel` and `acc.serial` have no results. Only an `unstructured` loop can have any,
     since another loop may run again, or not at all.""",
     bad=_N + "acc.serial {\n  acc.yield %n : i32\n}\n",
@@ -23,8 +23,8 @@ YIELD: Final = Rule(
 )
 
 
-def _edge(owner: Op, source: str, target: str, problem: str) -> str:
-    return op_error(owner, f"along control flow edge from {source} to {target}: {problem}")
+def _edge(owner: Op, source: str, target: str, problem: str, release: str) -> str:
+    return op_error(owner, edge_message(owner.name, source, target, problem, release))
 
 
 def _counts(given: int, needed: int) -> str:
@@ -38,9 +38,11 @@ def _repeats(op: Op, model: AccOp) -> bool:
 @acc_check("loop", reads=Reads.OWN_TEXT)
 def structured_loop_has_no_results(op: Op, model: AccOp, index: Index) -> Findings:
     results = op.parsed.result_types
-    if results and _repeats(op, model) and index.release == V22:
-        message = _edge(op, "parent", "parent", _counts(0, len(results)))
-        yield YIELD.at(op, model.name_span, f"{message}: only an `unstructured` loop has results")
+    if results and _repeats(op, model):
+        message = _edge(op, "parent", "parent", _counts(0, len(results)), index.release)
+        yield YIELD.at(
+            op, model.name_span, message, detail=": only an `unstructured` loop has results"
+        )
 
 
 @acc_check("parallel", "serial", "loop")
@@ -54,8 +56,12 @@ def yields_fit_results(op: Op, model: AccOp, index: Index) -> Findings:
         if end and end.name in ("acc.yield", "acc.terminator") and end.parsed.model:
             for span, problem in _mismatches(end.parsed.uses, results, index):
                 source, target = f"Operation {end.name}", "Region #0" if repeats else "parent"
-                related = Related(end, span or end.parsed.name_span, "the region ends here")
-                yield YIELD.at(op, model.name_span, _edge(op, source, target, problem), related)
+                related = Related(
+                    end, span or end.parsed.name_span, "region branch point", is_llvms=True
+                )
+                yield YIELD.at(
+                    op, model.name_span, _edge(op, source, target, problem, index.release), related
+                )
 
 
 def _mismatches(

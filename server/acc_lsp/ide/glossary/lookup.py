@@ -1,36 +1,34 @@
 """Finds the text for a row of the dialect table. Each function gives "" where there is none."""
 
-from acc_lsp.dialect.releases import ALL, MAIN
-from acc_lsp.dialect.schema import OpSpec
-from acc_lsp.ide.glossary.attributes import ATTRIBUTES, CASES, MARKERS
-from acc_lsp.ide.glossary.clauses import CLAUSES, INHERENT, INNER_WORDS
-from acc_lsp.ide.glossary.ops import OPS, TYPES
-
-
-def _flowed(text: str | None) -> str:
-    return " ".join((text or "").split())
+from acc_lsp.dialect import registry
+from acc_lsp.dialect.acc_attributes import ATTRIBUTES, MARKERS
+from acc_lsp.dialect.acc_words import INNER_WORDS
+from acc_lsp.dialect.releases import ALL, FINAL, title
+from acc_lsp.dialect.schema import OpSpec, flowed
 
 
 def op_text(name: str) -> str:
-    return _flowed(OPS.get(name))
+    spec = registry.op_spec(name)
+    return spec.about if spec else ""
 
 
 def type_text(name: str) -> str:
-    return _flowed(TYPES.get(name))
+    dialect = registry.dialect_of(name[1:])
+    spec = dialect.types.get(name.partition(".")[2]) if dialect else None
+    return flowed(spec.about) if spec else ""
 
 
 def clause_text(spec: OpSpec, keyword: str) -> str:
-    own = f"{spec.name.removeprefix('acc.')}.{keyword}"
-    return _flowed(CLAUSES.get(own) or CLAUSES.get(keyword))
+    return spec.meaning(keyword)
 
 
 def inner_word_text(word: str) -> str:
-    return _flowed(INNER_WORDS.get(word))
+    return flowed(INNER_WORDS.get(word, ""))
 
 
 def inherent_text(spec: OpSpec, name: str) -> str:
-    if name in INHERENT:
-        return _flowed(INHERENT[name])
+    if not spec.clause(name) and spec.meaning(name):
+        return spec.meaning(name)
     for clause in (one for one in spec.clauses if one.keyword):
         if name == clause.attribute:
             bare = f"`{clause.keyword}` with no operand. " if clause.operands else ""
@@ -43,18 +41,18 @@ def inherent_text(spec: OpSpec, name: str) -> str:
 
 
 def marker_text(key: str) -> str:
-    return _flowed(MARKERS[key].text if key in MARKERS else None)
+    return flowed(MARKERS[key].text) if key in MARKERS else ""
 
 
 def attribute_text(name: str) -> str:
-    return _flowed(ATTRIBUTES.get(name))
+    return flowed(ATTRIBUTES[name].about) if name in ATTRIBUTES else ""
 
 
 def case_text(attribute: str, case: str) -> str:
-    return _flowed(CASES.get(attribute, {}).get(case))
+    return flowed(ATTRIBUTES[attribute].meanings.get(case, "")) if attribute in ATTRIBUTES else ""
 
 
 def availability(releases: tuple[str, ...]) -> str:
     if set(releases) == set(ALL):
         return ""
-    return "Only on LLVM main." if releases[0] == MAIN else f"Since LLVM {releases[0]}."
+    return f"{'Since' if releases[0] in FINAL else 'Only on'} {title(releases[0])}."
