@@ -32,6 +32,7 @@ UNMAPPED: Final = Rule(
     `acc.data`, or in a `declare`. An `acc.data` passes its default on to the constructs inside.""",
     bad=on_arrays(construct("serial", _LOAD, _NONE)),
     good=on_arrays(COPYIN, construct(f"serial dataOperands(%d : {ARRAY})", _LOAD, _NONE), COPYOUT),
+    in_tests=False,
 )
 
 _DECLARE_ENTER: Final = "acc.declare_enter"

@@ -1,18 +1,19 @@
 """The exit ops of a data entry op: which, how many and where."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.origins import always_precedes, beside
-from acc_lsp.analysis.values import resolve
+from acc_lsp.analysis.values import Value, resolve
 from acc_lsp.checks.examples import ARRAY, COPYIN, COPYOUT, KERNEL, PAIRED, on_arrays
 from acc_lsp.checks.rule import Finding, Findings, Fix, Related, Rule, Severity, acc_check
 from acc_lsp.checks.wording import at_op, removing, say_the_same
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_ops import DATA_ROLES
-from acc_lsp.dialect.model import SEGMENT_SIZES, AccOp
+from acc_lsp.dialect.model import SEGMENT_SIZES, AccOp, model_of
 from acc_lsp.rewrite.data_ops import data_op, mapping_of
 from acc_lsp.rewrite.layout import insert_after, remove, replace
 from acc_lsp.syntax.tree import Op
@@ -71,11 +72,16 @@ _NEEDS_EXIT: Final = (
 )
 
 
-def _uses_in(user: Op, group: str, entry: Op, index: Index) -> bool:
-    model = index.model(user)
-    uses = model.uses(group) if model else []
+def _ends(user: Op, entry: Op, index: Index) -> bool:
+    model = index.model(user) if user.parsed.traits & t.DATA_EXIT else None
     name = entry.names[entry.parsed.results[0].hole]
-    return any(user.names[use.hole] == name for use in uses)
+    return any(user.names[use.hole] == name for use in (model.uses("accVar") if model else ()))
+
+
+def _has_data_operands(user: Op) -> bool:
+    """Its other operands cannot be the results of these entry ops."""
+    model = model_of(user.parsed)
+    return bool(model and model.uses("dataClauseOperands"))
 
 
 @acc_check(
@@ -88,10 +94,10 @@ def _uses_in(user: Op, group: str, entry: Op, index: Index) -> bool:
 )
 def exits_fit_entry(op: Op, model: AccOp, index: Index) -> Findings:
     users = index.users(op)
-    if not all(map(index.model, users)):
+    constructs = [user for user in users if _has_data_operands(user)]
+    if not all(index.model(user) for user in users if not _has_data_operands(user)):
         return
-    exits = [u for u in users if u.parsed.traits & t.DATA_EXIT and _uses_in(u, "accVar", op, index)]
-    constructs = [user for user in users if _uses_in(user, "dataClauseOperands", op, index)]
+    exits = [user for user in users if _ends(user, op, index)]
     endings = [user for user in exits if user.name != "acc.update_host"]
     if not endings:
         yield from _missing_exit(op, model, constructs, index)
@@ -116,14 +122,20 @@ def _copies_of_twins(entry: Op, constructs: list[Op], index: Index) -> list[Op]:
     copies: list[Op] = []
     for construct in constructs:
         index.watchers.note(construct)
-        for use in construct.parsed.uses:
-            value = resolve(construct, use)
-            if value and value.op.parsed.traits & t.DATA_ENTRY and value.op.parsed.uses:
-                index.watchers.note(value.op)
-                if resolve(value.op, value.op.parsed.uses[0]) == variable:
-                    copies += [user for user in index.users(value.op) if user.name == _COPYOUT]
+        by_variable = index.calls.derived((_COPYOUT, construct), partial(_copies, construct, index))
+        copies += by_variable.get(variable, ())
     for copy in copies:
         index.watchers.note(copy)
+    return copies
+
+
+def _copies(construct: Op, index: Index) -> dict[Value | None, list[Op]]:
+    copies: dict[Value | None, list[Op]] = {}
+    for use in construct.parsed.uses:
+        value = resolve(construct, use)
+        if value and value.op.parsed.traits & t.DATA_ENTRY and value.op.parsed.uses:
+            own = copies.setdefault(resolve(value.op, value.op.parsed.uses[0]), [])
+            own += [user for user in index.users(value.op) if user.name == _COPYOUT]
     return copies
 
 
