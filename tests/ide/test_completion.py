@@ -61,7 +61,7 @@ COPYIN = "%e = acc.copyin varPtr(%a : memref<f32>)"
 SIZES = "num_gangs num_workers vector_length"
 EXACTLY = [
     # Clauses
-    ("acc.serial $0", "combined dataOperands async wait private firstprivate reduction self if"),
+    ("acc.serial $0", "combined dataOperands async firstprivate private wait self if reduction"),
     (
         f"acc.parallel async $0 if(%c) {BODY}",
         f"dataOperands wait {SIZES} private firstprivate reduction self",
@@ -76,7 +76,7 @@ EXACTLY = [
     (f"{COPYIN} -> memref<f32> $0", ""),
     ("acc.copyout accPtr(%d : memref<f32>) $0", "bounds async to"),
     ("acc.copyout accPtr(%d : memref<f32>) to $0", "varPtr var"),
-    ("acc.loop gang vector $0", "worker tile private firstprivate reduction cache control"),
+    ("acc.loop gang vector $0", "worker private firstprivate tile reduction cache control"),
     (LOOP.replace(") {", ") $0{"), ""),
     ("acc.loop control(%i : i32) = (%n : i32) $0", "to"),
     ("acc.routine @s $0", "func"),

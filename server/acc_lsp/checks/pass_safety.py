@@ -1,7 +1,5 @@
 """Which errors make a pass unsafe. The editor and the command line refuse for the same reasons."""
 
-from typing import Final
-
 from acc_lsp.analysis.document import Document, Section
 from acc_lsp.checks.diagnostics import Diagnostic
 from acc_lsp.checks.review import Review
@@ -12,28 +10,6 @@ from acc_lsp.dialect.releases import NOT_IN_RELEASE, WRONG_SPELLING
 from acc_lsp.passes.base import Offer, Pass, PassError
 from acc_lsp.passes.pipeline import Outcome, Step, run_pipeline
 from acc_lsp.syntax.tree import Op
-
-_UNSURE_READING: Final = frozenset(
-    {
-        "syntax",
-        "limit",
-        "unknown-name",
-        "op-structure",
-        "segment-count",
-        "attribute-constraint",
-        "duplicate-symbol",
-        "misplaced-symbol",
-        "missing-terminator",
-        "misplaced-terminator",
-        "undefined-value",
-        "redefined-value",
-        "undefined-block",
-        "redefined-block",
-        "undefined-alias",
-        "redefined-alias",
-    }
-)
-"""After these errors we cannot be sure what the text means, whatever op they are on."""
 
 
 class Safety:
@@ -55,7 +31,7 @@ class Safety:
                 error
                 for error in self._all
                 if section is None or section.first <= error.range.start.line < section.stop
-                if error.rule.code in _UNSURE_READING or _is_relied_on(pass_, error.op)
+                if error.rule.blocks_passes or _is_relied_on(pass_, error.op)
             ]
         if offer and errors:
             # The offer goes ahead beside errors in functions that it has nothing to do with.
@@ -96,7 +72,7 @@ def _concerns(error: Diagnostic, touched: set[Op]) -> bool:
         return True
     member = _member_around(error.op)
     # A symbol that cannot be read, or a missing brace, may hide anything.
-    is_unsure = error.rule.code in _UNSURE_READING or error.op.parsed.broken
+    is_unsure = error.rule.blocks_passes or error.op.parsed.broken
     return member in touched or (member is error.op and is_unsure)
 
 

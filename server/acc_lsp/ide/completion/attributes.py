@@ -5,19 +5,18 @@ from typing import Final
 
 from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES, CASES_SINCE_23, TYPES, Body, spell_attribute
+from acc_lsp.dialect.acc_attributes import ATTRIBUTES, MARKERS, TYPES, Body, spell_attribute
 from acc_lsp.dialect.constraints import AttributeRule
 from acc_lsp.dialect.model import SEGMENT_SIZES
-from acc_lsp.dialect.other_ops import traits_of
-from acc_lsp.dialect.releases import MAIN, V22
+from acc_lsp.dialect.releases import ALL, Feature, has
 from acc_lsp.dialect.schema import Form, OpSpec
+from acc_lsp.dialect.unknown_ops import traits_of
 from acc_lsp.ide.completion.context import Brackets, Context
 from acc_lsp.ide.completion.items import Item, ItemKind
 from acc_lsp.ide.completion.ops import offered_releases
 from acc_lsp.ide.completion.snippets import attribute_template, entry_template
 from acc_lsp.ide.descriptions import about_attribute, about_inherent, about_marker, about_type
 from acc_lsp.ide.glossary import lookup
-from acc_lsp.ide.glossary.attributes import MARKERS
 from acc_lsp.ide.notation import enum_of
 from acc_lsp.ide.words import NESTED_ENUMS
 from acc_lsp.syntax.parsed import Kind
@@ -44,7 +43,7 @@ def key_items(context: Context) -> Iterator[Item]:
     inner, spec, release = context.inner, context.spec, context.release
     are_properties = len(context.brackets) > 2
     items: list[Item] = []
-    if spec and (are_properties or release != MAIN):
+    if spec and (are_properties or not has(release, Feature.CLAUSES)):
         for name, rule in _inherent(spec, context).items():
             about, text = about_inherent(spec, name, release), entry_template(name, rule, release)
             items.append(Item(name, ItemKind.KEY, "", about, text, is_template=True))
@@ -100,11 +99,9 @@ def value_items(context: Context, rule: AttributeRule) -> list[Item]:
 
 
 def _cases(context: Context, name: str) -> list[Item]:
-    lacks = CASES_SINCE_23 if offered_releases(context) == {V22} else ()
+    cases = ATTRIBUTES[name].cases_in(max(offered_releases(context), key=ALL.index))
     return [
-        Item(case, ItemKind.CASE, f"#acc.{name}", lookup.case_text(name, case))
-        for case in ATTRIBUTES[name].cases
-        if case not in lacks
+        Item(case, ItemKind.CASE, f"#acc.{name}", lookup.case_text(name, case)) for case in cases
     ]
 
 

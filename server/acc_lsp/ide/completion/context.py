@@ -10,8 +10,8 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.grammar import SHORT_NAMES
-from acc_lsp.dialect.other_ops import traits_of
 from acc_lsp.dialect.schema import Clause, OpSpec
+from acc_lsp.dialect.unknown_ops import traits_of
 from acc_lsp.ide.lexemes import CLOSER_OF, LEXEME
 from acc_lsp.ide.notation import release_of, spec_for
 from acc_lsp.syntax.parsed import NOT_OPS

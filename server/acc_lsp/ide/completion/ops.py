@@ -3,8 +3,8 @@
 from functools import cache
 
 from acc_lsp.dialect.acc_ops import ACC_OPS
-from acc_lsp.dialect.other_ops import TYPINGS
-from acc_lsp.dialect.releases import AUTO, V22, V23
+from acc_lsp.dialect.registry import all_dialects
+from acc_lsp.dialect.releases import ALL, AUTO, Feature, has
 from acc_lsp.ide.completion.context import Context, Start
 from acc_lsp.ide.completion.items import Item, ItemKind
 from acc_lsp.ide.completion.snippets import OTHER_OPS, op_template
@@ -13,10 +13,13 @@ from acc_lsp.ide.notation import release_of, spec_for
 
 
 def offered_releases(context: Context) -> frozenset[str]:
-    """A file that reads as 22's may be for 23 just as well."""
+    """Unless the user chose one, a file may as well be for a later release of its spelling."""
     index = context.index
-    is_open = index.requested_release == AUTO and index.release == V22
-    return frozenset({V22, V23} if is_open else {index.release})
+    if index.requested_release != AUTO:
+        return frozenset({index.release})
+    spelling = has(index.release, Feature.CLAUSES)
+    later = ALL[ALL.index(index.release) :]
+    return frozenset(one for one in later if has(one, Feature.CLAUSES) == spelling)
 
 
 def op_items(context: Context, start: Start) -> list[Item]:
@@ -39,7 +42,9 @@ def _items(releases: frozenset[str], *, has_results: bool, is_whole: bool) -> li
             result = "%«result» = " if spec.result and not has_results else ""
             text = result + op_template(spec, release) if is_whole else ""
             items.append(Item(name, ItemKind.OP, "", about_op(spec, release), text, is_whole))
-    for name in sorted({*OTHER_OPS, *TYPINGS}):
+    for name in sorted(
+        {*OTHER_OPS, *(n for table in all_dialects() for n in table.ops)} - {*ACC_OPS}
+    ):
         text = OTHER_OPS.get(name, "") if is_whole else ""
         items.append(Item(name, ItemKind.OP, text=text, is_template=bool(text)))
     return items

@@ -5,7 +5,7 @@ from typing import Final
 from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect.acc_attributes import ATTRIBUTES, Body, spell_attribute
 from acc_lsp.dialect.constraints import AttributeRule
-from acc_lsp.dialect.releases import MAIN
+from acc_lsp.dialect.releases import Feature, has
 from acc_lsp.dialect.schema import Clause, Form, OpSpec
 from acc_lsp.ide.notation import enum_of
 from acc_lsp.syntax.parsed import Kind
@@ -178,7 +178,7 @@ def op_template(spec: OpSpec, release: str) -> str:
         if name not in given
     )
     holders = {Form.KEYWORD_DICTIONARY: "attributes {%s}", Form.DICTIONARY: "{%s}"}
-    holders = {Form.PROPERTIES: "<{%s}>"} if release == MAIN else holders
+    holders = {Form.PROPERTIES: "<{%s}>"} if has(release, Feature.CLAUSES) else holders
     text = spec.name
     for clause in spec.clauses:
         if clause in written:

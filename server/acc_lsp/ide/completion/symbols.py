@@ -6,8 +6,8 @@ from itertools import chain, islice
 from acc_lsp.analysis.symbols import table_of
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_ops import ACC_OPS
-from acc_lsp.dialect.other_ops import defines_symbol as begins_with_symbol
-from acc_lsp.dialect.other_ops import traits_of
+from acc_lsp.dialect.unknown_ops import defines_symbol as begins_with_symbol
+from acc_lsp.dialect.unknown_ops import traits_of
 from acc_lsp.ide.completion.attributes import attribute_around, dictionary_of
 from acc_lsp.ide.completion.context import Context
 from acc_lsp.ide.completion.items import LIMIT, Item, ItemKind

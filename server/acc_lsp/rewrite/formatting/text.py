@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from acc_lsp.analysis.document import Document
+from acc_lsp.dialect.registry import DIALECT_NAMES
 from acc_lsp.rewrite.formatting.indentation import Indenter, UnreadableError
 from acc_lsp.rewrite.formatting.line import CLOSERS, Line, line_of, respaced
 from acc_lsp.text.positions import Position, Range, TextEdit
@@ -114,7 +115,7 @@ class _Formatter:
 
 def _is_known(name: str) -> bool:
     """LLVM keeps the body of any other dialect's type or attribute with all its white space."""
-    return name[1:-1].partition(".")[0] == "acc"
+    return name[1:-1].partition(".")[0] in DIALECT_NAMES
 
 
 def _parts(document: Document, first: int, last: int) -> Iterator[tuple[int, int]]:
