@@ -290,14 +290,19 @@ async def test_the_server_lists_and_runs_the_builds_passes():
             await execute(editor, "runPass", **{"pass": "cse", "options": {"nope": 1}})
 
 
-async def test_an_edit_ends_a_pass_that_hangs(tmp_path):
+async def test_a_newer_run_or_an_edit_ends_a_pass_that_hangs(tmp_path):
     program = with_pass(tmp_path, WITH_CHILD + HANG)
     async with server_with(tmp_path) as editor:
         await editor.open(SOURCE)
-        running = asyncio.ensure_future(execute(editor, "runPass", **{"pass": "cse"}))
+        older = asyncio.ensure_future(execute(editor, "runPass", **{"pass": "cse"}))
         await until((tmp_path / "mlir-opt.pids").exists)
         pids = started(program)
+        newer = asyncio.ensure_future(execute(editor, "runPass", **{"pass": "cse"}))
+        with pytest.raises(JsonRpcException, match="newer run"):
+            await older
+        assert all_end(pids)
+        await until(lambda: len(started(program)) == 4)
         await editor.replace("Doubles", "It doubles")
         with pytest.raises(JsonRpcException, match="has changed"):
-            await running
-        assert all_end(pids)
+            await newer
+        assert all_end(started(program))

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from copy import copy
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.document import Document
@@ -66,12 +65,6 @@ class Verdict:
             if answer.is_accepted:
                 self._accepted.append(_Accepted(extent.start, extent.stop))
             self._theirs += [self._diagnostic(program, one, extent) for one in answer.messages]
-
-    def for_copy(self, document: Document) -> "Verdict":
-        """The same verdict on another document that has the same text."""
-        other = copy(self)
-        other._document, other._overruled, other._latest = document, {*self._overruled}, (None, [])
-        return other
 
     def edit(self, change: LineChange) -> None:
         self._latest = None, []

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from acc_lsp.analysis.document import Document
 from acc_lsp.checks.pass_safety import run_safely
 from acc_lsp.dialect.releases import AUTO
+from acc_lsp.passes.base import PassError
 from acc_lsp.passes.pipeline import ONLY_PREPARES, Call, steps_of
 from acc_lsp.passes.registry import PASSES
 from acc_lsp.toolchain.errors import NEEDS_BUILD, ToolError
@@ -23,6 +24,14 @@ class PassRun(NamedTuple):
     device_type: str
     from_build: bool
     """Also where we have a pass of that name."""
+
+
+def run_or_refusal(run: PassRun) -> tuple[str, list[str], str | None] | str:
+    """For a worker process, which returns the failures that it expects."""
+    try:
+        return run_passes(run)
+    except (PassError, ToolError) as error:
+        return str(error)
 
 
 def run_passes(run: PassRun) -> tuple[str, list[str], str | None]:

@@ -1,6 +1,7 @@
 """The commands with which editors' own extensions list and run passes, and their JSON Schemas."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any, Final
 
 from pygls.exceptions import JsonRpcInvalidParams
@@ -8,7 +9,9 @@ from pygls.exceptions import JsonRpcInvalidParams
 from acc_lsp.checks.pass_safety import Safety
 from acc_lsp.dialect import releases
 from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
+from acc_lsp.lsp.apart import in_worker
 from acc_lsp.lsp.building import driver_of, newest_run, tool_errors_shown
+from acc_lsp.lsp.diagnostics import errors_known
 from acc_lsp.lsp.documents import Json, OpenDocument, path_of
 from acc_lsp.lsp.loop import Pausing
 from acc_lsp.lsp.schemas import BOOLEAN, RANGE, STRING, array, command, record
@@ -95,12 +98,15 @@ def _result(opened: OpenDocument, edits: list[TextEdit], text: str) -> Json:
     return {"version": opened.version, "edits": opened.json_edits(edits), "text": text}
 
 
-def _run_ours(opened: OpenDocument, pass_: Pass, given: dict[str, str]) -> Pausing[Json]:
+def _run_ours(
+    server: Server, opened: OpenDocument, pass_: Pass, given: dict[str, str]
+) -> Pausing[Json]:
     """It works on the open document's own trees."""
     texts = {name: value.lower() for name, value in given.items()}
     edits: list[TextEdit] = []
     try:
         options = pass_.with_defaults(texts, opened.settings.device_type)
+        yield from errors_known(server, opened)
         if refusal := Safety(opened.review).refusal(pass_):
             raise PassError(refusal)
         for step in steps_for_file(pass_, options, opened.document):
@@ -114,32 +120,29 @@ def _run_ours(opened: OpenDocument, pass_: Pass, given: dict[str, str]) -> Pausi
 def _run_apart(
     server: Server, opened: OpenDocument, request: Json, given: dict[str, str]
 ) -> Pausing[Json]:
-    from acc_lsp.ide.pipelines import PassRun, run_passes
-    from acc_lsp.toolchain.apart import call_apart
+    from acc_lsp.ide.pipelines import PassRun, run_or_refusal
 
     settings, buffer = opened.settings, opened.document.buffer
-    with tool_errors_shown(), newest_run(opened, RUN_PASS) as cancellation:
-        if "pipeline" in request:
-            calls = calls_of_pipeline(str(request["pipeline"]))
-        else:
-            options = " ".join(f"{name}={value}" for name, value in given.items() if value)
-            calls = [Call(str(request.get("pass")), options)]
-        if not calls:
+    options = " ".join(f"{name}={value}" for name, value in given.items() if value)
+    calls = [Call(str(request.get("pass")), options)]
+    with tool_errors_shown():
+        if "pipeline" in request and not (calls := calls_of_pipeline(str(request["pipeline"]))):
             raise JsonRpcInvalidParams("the `pipeline` has no pass")
-        file, from_build = str(path_of(opened.uri) or "-"), bool(request.get("fromBuild"))
-        run = PassRun(
-            buffer.text,
-            file,
-            calls,
-            settings.tools,
-            settings.llvm,
-            settings.device_type,
-            from_build,
-        )
-        with progress(server, f"Running {', '.join(call.name for call in calls)}"):
-            text, notes, why = yield from in_thread(
-                lambda: call_apart(run_passes, run, cancellation)
-            )
+    file, from_build = str(path_of(opened.uri) or "-"), bool(request.get("fromBuild"))
+    run = PassRun(
+        buffer.text, file, calls, settings.tools, settings.llvm, settings.device_type, from_build
+    )
+    working = in_worker(partial(run_or_refusal, run))
+    with (
+        tool_errors_shown(),
+        newest_run(opened, RUN_PASS) as cancellation,
+        cancellation.stopping(working.close),
+        progress(server, f"Running {', '.join(call.name for call in calls)}"),
+    ):
+        outcome = yield from working
+    if isinstance(outcome, str):
+        raise request_failed(outcome)
+    text, notes, why = outcome
     said = {"plainBecause": why, "messages": "\n".join(notes)}
     result = _result(opened, edits_between(buffer, text), text)
     return result | {key: value for key, value in said.items() if value}
@@ -168,7 +171,7 @@ def register(server: Server) -> None:
         if is_the_builds or "pipeline" in request:
             return _run_apart(server, opened, request, given)
         try:
-            return _run_ours(opened, pass_named(name), given)
+            return _run_ours(server, opened, pass_named(name), given)
         except PassError as error:
             raise JsonRpcInvalidParams(str(error)) from None
 

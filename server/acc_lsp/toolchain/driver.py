@@ -1,9 +1,9 @@
 """The `*-opt` program for one file: which it is, how to run it, and its release."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeVar
 
 from acc_lsp.dialect import releases
 from acc_lsp.lit.script import Script
@@ -15,6 +15,9 @@ from acc_lsp.toolchain.runner import Cancellation, Ending, Finished, run
 ALLOW_UNREGISTERED: Final = "--allow-unregistered-dialect"
 NO_IMPLICIT_MODULE: Final = "--no-implicit-module"
 _VERSION: Final = re.compile(r"LLVM version ([0-9]{1,4}\S*)")
+
+A = TypeVar("A")
+B = TypeVar("B")
 
 _versions: Final[dict[Program, str | None]] = {}
 
@@ -43,6 +46,18 @@ class Driver(NamedTuple):
         if finished.ending is not Ending.EXITED:
             raise self.error(finished, flags)
         return finished
+
+    def together(self, first: Callable[[], A], second: Callable[[], B]) -> tuple[A, B]:
+        """Two runs at once. A debug build takes a second just to start."""
+        from concurrent.futures import ThreadPoolExecutor  # slow to import, and `check` needs none
+
+        with ThreadPoolExecutor(1) as pool:
+            other = pool.submit(second)
+            try:
+                return first(), other.result()
+            except BaseException:
+                self.cancellation.cancel()
+                raise
 
     def error(self, finished: Finished, flags: Sequence[str]) -> ToolError:
         problem = finished.problem or f"failed with status {finished.status}"

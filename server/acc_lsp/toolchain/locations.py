@@ -11,6 +11,8 @@ OF_THE_INPUT: Final = '"<stdin>"'
 """Stands in the location that LLVM gives to whatever has none."""
 
 _FLAT: Final = rf'[^()"]++|{STRING}'
+_ANY: Final = re.compile(r"loc(?<![\w.]loc)\s*+\(")
+"""Much quicker than the next, and most texts have no match."""
 _START: Final = re.compile(rf"{STRING}|//[^\n]*+|([=\[(<,]\s*+)?(?<![\w$.#!%@^-])(loc\s*+\()")
 _TO_BRACKET: Final = re.compile(rf"(?:{_FLAT}|\((?:{_FLAT})*+\))*+([()])")
 _NOT_LINE_BREAK: Final = re.compile(r"[^\n]")
@@ -18,7 +20,7 @@ _NOT_LINE_BREAK: Final = re.compile(r"[^\n]")
 
 def trailing_locations(text: str) -> Iterator[tuple[int, int]]:
     """Where those of ops and arguments start and end, but not those that are attributes."""
-    position = 0 if "loc" in text else len(text)
+    position = 0 if _ANY.search(text) else len(text)
     while found := _START.search(text, position):
         position = found.end()
         depth = 1 if found[2] else 0
@@ -47,7 +49,7 @@ def with_locations_blanked(text: str) -> str:
 
 def without_locations(text: str, holding: tuple[str, ...] = ("",)) -> str:
     """Without those that hold one of some texts, or without all."""
-    if "loc" not in text:
+    if not _ANY.search(text):
         return text
     pieces, done = list[str](), 0
     for start, end in trailing_locations(text):

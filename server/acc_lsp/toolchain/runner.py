@@ -106,6 +106,11 @@ def _reaper() -> "subprocess.Popen[bytes]":
     )
 
 
+if sys.platform != "win32":
+    # A forked worker may be killed alone, so it needs a reaper of its own.
+    os.register_at_fork(after_in_child=_reaper.cache_clear)
+
+
 def _tell_reaper(message: str) -> None:
     if sys.platform != "win32":
         with suppress(OSError):

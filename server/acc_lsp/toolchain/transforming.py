@@ -76,7 +76,10 @@ class _Run:
         """Leaves in `parts` those that the passes changed, each with its result."""
         batch = Batch([part.text for part in self.parts])
         flags, quiet = [*batch.flags, *self._flags], [*self._plain, _LOCAL, WITHOUT_OPS_IN_NOTES]
-        finished = self._driver.run(flags, batch.text, quiet)
+        finished, prints = self._driver.together(
+            lambda: self._driver.run(flags, batch.text, quiet),
+            lambda: self._printed([part.text for part in self.parts], *self._plain, _LOCAL),
+        )
         messages = read_messages(finished.stderr)
         if messages and self._has_locations:
             again = self._driver.run(flags, with_locations_blanked(batch.text), quiet)
@@ -87,8 +90,10 @@ class _Run:
             raise self._driver.error(finished, flags)
         for part, output in zip(self.parts, outputs, strict=True):
             part.wanted = output
-        passed = [part for part in self.parts if part not in failed]
-        changed = self._differing(passed)
+        pairs = zip(self.parts, prints, strict=True)
+        changed = [
+            (one, old) for one, old in pairs if one not in failed and not _same(old, one.wanted)
+        ]
         self.parts = [part for part, _ in changed]
         self._map_back(changed)
         self._check([part for part in self.parts if not part.problem])
@@ -124,7 +129,10 @@ class _Run:
             Numbering(read_written(one.section, one.text), one.text) for one, _ in changed
         ]
         texts, printing = [one.text for one in numberings], [*self._form, _LOCATIONS, _LOCAL]
-        numbered = self._printed(texts, *printing), self._printed(texts, *self._flags, *printing)
+        numbered = self._driver.together(
+            lambda: self._printed(texts, *printing),
+            lambda: self._printed(texts, *self._flags, *printing),
+        )
         for (part, plain), numbering, old, new in zip(changed, numberings, *numbered, strict=True):
             before, after = Print(plain, old, numbering), Print(part.wanted, new, numbering)
             if not before.is_sound:
@@ -132,17 +140,13 @@ class _Run:
             elif not after.is_sound:
                 part.problem = "the pass gives other IR when it runs again with other locations"
             else:
-                part.result = mapped_back(numbering.root, before, after)
-
-    def _differing(self, parts: list[_Part]) -> list[tuple[_Part, str]]:
-        """Those whose result does not print as the pass's own IR, each with how it does print."""
-        prints = self._printed([part.result for part in parts], *self._plain, _LOCAL)
-        pairs = zip(parts, prints, strict=True)
-        return [(part, got) for part, got in pairs if not _same(got, part.wanted)]
+                part.result = mapped_back(numbering, before, after)
 
     def _check(self, parts: list[_Part]) -> None:
         """Some IR prints differently once it has been read again, so that gets a second look."""
-        doubts = self._differing(parts)
+        prints = self._printed([part.result for part in parts], *self._plain, _LOCAL)
+        pairs = zip(parts, prints, strict=True)
+        doubts = [(part, got) for part, got in pairs if not _same(got, part.wanted)]
         again = self._printed([part.wanted for part, _ in doubts], *self._plain, _LOCAL)
         for (part, got), wanted in zip(doubts, again, strict=True):
             if not wanted:
@@ -165,7 +169,7 @@ def _same(left: str, right: str) -> bool:
 
 def transformed(document: Document, driver: Driver, flags: Sequence[str]) -> Transformed:
     """Raises `PassError` if the program refuses the text or the passes, and `ToolError`."""
-    if document.is_too_large or any(section.dump for section in document.sections):
+    if document.is_too_large or document.is_dump:
         raise PassError("a pass cannot run on a dump, or on a file past acc-lsp's limit")
     run = _Run(document, driver, flags)
     if run.parts:

@@ -125,7 +125,7 @@ def register(server: Server) -> None:
         pipeline, sections = request.get("pipeline"), opened.document.sections
         if not (isinstance(pipeline, str) and pipeline.strip()):
             raise JsonRpcInvalidParams("expected a `pipeline`, such as `canonicalize,cse`")
-        if any(section.dump for section in sections):
+        if opened.document.is_dump:
             raise request_failed("a pipeline cannot run on a dump")
         return dump(opened, request, [range(one.first, one.stop) for one in sections], pipeline)
 

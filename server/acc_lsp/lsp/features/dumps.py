@@ -46,11 +46,6 @@ SCHEMAS: Final = {
 }
 
 
-def _is_dump(opened: OpenDocument) -> bool:
-    """Only a message can stand before the first header, or else the input."""
-    return any(section.dump for section in opened.document.sections[:3])
-
-
 def _code_of(opened: OpenDocument, line: int) -> Range:
     buffer = opened.document.buffer
     return Range(
@@ -59,7 +54,7 @@ def _code_of(opened: OpenDocument, line: int) -> Range:
 
 
 def _lenses(opened: OpenDocument) -> Iterator[Json | None]:
-    if not _is_dump(opened):
+    if not opened.document.is_dump:
         return
     from acc_lsp.ide.dumps.history import read_stages, stages
 

@@ -23,7 +23,8 @@ class Loose(NamedTuple):
 
 
 Item = Loose | Node
-"""A node is here only if LLVM does not print it: an alias, or an implicit terminator."""
+"""A node is here only if LLVM does not print it: an alias, an implicit terminator, or an op
+in a function that the pass left alone."""
 
 
 class Survivors(NamedTuple):
@@ -77,7 +78,7 @@ class Flow:
             self._add_lines(comments_in(body.trailing), is_displaced=True)
         for node in body.nodes:
             lives = node in survivors.nodes
-            stays = node in survivors.unprinted and self._is_same_op and not is_displaced
+            stays = node in survivors.unprinted and self._is_same_op and not (lives or is_displaced)
             lines = node.gap.lines
             if lives:
                 lines = lines[: len(lines) - len(attached_lines(node))]
@@ -89,7 +90,7 @@ class Flow:
             else:
                 self.items.append(None if lives else node)
             for inner in node.bodies:
-                if inner not in survivors.bodies:
+                if inner not in survivors.bodies and not stays:
                     self._add_body(inner)
             if not (lives or stays):
                 self._add_lines(comments_in(node.trailing), is_displaced=True)

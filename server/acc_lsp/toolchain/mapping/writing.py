@@ -15,7 +15,7 @@ from acc_lsp.toolchain.mapping.flows import (
     comments_in,
 )
 from acc_lsp.toolchain.mapping.naming import has_written_results, name_all
-from acc_lsp.toolchain.mapping.origins import Print
+from acc_lsp.toolchain.mapping.origins import Numbering, Print
 from acc_lsp.toolchain.mapping.pairing import pair_after, pair_before
 from acc_lsp.toolchain.mapping.printed import Printed, PrintedBody, read_printed
 from acc_lsp.toolchain.mapping.written import Body, Gap, Node
@@ -24,7 +24,9 @@ _DIRECTIVE: Final = re.compile(r"//\s*+(?:[A-Z][\w-]*+(?:\{LITERAL\})?:(?<=[A-Z0
 """A comment that speaks to a test's tools, and that a copy of an op must not repeat."""
 
 
-def mapped_back(root: Body, print_before: Print, print_after: Print) -> str:
+def mapped_back(numbering: Numbering, print_before: Print, print_after: Print) -> str:
+    root = numbering.root
+    print_after.drop_shared_bodies(print_before)
     before, after = read_printed(print_before), read_printed(print_after)
     pair_before(before)
     pair_after(after, before)
@@ -48,7 +50,7 @@ def mapped_back(root: Body, print_before: Print, print_after: Print) -> str:
     flows = {body: Flow(body, body.written, survivors) for body in bodies if body.written}
     name_all(after)
     locations = {one.text.location: one.written.location for one in before.walk() if one.written}
-    return _Writer(flows, survivors, locations, _step(root)).section(top)
+    return _Writer(flows, survivors, locations, numbering).section(top)
 
 
 def _has_implicit_module(before: PrintedBody) -> bool:
@@ -98,12 +100,13 @@ class _Writer:
         flows: dict[PrintedBody, Flow],
         survivors: Survivors,
         locations: dict[str, str],
-        step: str,
+        numbering: Numbering,
     ) -> None:
         self._flows = flows
         self._survivors = survivors
         self._locations = locations
-        self._step = step
+        self._source = numbering.source
+        self._step = _step(numbering.root)
         self._out: list[str] = []
         self._copies = 0
 
@@ -138,7 +141,7 @@ class _Writer:
                 self._comment(level.line(item.text) if is_home else text and level.usual + text)
             else:
                 self._start(item.gap, level.shifted(item.indentation), may_join=True)
-                self._out += item.head, *item.pieces, item.location
+                self._out.append(self._source[item.start : item.end])
                 self._trailing(item.trailing)
 
     def _start(self, gap: Gap | None, indentation: str, *, may_join: bool) -> None:
@@ -189,7 +192,7 @@ class _Writer:
                 self._body(bodies[number], flow, indentation)
 
     def _printed_for(self, written: Body, node: Printed) -> PrintedBody:
-        """LLVM does not print a region that holds only an implicit terminator."""
+        """A region may be missing from a print: it holds an implicit terminator, or was dropped."""
         body = next((one for one in node.bodies if one.written is written), None)
         if body is None:
             body = PrintedBody(node, written=written)

@@ -14,6 +14,7 @@ from acc_lsp.toolchain.locations import trailing_locations
 
 NAME: Final = re.compile(rf"{STRING}|//[^\n]*+|([%^](?:[0-9]++|[\w$.-]++))(?:#([0-9]{{1,9}}))?")
 """A value or a block, and the 1 of `%a#1`. A match without the groups is a string or comment."""
+_HEAD: Final = re.compile(r"(?:[^=/]++|//[^\n]*+)*+=(?:\s++|//[^\n]*+)*+")
 
 
 @dataclass(slots=True, eq=False)
@@ -65,8 +66,9 @@ class Node:
     location: str = ""
     line: int = 0
     last_line: int = 0
+    start: int = 0
     end: int = 0
-    """The offset in the section's text."""
+    """Offsets in the section's text."""
     trailing: str = ""
     """The rest of its last line, if no other node is on that."""
 
@@ -113,7 +115,8 @@ class _Reader:
         around = parent.nodes[-1] if parent.nodes else parent.owner
         indentation = gap.space if gap.starts_line or not around else around.indentation
         results = [(f"%{op.names[result.hole]}", result.count) for result in parsed.results]
-        head = self._up_to(self._offset(op.range(parsed.name_span).start)) if results else ""
+        found = _HEAD.match(self._text, start) if results else None
+        head = self._up_to(found.end()) if found else ""
         node = Node(op.name, parent, gap, indentation, head, results)
         for region, span in zip(op.regions, parsed.regions, strict=True):
             if ops := region.ops:
@@ -127,7 +130,7 @@ class _Reader:
             last, node.location = last[:cut], last[cut:]
         node.pieces.append(last)
         node.line, node.last_line = extent.start.line - self._first, extent.end.line - self._first
-        node.end = end
+        node.start, node.end = start, end
         return node
 
 
