@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, Final, TypeVar
+from typing import Any, Final, NamedTuple, TypeVar
 
-from acc_lsp.analysis.watch import OpsByKey
+from acc_lsp.analysis.watch import OpsByKey, Watchers
 from acc_lsp.syntax.attributes import unquote
 from acc_lsp.syntax.section_tree import SectionTree
 from acc_lsp.syntax.tokens import STRING
@@ -20,14 +20,25 @@ _SYMBOL: Final = re.compile(rf"@(?:[\w$.]+|{STRING})")
 _acc_names_in: Final = re.compile(r"acc\.[\w.]+").findall
 
 
+class Unedited(NamedTuple):
+    """A body as it was read."""
+
+    ops: list[Op]
+    listed: list[Op]
+    """Those of them that the index has put in its tables."""
+
+
 class Bodies:
     """A small section has none: all of it is always read."""
 
-    def __init__(self, tree: SectionTree, withdraw: Callable[[Region, list[Op]], bool]) -> None:
+    def __init__(
+        self, tree: SectionTree, watchers: Watchers, withdraw: Callable[[Region, list[Op]], bool]
+    ) -> None:
         self._tree = tree
+        self._watchers = watchers
         self._withdraw = withdraw
         self.all: dict[Region, None] = dict.fromkeys(tree.bodies)
-        self.in_use: dict[Region, None] = {}
+        self.in_use: dict[Region, Unedited | None] = {}
         """Those that have a tree, oldest first."""
         self.pinned: set[Region] = set()
         """Those whose ops the checks hold on to."""
@@ -72,11 +83,18 @@ class Bodies:
         answer: Answer = answers[key]
         return answer
 
-    def forget_answers(self, body: Region | None = None) -> None:
-        if body:
-            self._answers.pop(body, None)
-        else:
-            self._answers, self.era = {}, object()
+    def ops_in(self, body: Region) -> list[Op]:
+        """As `Region.walk`. The list must not be changed."""
+        unedited = self.in_use.get(body.read())
+        return unedited.ops if unedited else list(body.walk())
+
+    def note_change(self, body: Region) -> None:
+        self._answers.pop(body, None)
+        if body in self.in_use:
+            self.in_use[body] = None
+
+    def forget_answers(self) -> None:
+        self._answers, self.era = {}, object()
 
     def is_misread(self, body: Region) -> bool:
         return body in self._tree.misread
@@ -89,8 +107,11 @@ class Bodies:
         """Drops its tree, if that can be read again and is not needed. Its ops are then useless."""
         if body in self.pinned or body.owner is None or self.is_misread(body):
             return False
-        ops = list(body.walk())
-        if not (self._tree.is_plain(body.owner, ops) and self._withdraw(body, ops)):
+        unedited = self.in_use[body]
+        if not (unedited or self.is_plain(body)):
+            return False
+        ops, listed = unedited or [self.ops_in(body)] * 2
+        if not (self._watchers.of.keys().isdisjoint(ops) and self._withdraw(body, listed)):
             return False
         for op in ops:
             if op.regions:
@@ -108,7 +129,7 @@ class Bodies:
         del self.all[body]
         self.in_use.pop(body, None)
         self.pinned.discard(body)
-        self.forget_answers(body)
+        self._answers.pop(body, None)
 
     def read_all(self) -> None:
         for body in self.all:

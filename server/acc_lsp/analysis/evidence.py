@@ -7,18 +7,21 @@ from typing import Final
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.releases import MAIN, NOT_IN_RELEASE, V22, V23, WRONG_SPELLING
 from acc_lsp.syntax.parsed import ParsedOp
+from acc_lsp.syntax.tree import Op
 
 _MAIN_SPELLING: Final = "main's spelling"
 _OLDER_SPELLING: Final = "the spelling of 22 and 23"
 _NEWER_FEATURE: Final = "something that 22 lacks"
 
 
-def evidence_in(ops: Iterable[ParsedOp]) -> Counter[str]:
+def evidence_in(ops: Iterable[Op]) -> Counter[str]:
     """How many of the ops show each thing that tells releases apart. Counts can be added up."""
-    evidence: Counter[str] = Counter()
-    for parsed, count in Counter([parsed for parsed in ops if parsed.rejections]).items():
-        evidence.update(dict.fromkeys(_shown_by(parsed), count))
-    return evidence
+    shown: list[str] = []
+    for parsed in [op.parsed for op in ops if op.parsed.rejections]:
+        if __name__ not in parsed.plans:
+            parsed.plans[__name__] = _shown_by(parsed)
+        shown += parsed.plans[__name__]
+    return Counter(shown)
 
 
 def likely_release(evidence: Counter[str]) -> str:

@@ -19,7 +19,7 @@ from typing import Final, NamedTuple
 
 from acc_lsp.analysis.aliases import Aliases
 from acc_lsp.analysis.blocks import Blocks
-from acc_lsp.analysis.bodies import Bodies, OpsByRegion, OpsInAnyBody
+from acc_lsp.analysis.bodies import Bodies, OpsByRegion, OpsInAnyBody, Unedited
 from acc_lsp.analysis.calls import CallGraph, home_of
 from acc_lsp.analysis.evidence import evidence_in, likely_release
 from acc_lsp.analysis.facts import Facts
@@ -54,7 +54,7 @@ class Index:
         self.is_fragment = is_fragment
         """Less than a module, so a symbol that it lacks may be defined elsewhere."""
         self.watchers = Watchers()
-        self.bodies = bodies = Bodies(tree, self._put_away)
+        self.bodies = bodies = Bodies(tree, self.watchers, self._put_away)
         referrers = OpsInAnyBody(bodies, bodies.read_naming) if bodies.all else OpsByKey[str]()
         self.symbols = Symbols(self.watchers, referrers)
         self.aliases = Aliases(self.watchers)
@@ -73,12 +73,15 @@ class Index:
         self._producers: dict[Op, list[Op]] = {}
         self._call_homes: dict[Op, Region] = {}
         self._evidence: Counter[str] = Counter()
-        self._evidence_in_unread: dict[Region, Counter[str]] = {}
+        self.first_evidence: dict[Region, Counter[str]] = {}
+        """What each body added to the evidence when it was first read, here or by a worker."""
         self.changes = 0
         """How many it has followed."""
         self.release = requested_release
         """The release whose rules apply: the one asked for, or the one that the text suggests."""
-        self._enter_and_link(list(self.root.walk(reads=False)))
+        members = list(self.root.walk(reads=False))
+        self._enter_and_link(members)
+        self._evidence.update(evidence_in(members))
         tree.on_read = self._take_up
         if any(map(_sees_outer_values, bodies.all)):
             bodies.read_all()
@@ -146,8 +149,8 @@ class Index:
 
     def assume(self, body: Region, evidence: Counter[str]) -> None:
         """Takes what another reading of a body has shown of its release."""
-        if not body.is_read and body not in self._evidence_in_unread:
-            self._evidence_in_unread[body] = evidence
+        if body not in self.first_evidence:
+            self.first_evidence[body] = evidence
             self._evidence.update(evidence)
 
     def apply(self, change: TreeChange) -> Effect:
@@ -163,8 +166,9 @@ class Index:
             body = self.bodies.of(op)
             if body and (body.owner is op or not (body.owner and body in body.owner.regions[:1])):
                 self.bodies.discard(body)
-        self._evidence.subtract(evidence_in([op.parsed for op in removed]))
-        self._evidence.update(evidence_in([op.parsed for op in added]))
+                self.first_evidence.pop(body, None)
+        self._evidence.subtract(evidence_in(removed))
+        self._evidence.update(evidence_in(added))
         self._withdraw(removed, names)
         self._enter(added, names)
         redefining = [op for op in removed + added if op not in change.renamed]
@@ -189,41 +193,40 @@ class Index:
         self.facts.forget(topics)
         self.calls.follow(owners, is_reshaped=any(map(_shapes_calls, removed + added)))
         for op in owners:
-            self.bodies.forget_answers(op.regions[0])
+            self.bodies.note_change(op.regions[0])
         # Nothing about these has changed for the ops around them, which watch names themselves.
         for name in (*names, *topics):
             affected.update(dict.fromkeys(self.watchers.of[name]))
         return Effect(affected, topics)
 
-    def _enter_and_link(self, ops: list[Op]) -> None:
-        self._enter(ops, set())
-        for op in ops:
+    def _enter_and_link(self, ops: list[Op]) -> list[Op]:
+        listed = self._enter(ops, set())
+        for op in listed:
             if op.parsed.traits & t.ACC:
                 self._link(op)
-        self._evidence.update(evidence_in([op.parsed for op in ops]))
+        return listed
 
-    def _take_up(self, body: Region) -> None:
-        self.bodies.in_use[body] = None
-        self._evidence.subtract(self._evidence_in_unread.pop(body, ()))
+    def _take_up(self, body: Region, ops: list[Op]) -> None:
+        if body not in self.first_evidence:
+            self.assume(body, evidence_in(ops))
         if body.owner:
             self._define(body.owner)
-        self._enter_and_link(list(body.walk()))
+        self.bodies.in_use[body] = Unedited(ops, self._enter_and_link(ops))
 
     def _put_away(self, body: Region, ops: list[Op]) -> bool:
         """Forgets a body's ops, unless something outside them needs them."""
-        if _sees_outer_values(body) or not self.watchers.of.keys().isdisjoint(ops):
+        if _sees_outer_values(body):
             return False
-        self._evidence_in_unread[body] = evidence_in([op.parsed for op in ops])
         names: set[Watched] = set()
         for op in ops:
-            parsed = op.parsed
-            if parsed.symbol or parsed.references or parsed.successors or parsed.traits & _LISTED:
-                self._put(op, names, present=False)
-                self._unlink(op)
-                self._blocks.pop(op.region, None)
+            self._put(op, names, present=False)
+            self._unlink(op)
+            self._blocks.pop(op.region, None)
         return True
 
-    def _enter(self, ops: Iterable[Op], names: set[Watched]) -> None:
+    def _enter(self, ops: Iterable[Op], names: set[Watched]) -> list[Op]:
+        """Returns those that it has listed anywhere."""
+        listed: list[Op] = []
         for op in ops:
             parsed = op.parsed
             results = parsed.results
@@ -235,7 +238,9 @@ class Index:
                 self._define(op)
             if parsed.symbol or parsed.references or parsed.successors or parsed.traits & _LISTED:
                 self._put(op, names, present=True)
+                listed.append(op)
         self.symbols.settle(names)
+        return listed
 
     def _withdraw(self, ops: list[Op], names: set[Watched]) -> None:
         for op in ops:

@@ -7,7 +7,6 @@ from itertools import chain
 from typing import NamedTuple
 
 from acc_lsp.analysis.calls import Summary
-from acc_lsp.analysis.evidence import evidence_in
 from acc_lsp.checks.engine import Engine
 from acc_lsp.checks.placed import AtPlace, Diagnostic, Note, in_order, placed
 from acc_lsp.checks.rule import FUNCTION_CHECKS, RULES, Finding, Fix
@@ -43,7 +42,7 @@ def examine(engine: Engine, body: Region, *, ops: bool, function: bool) -> Repor
     """Runs the checks of ops, of the function or both. None if the body was misread."""
     index, owner = engine.index, body.owner
     with index.bodies.borrowed():
-        inside = list(body.walk())
+        inside = index.bodies.ops_in(body)
         if owner is None or index.bodies.is_misread(body):
             return None
         of_ops = of_function = None
@@ -52,8 +51,7 @@ def examine(engine: Engine, body: Region, *, ops: bool, function: bool) -> Repor
         # With the ops, the call graph may not be there yet to say if its callees have acc ops.
         if function and FUNCTION_CHECKS and (not ops or index.calls.has_acc(owner)):
             of_function = _results(engine, owner, lambda: _of_function(engine, owner))
-        evidence = evidence_in([op.parsed for op in inside])
-        return Report(of_ops, of_function, index.calls.summary(body), evidence)
+        return Report(of_ops, of_function, index.calls.summary(body), index.first_evidence[body])
 
 
 def _of_ops(engine: Engine, ops: list[Op]) -> list[Diagnostic]:

@@ -45,7 +45,7 @@ class SectionTree:
         """Those that it skipped at first."""
         self.misread: list[Region] = []
         """The bodies that must be read again in their place."""
-        self.on_read: Callable[[Region], None] = lambda _: None
+        self.on_read: Callable[[Region, list[Op]], None] = lambda *_: None
         self.on_misread: Callable[[], None] = lambda: None
         extent = range(first, stop)
         builder = (is_lazy and self._without_bodies(extent)) or self._build(extent, [])
@@ -95,9 +95,9 @@ class SectionTree:
         """Whether an op reads the same anywhere, and defines no name for the ops around it."""
         if len(owner.regions) != 1 or not inside or owner in self._irregular:
             return False
-        if not (is_member(owner) and self._irregular.isdisjoint(inside)):
+        if not is_member(owner) or (self._irregular and not self._irregular.isdisjoint(inside)):
             return False
-        return not any(op.parsed.symbol and op.parsed.name != LABEL for op in inside)
+        return not [op for op in inside if op.parsed.symbol and op.parsed.name != LABEL]
 
     def _fill(self, body: Region, lines: list[str]) -> None:
         owner = body.owner
@@ -117,10 +117,11 @@ class SectionTree:
                     inner.region = body
                 self._irregular.update(owner if one is op else one for one in builder.irregular)
                 op.regions = ()
-        if not self.is_plain(owner, list(body.walk())):
+        inside = list(body.walk())
+        if not self.is_plain(owner, inside):
             self.misread.append(body)
             self.on_misread()
-        self.on_read(body)
+        self.on_read(body, inside)
 
     def update(self, change: LineChange, stop: int) -> TreeChange:
         """Follows a change to lines of this section, which now ends before line `stop`."""
