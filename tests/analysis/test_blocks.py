@@ -19,7 +19,7 @@ def blocks_of(successors):
 def reachable(successors, without):
     found = [0] if without != 0 else []
     for block in found:
-        found += set(successors[block]) - {without, *found}  # noqa: B909
+        found += set(successors[block]) - {without, *found}
     return set(found)
 
 

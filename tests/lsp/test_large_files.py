@@ -23,8 +23,8 @@ class Client:
         self.local.open(text)
 
     def finish(self):
-        while self.local.server.has_work:
-            self.local.server.work()
+        while self.local.server.loop.work():
+            pass
 
     def ask(self, method, **params):
         self.local.send(f"textDocument/{method}", {"textDocument": {"uri": URI}, **params}, id=2)
@@ -44,7 +44,6 @@ class Client:
 @pytest.fixture(autouse=True)
 def no_pause(monkeypatch):
     monkeypatch.setattr("acc_lsp.lsp.diagnostics._PAUSE_SECONDS", 0)
-    monkeypatch.setattr("acc_lsp.lsp.loop.Loop.has_work", property(lambda loop: loop.work()))
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -62,7 +61,7 @@ def test_answers_after_edits(seed):
             buffer.replace(*edit)
             client.edit(*edit)
         fresh = Client(buffer.text, capabilities)
-        fresh.local.server.documents[URI].document._lazy_from = None  # noqa: SLF001
+        fresh.local.server.documents[URI].document._lazy_from = None
         assert client.pushed()[-1] == fresh.pushed()[-1], step
         for method in WHOLE_FILE:
             assert client.ask(method) == fresh.ask(method), (step, method)

@@ -2,7 +2,7 @@
 
 `Index.apply` also says which ops a change may affect. A check of an op may therefore read:
 
-- the op's own text, its neighbours, and its descendants;
+- the op's own text, its descendants, and unless it is a module's member, its neighbours;
 - its ancestors' own text, but their symbols' names only for a look-up or a finding's words;
 - the definitions of its operands, and through acc ops, of theirs;
 - the acc ops that use it, and those that use the same data entry op;
@@ -13,15 +13,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from copy import copy
 from itertools import islice
 from typing import Final, NamedTuple
 
-from acc_lsp.analysis.aliases import Aliases
+from acc_lsp.analysis.aliases import Aliases, uses_aliases
 from acc_lsp.analysis.blocks import Blocks
 from acc_lsp.analysis.bodies import Bodies, OpsByRegion, OpsInAnyBody, Unedited
 from acc_lsp.analysis.calls import CallGraph, home_of
-from acc_lsp.analysis.evidence import evidence_in, likely_release
+from acc_lsp.analysis.evidence import Evidence, evidence_in, likely_release
 from acc_lsp.analysis.facts import Facts
 from acc_lsp.analysis.symbols import Symbols
 from acc_lsp.analysis.values import argument_region, define, mentions, resolve
@@ -29,9 +28,11 @@ from acc_lsp.analysis.watch import OpsByKey, Watched, Watchers, topic_inside, to
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.releases import AUTO
-from acc_lsp.syntax.parsed import ALIAS, LABEL, ParsedOp, Use
+from acc_lsp.syntax.parsed import ALIAS, LABEL
 from acc_lsp.syntax.section_tree import SectionTree, TreeChange
 from acc_lsp.syntax.tree import Op, Region
+
+__all__ = ["Effect", "Index", "uses_aliases"]
 
 _LISTED: Final = t.ACC | t.CALL
 _ACC_OP: Final = re.compile(r'[ "]acc\.')
@@ -72,8 +73,8 @@ class Index:
         self._users: OpsByKey[Op] = OpsByKey()
         self._producers: dict[Op, list[Op]] = {}
         self._call_homes: dict[Op, Region] = {}
-        self._evidence: Counter[str] = Counter()
-        self.first_evidence: dict[Region, Counter[str]] = {}
+        self._evidence: Evidence = Counter()
+        self.first_evidence: dict[Region, Evidence] = {}
         """What each body added to the evidence when it was first read, here or by a worker."""
         self.changes = 0
         """How many it has followed."""
@@ -108,23 +109,8 @@ class Index:
         return model if model and model.is_sound else None
 
     def any_model(self, op: Op) -> AccOp | None:
-        model = op.parsed.model
-        if not isinstance(model, AccOp):
-            return None
-        if not uses_aliases(op.parsed):
-            return model
-        model, expand = copy(model), self.aliases.expand_attribute
-        model.attributes = {name: expand(op, value) for name, value in model.attributes.items()}
-        model.operands = {
-            name: list(map(self._expanded, uses)) for name, uses in model.operands.items()
-        }
-        model.judge_attributes()
-        return model
-
-    def _expanded(self, use: Use) -> Use:
-        use = copy(use)
-        use.type = use.type and self.aliases.expand_type(use.type)
-        return use
+        model = self.aliases.model(op)
+        return model if isinstance(model, AccOp) else None
 
     def users(self, op: Op) -> list[Op]:
         """The acc ops that use an acc op's result, in the order of the text."""
@@ -141,13 +127,14 @@ class Index:
 
     def choose_release(self) -> None:
         """Under `auto`, goes by all that has been read or that `assume` was told."""
-        if self.requested_release == AUTO and likely_release(self._evidence) != self.release:
-            self.release = likely_release(self._evidence)
+        likely = likely_release(self._evidence) if self.requested_release == AUTO else self.release
+        if likely != self.release:
+            self.release = likely
             self.bodies.forget_answers()
             self.facts.forget()
             self.calls.follow((), is_reshaped=True)
 
-    def assume(self, body: Region, evidence: Counter[str]) -> None:
+    def assume(self, body: Region, evidence: Evidence) -> None:
         """Takes what another reading of a body has shown of its release."""
         if body not in self.first_evidence:
             self.first_evidence[body] = evidence
@@ -162,6 +149,7 @@ class Index:
                 removed += (inside := list(new.descendants()))
                 added += inside
         names: set[Watched] = set()
+        touched = change.touched + [op for op in change.beside if not self.bodies.of(op)]
         for op in change.removed:
             body = self.bodies.of(op)
             if body and (body.owner is op or not (body.owner and body in body.owner.regions[:1])):
@@ -175,11 +163,11 @@ class Index:
         affected = dict.fromkeys(added + self._value_mentions(redefining))
         self._relink(removed, affected)
         affected.update(dict.fromkeys(self._alias_mentions(names)))
-        affected.update(dict.fromkeys(self._block_changes(removed + added, change.touched)))
+        affected.update(dict.fromkeys(self._block_changes(removed + added, touched)))
         topics = {topic_of(one) for one in (*names, *affected, *removed)}
         for op in [*affected, *removed]:
             affected.update(dict.fromkeys(self.watchers.of[op]))
-        affected.update(dict.fromkeys(change.touched))
+        affected.update(dict.fromkeys(touched))
         self.choose_release()
         for op in change.removed:
             affected.pop(op, None)
@@ -394,8 +382,3 @@ def _defined_names(op: Op) -> list[tuple[Region, str]]:
     if op.parsed.arguments and (region := argument_region(op)):
         names += [(region, op.names[argument.hole]) for argument in op.parsed.arguments]
     return names
-
-
-def uses_aliases(parsed: ParsedOp) -> bool:
-    """Outside its location."""
-    return bool(parsed.aliases) and (not parsed.location or parsed.aliases[0] < parsed.location)

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from typing import Final
 
 from acc_lsp.dialect import traits as t
+from acc_lsp.dialect.model import op_model
+from acc_lsp.syntax.parsed import ParsedOp
 from acc_lsp.syntax.tree import Op
 
 SPECIALIZED: Final = "acc.specialized_routine"
@@ -18,13 +20,17 @@ def offloaded_by(around: Iterable[Op]) -> str:
     answer = ""
     for op in around:
         parsed = op.parsed
-        name = parsed.name
-        is_acc = parsed.traits & t.COMPUTE or (
-            parsed.traits & t.ACC and name.endswith((".recipe", ".compute_region"))
-        )
-        if is_acc or name.startswith("gpu.") or SPECIALIZED in parsed.attributes:
-            return name
-        is_other_model = _CUDA_KIND in parsed.attributes or name.startswith(_OTHER_MODELS)
+        if _offloads(parsed):
+            return parsed.name
+        is_other_model = _CUDA_KIND in parsed.attributes or parsed.name.startswith(_OTHER_MODELS)
         if is_other_model or parsed.broken or not parsed.traits & t.KNOWN:
             answer = UNSURE
     return answer
+
+
+def _offloads(parsed: ParsedOp) -> bool:
+    model = op_model(parsed)
+    if model and model.spec.effects and model.spec.effects.offloads:
+        return True
+    is_recipe = parsed.traits & t.ACC and parsed.name.endswith(".recipe")
+    return bool(is_recipe) or parsed.name.startswith("gpu.") or SPECIALIZED in parsed.attributes

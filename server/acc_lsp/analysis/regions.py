@@ -12,7 +12,7 @@ def entry_types(op: Op, number: int) -> list[str | None] | None:
             return None
         arguments = ops[0].parsed.arguments
     else:
-        arguments = op.parsed.arguments if number == 0 else []
+        arguments = op.parsed.arguments if number == op.parsed.argument_region else []
     return [argument.types[0] if argument.types else None for argument in arguments]
 
 

@@ -46,7 +46,7 @@ def argument_region(op: Op) -> Region | None:
     """Where the arguments that an op or label names are visible. A declaration has none."""
     if op.parsed.name == LABEL:
         return op.region
-    return op.regions[0] if op.regions else None
+    return op.regions[op.parsed.argument_region] if op.regions else None
 
 
 def resolve(op: Op, use: Use) -> Value | None:

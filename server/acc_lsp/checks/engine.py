@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Final, NamedTuple
 
-from acc_lsp.analysis.index import Index, uses_aliases
+from acc_lsp.analysis.aliases import uses_aliases
+from acc_lsp.analysis.index import Index
 from acc_lsp.checks import (  # noqa: F401 - registers the checks
     build_rules,
     constructs,

@@ -1,12 +1,12 @@
 """What checking one body leaves behind: plain data, which needs no tree and can leave a worker."""
 
-from collections import Counter
 from collections.abc import Callable, Hashable
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
 from acc_lsp.analysis.calls import Summary
+from acc_lsp.analysis.evidence import Evidence
 from acc_lsp.checks.engine import Engine
 from acc_lsp.checks.placed import AtPlace, Diagnostic, Note, in_order, placed
 from acc_lsp.checks.rule import FUNCTION_CHECKS, RULES, Finding, Fix
@@ -35,7 +35,7 @@ class Report(NamedTuple):
     of_ops: Results | None
     of_function: Results | None
     summary: Summary
-    evidence: Counter[str]
+    evidence: Evidence
 
 
 def examine(engine: Engine, body: Region, *, ops: bool, function: bool) -> Report | None:

@@ -7,7 +7,7 @@ from textwrap import dedent
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from acc_lsp.analysis.index import Index
-from acc_lsp.dialect.model import AccOp
+from acc_lsp.dialect.model import AccOp, model_of
 from acc_lsp.rewrite.comments import keeping_comments
 from acc_lsp.syntax.parsed import ParsedOp, Span
 from acc_lsp.syntax.tree import Op
@@ -204,7 +204,7 @@ def acc_check(
         full_names = [name if name.startswith("acc.") else f"acc.{name}" for name in names]
         check(
             *full_names,
-            when=lambda parsed: parsed.model and when(parsed),
+            when=lambda parsed: model_of(parsed) and when(parsed),
             reads=reads,
             only_warns=only_warns,
         )(with_model)

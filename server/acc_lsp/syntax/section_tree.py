@@ -25,7 +25,9 @@ class TreeChange:
         self.removed: list[Op] = []
         self.added: list[Op] = []
         self.touched: list[Op] = []
-        """Kept, but next to or around the edit."""
+        """Kept, but read again."""
+        self.beside: list[Op] = []
+        """Kept as they were, at either end of a run of such ops."""
         self.replaced: list[tuple[Op, Op]] = []
         """A removed op, and the added op that took over its regions."""
         self.renamed: set[Op] = set()
@@ -230,7 +232,7 @@ class _Merge:
             if shift:
                 for op in item.ops:
                     op.offset += shift
-            self._change.touched += item.ops[0], item.ops[-1]
+            self._change.beside += item.ops[0], item.ops[-1]
             ops += item.ops
         target.ops = ops
 
