@@ -64,3 +64,16 @@ def runnable_tests():
         ):
             found[f"{path.parent.name}/{path.name}"] = text
     return found
+
+
+@cache
+def passing_tests():
+    """Those that pass as they are, each with what its FileCheck commands read."""
+    found = {}
+    for name, text in runnable_tests().items():
+        with session_for(debian_tools(), None, Cancellation()) as session:
+            steps = session.run(text).steps
+        if not any(step.status for step in steps):
+            inputs = [one.input for step in steps for one in step.commands]
+            found[name] = text, [output for output in inputs if output is not None]
+    return found

@@ -8,7 +8,8 @@ from acc_lsp.checks.diagnostics import Diagnostic
 from acc_lsp.checks.lit.directive_lint import lint_directives
 from acc_lsp.checks.lit.near_misses import NearMiss, near_miss
 from acc_lsp.checks.lit.script_lint import misspelt_options, unsplit, unverified
-from acc_lsp.lit.directives import Directive, read_directive
+from acc_lsp.checks.lit.spelling_lint import misspelt_patterns, spelling_of, suspects
+from acc_lsp.lit.directives import Directive, Placed, read_directive
 from acc_lsp.lit.filecheck import Prefixes, prefixes_of
 from acc_lsp.lit.marks import Marks
 from acc_lsp.text.positions import LineChange
@@ -27,6 +28,7 @@ class Lint:
         self._read_all(prefixes_of(document.script))
         self._inputs: object = None
         self._found: list[Diagnostic] = []
+        self._suspects: list[Placed] = []
         self._found_on: list[int] = []
         comments.followers.append(self._follow)
 
@@ -44,14 +46,18 @@ class Lint:
         if prefixes_of(script) != self._prefixes:
             self._read_all(prefixes_of(script))
         marks = self._marks
-        has_moved = self._found and self._found_on != marks.lines
-        if self._inputs != (script, marks.marks) or has_moved or script.has_parts:
-            self._inputs, self._found_on = (script, marks.marks.copy()), marks.lines.copy()
+        has_moved = (self._found or self._suspects) and self._found_on != marks.lines
+        spelling = spelling_of(self._document)
+        if self._inputs != (script, spelling, marks.marks) or has_moved or script.has_parts:
+            self._inputs = script, spelling, marks.marks.copy()
+            self._found_on = marks.lines.copy()
             directives = [(line, one) for line, one in marks if isinstance(one, Directive)]
             misses = [(line, one) for line, one in marks if isinstance(one, NearMiss)]
             self._found = lint_directives(script, directives, misses, lines, self._expectations)
+            self._suspects = suspects(directives, spelling)
         return [
             *self._found,
+            *misspelt_patterns(self._document, self._suspects),
             *misspelt_options(script),
             *unverified(script, self._expectations),
             *unsplit(script, of_the_ir, lines),

@@ -96,3 +96,18 @@ UNSPLIT_SECTIONS: Final = Rule(
     bad=f"// RUN: mlir-opt %s\n{_TWICE}",
     good=f"// RUN: mlir-opt %s -split-input-file\n{_TWICE}",
 )
+_IMPLICIT: Final = (
+    "%a = memref.alloca() : memref<f32>\n"
+    "%b = acc.create varPtr(%a : memref<f32>) implicit(true) -> memref<f32>\n"
+)
+PATTERN_SPELLING: Final = Rule(
+    "pattern-spelling",
+    Severity.WARNING,
+    "A pattern is spelled as in another LLVM release than the file's IR.",
+    """The release that reads the IR never prints that, so the directive fails or, if it is a
+    `CHECK-NOT`, checks nothing. `acc-respell` ports all patterns of a file.""",
+    bad=f"{_RUN}// CHECK: acc.create varPtr({{{{.*}}}}) -> memref<f32> {{implicit = true}}\n"
+    + _IMPLICIT,
+    good=f"{_RUN}// CHECK: acc.create varPtr({{{{.*}}}}) implicit(true) -> memref<f32>\n"
+    + _IMPLICIT,
+)

@@ -34,7 +34,6 @@ RUN_TEST: Final = "acc-lsp.runTest"
 SHOW_OUTPUT: Final = "acc-lsp.showTestOutput"
 UPDATE_TEST: Final = "acc-lsp.updateTest"
 
-_OPEN_OUTPUT: Final = "Open Output"
 _REQUEST: Final = record("line", "show", uri=STRING, line=COUNT, show=BOOLEAN)
 _VERSION: Final = {"type": "integer"}
 
@@ -231,17 +230,10 @@ def _announce(server: Server, opened: OpenDocument, result: Json) -> None:
     status, message = result["status"], result["message"]
     text = f"acc-lsp: test {status}" + (f": {message}" if message != status else "")
     kind = types.MessageType.Error if status in ("failed", "errored") else types.MessageType.Info
-    if status != "failed" or not result["outputUri"] or not server.supports("window.show_message"):
+    if status == "failed" and result["outputUri"]:
+        window.ask(server, text, kind, {"Open Output": lambda: _show_output(server, opened)})
+    else:
         window.show_message(server, text, kind)
-        return
-
-    def answered(chosen: types.MessageActionItem | None) -> None:
-        if chosen:
-            _show_output(server, opened)
-
-    items = [types.MessageActionItem(_OPEN_OUTPUT)]
-    question = types.ShowMessageRequestParams(kind, text.replace("](", "] ("), items)
-    server.window_show_message_request(question, answered)
 
 
 def _update(server: Server, opened: OpenDocument, request: Json) -> Pausing[Json]:

@@ -1,0 +1,45 @@
+"""Finds patterns that are spelled for another release than the test's IR."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from acc_lsp.analysis.document import Document
+from acc_lsp.checks.diagnostics import Diagnostic
+from acc_lsp.checks.lit import edits, rules
+from acc_lsp.dialect.releases import AUTO, MAIN, V23
+from acc_lsp.lit.directives import Placed
+from acc_lsp.lit.marks import columns
+from acc_lsp.lit.protection import code_of
+from acc_lsp.passes.respell.patterns import ported, seems_misspelt
+
+_seems_misspelt = lru_cache(maxsize=1 << 14)(seems_misspelt)
+
+
+def spelling_of(document: Document) -> str:
+    """Main's if any section has it. One that shows no spelling counts as the oldest release's."""
+    is_main = any(section.index.release == MAIN for section in document.sections)
+    return MAIN if is_main else V23
+
+
+def suspects(directives: list[Placed], spelling: str) -> list[Placed]:
+    return [one for one in directives if _seems_misspelt(one[1].text, spelling)]
+
+
+def misspelt_patterns(document: Document, suspected: list[Placed]) -> Iterator[Diagnostic]:
+    if not suspected:
+        return
+    target = spelling_of(document)
+    if document.release == AUTO and _has_older_ir(document) == (target == MAIN):
+        return  # The IR has both spellings, or neither.
+    ours, theirs = ("main", "22 and 23") if target == MAIN else ("22 and 23", "main")
+    for line, directive in suspected:
+        text, extent = ported(directive, target).text, columns(line, *directive.pattern[:2])
+        if text != directive.text:
+            message = f"this pattern is spelled for LLVM {theirs}, but the file is for {ours}"
+            fixes = (edits.replacing(extent, text, f"Respell the pattern for LLVM {ours}"),)
+            yield Diagnostic(extent, rules.PATTERN_SPELLING, message, fixes=fixes)
+
+
+def _has_older_ir(document: Document) -> bool:
+    lines = (line for line in document.buffer.lines if "{" in line and line.lstrip()[:2] != "//")
+    return any(_seems_misspelt(code_of(line), MAIN) for line in lines)
