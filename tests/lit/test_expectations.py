@@ -23,6 +23,10 @@ SET = "acc.set\n"
 SET_COMMENT = "// expected-error@+1 {{at least one default_async}}\n"
 EXPECT_SET = SET_COMMENT + SET
 EXPECT_TYPO = "// expected-error@+1 {{is unknown}}\nacc.inti\n"
+DECLARATION = "func.func private @f()\n"
+REDECLARED = "// expected-error@+1 {{redefinition}}\n" + DECLARATION
+NOTE = "// expected-note@+1 {{see existing}}\n"
+BAD_ENUM = "acc.set attributes {device_type = #acc.device_type<tpu>}\n"
 
 
 def function(name, body):
@@ -80,26 +84,78 @@ VERDICTS = [
     ('// expected-error@unknown {{at least one}}\nacc.set loc("a.f90":1:2)', False),
     ('// expected-error@unknown {{at least one}}\nacc.set loc("name")', True),
     ('// expected-error@+1 {{undeclared}}\nacc.init if(%a) loc("a.f90":1:2)', True),
+    # Only LLVM's words count, and all of its messages do.
+    ("// expected-error@+1 {{did you mean}}\nacc.int", False),
+    ("// expected-warning@+1 {{}}\nacc.routine @r func(@f) seq\nfunc.func private @f()", False),
+    ("acc.set // acc-lsp: ignore", False),
+    ("// expected-note@+1 {{never}}\nacc.init", False),
+    (DECLARATION + REDECLARED, False),
+    (NOTE + DECLARATION + REDECLARED, True),
+    (NOTE.replace("see", "saw") + DECLARATION + REDECLARED, False),
+    (DECLARATION + NOTE.replace("+1", "+2") + REDECLARED, False),
+    ("// expected-error@+1 {{to be one of}}\n" + BAD_ENUM, False),
+    ("// expected-error@+1 {{DeviceType}}\n" + BAD_ENUM, True),
+    (
+        "// expected-error@+2 {{one of}}\n// expected-error@+1 {{failed to parse}}\n" + BAD_ENUM,
+        True,
+    ),
 ]
+ONLY_EXPECTED_VERDICTS = [
+    (SET, True),
+    (DECLARATION + REDECLARED, True),
+    (NOTE + DECLARATION * 2, True),
+    (NOTE + DECLARATION, False),
+    ("// expected-error@+1 {{to be one of}}\n" + BAD_ENUM, True),
+    (SET + EXPECT_SET, False),
+    (EXPECT_SET + SET, True),
+    (EXPECT_SET + "acc.inti", False),
+    (function("f", SET) + function("g", EXPECT_SET), True),
+    (f"{SET}// -----\n{EXPECT_SET}", True),
+    (SET_COMMENT + CLEAN, False),
+]
+ALL_VERDICTS = [("all", *one) for one in VERDICTS]
+ALL_VERDICTS += [("only-expected", *one) for one in ONLY_EXPECTED_VERDICTS]
 
 
-def verifies(text):
-    found = review(text, "22", verify=True).diagnostics()
+def verifies(text, level):
+    found = review(text, "22", verify=level).diagnostics()
     return not any(one.rule.severity is Severity.ERROR for one in found)
 
 
-def llvm_verifies(text):
-    return opt(text, "--split-input-file", "--verify-diagnostics").accepted
+def llvm_verifies(text, level="all"):
+    return opt(text, "--split-input-file", f"--verify-diagnostics={level}").accepted
 
 
-@pytest.mark.parametrize(("text", "passes"), VERDICTS)
-def test_verdict(text, passes):
-    assert verifies(text) == passes
+@pytest.mark.parametrize(("level", "text", "passes"), ALL_VERDICTS)
+def test_verdict(level, text, passes):
+    assert verifies(text, level) == passes
 
 
 @pytest.mark.needs("mlir-opt-22")
 def test_the_verdicts_are_llvms():
-    assert [text for text, passes in VERDICTS if llvm_verifies(text) != passes] == []
+    assert [text for level, text, ok in ALL_VERDICTS if llvm_verifies(text, level) != ok] == []
+
+
+@pytest.mark.needs("mlir-opt-22")
+@pytest.mark.parametrize("text", [DECLARATION * 2, BAD_ENUM])
+def test_an_inserted_expectation_covers_notes_and_further_errors(text):
+    assert llvm_verifies(after_fix(text, "Insert an `expected-error`"))
+
+
+def test_an_op_that_is_declared_broken_draws_no_warning():
+    routine = "acc.routine @r func(@f) seq gang\nfunc.func private @f()\n"
+    assert len(shown(routine)) == 2
+    assert shown("// expected-error@+1 {{can be present}}\n" + routine) == []
+
+
+@pytest.mark.parametrize("comment", ["error@below {{old}}", "error-re@below {{o{{.}}d}}"])
+def test_an_expectation_whose_text_has_changed_can_be_updated(comment):
+    text = f"// RUN: mlir-opt %s -cse -verify-diagnostics\n// expected-{comment}\n{ERROR}"
+    wanted = text.replace(comment, f"error@below {{{{{UNDECLARED}}}}}")
+    assert after_fix(text, "Update the expectation") == wanted
+    reviewed = review(text)
+    for found in reviewed.diagnostics():
+        assert "Update the expectation's text" in [fix.title for fix in reviewed.fixes(found)]
 
 
 def test_above_and_below_pass_over_other_expectations():
@@ -113,7 +169,7 @@ def test_an_error_that_llvm_does_not_reach_is_a_hint():
 
 @pytest.mark.parametrize(
     ("target", "is_flagged"),
-    [("acc.init", True), ("", True), ("// a comment", True), ("memref.dealloc %a : i1", False)],
+    [("acc.init", True), ("", True), ("// a comment", True), ("some.op %a : i1", False)],
 )
 def test_a_stale_expectation_is_flagged_where_we_would_know(target, is_flagged):
     text = f"// expected-error@+1 {{{{something}}}}\n{target}\n%a = arith.constant true"
@@ -123,7 +179,7 @@ def test_a_stale_expectation_is_flagged_where_we_would_know(target, is_flagged):
 def test_a_pass_excuses_a_stale_expectation():
     text = "// RUN: mlir-opt %s -cse -verify-diagnostics\n// expected-error@+1 {{x}}\nacc.init"
     assert shown(text) == []
-    (found,) = review(text, verify=True).diagnostics()
+    (found,) = review(text, verify="all").diagnostics()
     assert found.rule.severity is Severity.ERROR
     assert "a pass of the RUN line, which acc-lsp does not run" in found.message
 

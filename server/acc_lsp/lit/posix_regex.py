@@ -17,7 +17,7 @@ _MAX_COUNT: Final = 255
 _MAX_DEPTH: Final = 50
 _EMPTY: Final = "invalid regex: empty (sub)expression"
 _TOKEN: Final = re.compile(
-    r"\[\^?\]?(?:\[:\w+:\]|[^\]])*+\]|\{[0-9]{1,3}(?:,[0-9]{0,3})?\}|\\.|.", re.DOTALL
+    r"\[\^?\]?(?:\[:\w+:\]|[^\]])*+\]|\{[0-9]{1,3}(?:,[0-9]{0,3})?\}?|\\.|.", re.DOTALL
 )
 _MEMBER: Final = re.compile(r"\[:(\w+):\]|(.)(?:-(.))?", re.DOTALL)
 _COUNTS: Final = {"*": (0, None), "+": (1, None), "?": (0, 1)}
@@ -106,6 +106,8 @@ def _group(tokens: list[str], depth: int) -> Step:
 def _counts(token: str) -> tuple[int, int | None] | None:
     if token[0] != "{" or len(token) == 1:
         return _COUNTS.get(token)
+    if token[-1] != "}":
+        raise PatternError("invalid regex: braces not balanced")
     bounds = token[1:-1].split(",")
     least, most = int(bounds[0]), int(bounds[-1] or _MAX_COUNT)
     if not least <= most <= _MAX_COUNT:

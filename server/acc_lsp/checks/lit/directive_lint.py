@@ -1,5 +1,6 @@
 """Finds the directives that FileCheck would refuse, or pass over."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Final
 
@@ -14,10 +15,11 @@ from acc_lsp.lit.directives import FOLLOWERS, Directive, Placed
 from acc_lsp.lit.expectations import Expectation
 from acc_lsp.lit.filecheck import FileCheckRun, filecheck_runs, is_fully_known
 from acc_lsp.lit.marks import Marks, columns
-from acc_lsp.lit.patterns import Capture
+from acc_lsp.lit.patterns import Block
 from acc_lsp.lit.script import Script
 from acc_lsp.text.positions import Position, Range, TextEdit, insertion
 
+_SUBSTITUTES: Final = re.compile(r"\[\[(?!#(?:[^:]*[:,])?\s*\]\]$)")
 _MAX_SUGGESTIONS: Final = 20
 """Each takes a search of all names."""
 
@@ -73,17 +75,18 @@ def _refused(directives: list[Placed], expectations: Marks[Expectation]) -> Iter
                 yield Diagnostic(extent, rules.MISSPELT_DIRECTIVE, problem.message, fixes=fixes)
             else:
                 yield Diagnostic(extent, rules.INVALID_DIRECTIVE, problem.message)
-        elif directive.kind == "LABEL" and (capture := _first_variable(directive)):
+        elif directive.kind == "LABEL" and (variable := _first_variable(directive)):
             message = f"found '{directive.prefix}-LABEL:' with variable definition or use"
             fixes = (edits.moving_to_same(expectations, line, directive),)
-            extent = columns(line, capture.start, capture.end)
-            yield Diagnostic(extent, rules.INVALID_DIRECTIVE, message, fixes=fixes)
+            yield Diagnostic(
+                columns(line, *variable), rules.INVALID_DIRECTIVE, message, fixes=fixes
+            )
 
 
-def _first_variable(label: Directive) -> Capture | None:
-    """FileCheck lets a label define a number."""
-    captures = label.pattern.captures
-    return next((one for one in captures if not (one.is_numeric and one.is_definition)), None)
+def _first_variable(label: Directive) -> Block | None:
+    """FileCheck lets a label match a number, and define it."""
+    blocks = label.pattern.blocks
+    return next((one for one in blocks if _SUBSTITUTES.match(label.line, *one)), None)
 
 
 def _without_directive(

@@ -5,10 +5,9 @@ from itertools import groupby
 from operator import itemgetter
 
 from acc_lsp.checks.diagnostics import Diagnostic, Note
-from acc_lsp.checks.lit.reach import llvm_text
 from acc_lsp.checks.rule import Fix
 from acc_lsp.lit.directives import Directive
-from acc_lsp.lit.expectations import Expectation, kept_on_target, with_offset
+from acc_lsp.lit.expectations import Expectation, aim, kept_on_target, with_offset
 from acc_lsp.lit.marks import Marks, columns
 from acc_lsp.rewrite.layout import begins_line, remove
 from acc_lsp.text.buffer import Buffer
@@ -86,12 +85,13 @@ def _expecting(title: str, marks: Marks[Expectation], wanted: list[tuple[int, st
     return Fix(title, edits)
 
 
-def expect(marks: Marks[Expectation], first: Diagnostic, line: int, *others: Diagnostic) -> Fix:
-    """For the errors that LLVM gives for one mistake, and their notes."""
-    errors = first, *others
-    wanted = [(line, "error", llvm_text(error)) for error in errors]
-    notes = [note for error in errors for note in error.related if note.is_llvms]
-    wanted += [(note.range.start.line, "note", note.message) for note in notes]
+def expect(marks: Marks[Expectation], errors: list[Diagnostic], line: int) -> Fix:
+    """For the errors that LLVM gives for one mistake, and the notes that nothing expects yet."""
+    wanted = [(line, "error", error.llvm_text) for error in errors]
+    if notes := [note for error in errors for note in error.related if note.is_llvms]:
+        taken = {one.target for one in aim(marks.lines, marks.marks) if one.mark.kind == "note"}
+        lines = ((note.range.start.line, note.message) for note in notes)
+        wanted += [(at, "note", message) for at, message in lines if at not in taken]
     return _expecting("Insert an `expected-error` comment", marks, wanted)
 
 
@@ -101,7 +101,7 @@ def expect_note(marks: Marks[Expectation], note: Note) -> Fix:
 
 
 def reword(line: int, mark: Expectation, error: Diagnostic) -> Fix:
-    text = _first_line(llvm_text(error))
+    text = _first_line(error.llvm_text)
     extent = columns(line, mark.end - 2 - len(mark.text), mark.end - 2)
     if mark.is_pattern:
         place = f"@{mark.place}" if mark.place else ""

@@ -8,7 +8,6 @@ from operator import attrgetter
 from typing import Final
 
 from acc_lsp.analysis.document import Document, Section
-from acc_lsp.checks.comments import Comments
 from acc_lsp.checks.diagnostics import Diagnostic, Note
 from acc_lsp.checks.lit import edits
 from acc_lsp.checks.lit.reach import (
@@ -16,14 +15,13 @@ from acc_lsp.checks.lit.reach import (
     is_from_a_build,
     is_reported_elsewhere,
     llvm_line,
-    llvm_text,
     may_have_no_line,
     reported_together,
 )
 from acc_lsp.checks.rule import Rule, Severity
 from acc_lsp.dialect import traits as t
 from acc_lsp.lit.expectations import Aimed, Expectation, aim
-from acc_lsp.lit.marks import columns
+from acc_lsp.lit.marks import Marks, columns
 from acc_lsp.lit.verification import ONLY_EXPECTED, must_expect_all, runs_a_pass
 
 STALE: Final = Rule(
@@ -100,9 +98,9 @@ def _with_severity(rule: Rule, severity: Severity) -> Rule:
 class Matcher:
     """`verify` is the value of `--verify-diagnostics`: LLVM's words alone count, as LLVM counts."""
 
-    def __init__(self, document: Document, comments: Comments, *, verify: str) -> None:
+    def __init__(self, document: Document, marks: Marks[Expectation], *, verify: str) -> None:
         self._document = document
-        self._marks = comments.expectations
+        self._marks = marks
         self._verify = verify
         self._aimed: tuple[object, list[Aimed]] = None, []
         self._settled: dict[Section, tuple[object, list[Diagnostic]]] = {}
@@ -202,8 +200,8 @@ class Matcher:
         if mark.kind != _KINDS[found.rule.severity]:
             return False
         if self._verify:
-            return (_is_error(found) or is_from_a_build(found)) and _fits(mark, llvm_text(found))
-        return _fits(mark, found.message) or _fits(mark, llvm_text(found))
+            return (_is_error(found) or is_from_a_build(found)) and _fits(mark, found.llvm_text)
+        return _fits(mark, found.message) or _fits(mark, found.llvm_text)
 
     def _meets(self, one: Aimed, found: Diagnostic) -> bool:
         if one.target is None and not (found.op and found.op.parsed.location):
@@ -269,7 +267,7 @@ class Matcher:
         at_target = {*map(id, on_line.get(target, ()))} if target is not None else set()
         instead = next((one for one in others if id(one) in at_target and _is_error(one)), None)
         if instead and mark.kind == "error" and not elsewhere:
-            note = Note(instead.range, f"this is produced: {llvm_text(instead)}")
+            note = Note(instead.range, f"this is produced: {instead.llvm_text}")
             return Diagnostic(extent, rule, message, (note,), (edits.reword(line, mark, instead),))
         if runs_a_pass(self._document.script):
             message += "; it may come from a pass of the RUN line, which acc-lsp does not run"

@@ -10,30 +10,18 @@ from typing import Final
 
 from acc_lsp.analysis.regions import enclosing
 from acc_lsp.checks.diagnostics import Diagnostic
+from acc_lsp.checks.rule import Phase
 from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.paragraphs import is_blank
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import Position
 
-_WHILE_PARSING: Final = frozenset(
-    {"syntax", "unknown-name", "wrong-spelling", "not-in-release", "old-spelling", "limit"}
-    | {"undefined-alias", "redefined-alias", "redefined-block", "redefined-value"}
-    | {"value-type-mismatch"}
-)
-_AFTER_PARSING: Final = frozenset({"undefined-value", "undefined-block"})
-_OF_SYMBOL_TABLES: Final = frozenset({"duplicate-symbol", "call-mismatch"})
-_VERIFIED_LAST: Final = _OF_SYMBOL_TABLES | {"use-before-definition", "isolated-region"}
 _FILE_LINE: Final = re.compile(r'"\s*+:\s*+[0-9]')
 _MISSING_TOKEN: Final = re.compile(r"expected (?!'\w)")
-_OUR_ADDITION: Final = re.compile(
-    r"[;\r\n]| \((?=under|the |acc_)|(?<=terminator),|(?<=name|lock) '[%^]"
-)
-_EXPLAINED_AFTER_COLON: Final = frozenset({"syntax", "unknown-name", "old-spelling", "var-type"})
 
 
 def _is_the_parsers(error: Diagnostic) -> bool:
-    code = error.rule.code
-    return error.op is None or code in _WHILE_PARSING or code in _AFTER_PARSING
+    return error.op is None or error.rule.phase < Phase.VERIFYING
 
 
 def is_from_a_build(diagnostic: Diagnostic) -> bool:
@@ -53,14 +41,6 @@ def llvm_line(diagnostic: Diagnostic, text: list[str]) -> int:
         # It takes the token to be missing from the end of the last line of code.
         return next((above for above in reversed(range(line)) if not is_blank(text[above])), line)
     return line
-
-
-def llvm_text(error: Diagnostic) -> str:
-    """The start of a message, up to what we add to LLVM's."""
-    if is_from_a_build(error) or error.llvm_text not in ("", error.message):
-        return error.llvm_text
-    text = _OUR_ADDITION.split(error.llvm_text or error.message, maxsplit=1)[0]
-    return text.partition(": ")[0] if error.rule.code in _EXPLAINED_AFTER_COLON else text
 
 
 def _scopes(op: Op) -> list[Op | None]:
@@ -83,7 +63,7 @@ def may_have_no_line(error: Diagnostic) -> bool:
 def reported_together(errors: list[Diagnostic]) -> list[Diagnostic]:
     """Without those that LLVM surely cannot report in one run with the others."""
     if any(map(_is_the_parsers, errors)):
-        fatal = next((error for error in errors if error.rule.code in _WHILE_PARSING), None)
+        fatal = next((error for error in errors if error.rule.phase is Phase.PARSING), None)
         parsers = [error for error in errors if _is_the_parsers(error)]
         return [error for error in parsers if not fatal or error.op in (fatal.op, None)]
     runs = [(error, _runs(error.op)) for error in errors if error.op]
@@ -105,7 +85,7 @@ class Stops:
     """The errors of one section at which LLVM is expected to stop. In doubt, it stops first."""
 
     def __init__(self, errors: list[Diagnostic]) -> None:
-        parser_lines = [e.range.start.line for e in errors if e.rule.code in _WHILE_PARSING]
+        parser_lines = [e.range.start.line for e in errors if e.rule.phase is Phase.PARSING]
         self._parser_line = min(parser_lines, default=None)
         self._fails_to_parse = any(map(_is_the_parsers, errors))
         self._first_in: dict[Op | None, Position] = {}
@@ -114,26 +94,26 @@ class Stops:
             if error.op and not self._fails_to_parse:
                 scopes = _scopes(error.op)
                 self._failing.update(scopes)
-                if error.rule.code not in _VERIFIED_LAST:
+                if error.rule.phase is Phase.VERIFYING:
                     start = error.op.start
                     self._first_in[scopes[0]] = min(start, self._first_in.get(scopes[0], start))
 
     def hide(self, error: Diagnostic) -> bool:
-        op, code = error.op, error.rule.code
+        op, phase = error.op, error.rule.phase
         if op is None:
             return False
         if _is_the_parsers(error):
             line = self._parser_line
-            return line is not None and (code in _AFTER_PARSING or line <= error.range.start.line)
+            return line is not None and (phase > Phase.PARSING or line <= error.range.start.line)
         if self._fails_to_parse:
             return True
         own, *outer = _scopes(op)
-        if code in _OF_SYMBOL_TABLES:
+        if phase is Phase.SYMBOLS:
             own = enclosing(op, t.SYMBOL_TABLE)
         if any(scope in self._first_in for scope in outer):
             return True
         if own not in self._failing:
             return False
-        if code in _VERIFIED_LAST or op is own:
+        if phase > Phase.VERIFYING or op is own:
             return True
         return own in self._first_in and self._first_in[own] <= op.extent.end

@@ -22,7 +22,7 @@ class LitReview:
         self._document = document
         self._comments = comments
         self._verify = verify
-        self._matcher = Matcher(document, comments, verify=verify)
+        self._matcher = Matcher(document, comments.expectations, verify=verify)
         self.failures = Failures()
         comments.followers.append(self.failures.edit)
 
@@ -73,5 +73,4 @@ class LitReview:
         together = [
             one for one in unexpected if one.range == error.range and one.rule is error.rule
         ]
-        first, *others = together or [error]
-        return [*outdated, edits.expect(self._comments.expectations, first, line, *others)]
+        return [*outdated, edits.expect(self._comments.expectations, together or [error], line)]

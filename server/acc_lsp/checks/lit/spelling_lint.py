@@ -6,19 +6,19 @@ from functools import lru_cache
 from acc_lsp.analysis.document import Document
 from acc_lsp.checks.diagnostics import Diagnostic
 from acc_lsp.checks.lit import edits, rules
-from acc_lsp.dialect.releases import AUTO, MAIN, V23
+from acc_lsp.dialect.releases import AUTO, NEWEST, Feature, has
 from acc_lsp.lit.directives import Placed
 from acc_lsp.lit.marks import columns
 from acc_lsp.lit.protection import code_of
-from acc_lsp.passes.respell.patterns import ported, seems_misspelt
+from acc_lsp.passes.respell.patterns import OLDER, ported, seems_misspelt
 
 _seems_misspelt = lru_cache(maxsize=1 << 14)(seems_misspelt)
 
 
 def spelling_of(document: Document) -> str:
     """Main's if any section has it. One that shows no spelling counts as the oldest release's."""
-    is_main = any(section.index.release == MAIN for section in document.sections)
-    return MAIN if is_main else V23
+    is_main = any(has(section.index.release, Feature.CLAUSES) for section in document.sections)
+    return NEWEST if is_main else OLDER
 
 
 def suspects(directives: list[Placed], spelling: str) -> list[Placed]:
@@ -29,9 +29,9 @@ def misspelt_patterns(document: Document, suspected: list[Placed]) -> Iterator[D
     if not suspected:
         return
     target = spelling_of(document)
-    if document.release == AUTO and _has_older_ir(document) == (target == MAIN):
+    if document.release == AUTO and _has_older_ir(document) == (target == NEWEST):
         return  # The IR has both spellings, or neither.
-    ours, theirs = ("main", "22 and 23") if target == MAIN else ("22 and 23", "main")
+    ours, theirs = ("main", "22 and 23") if target == NEWEST else ("22 and 23", "main")
     for line, directive in suspected:
         text, extent = ported(directive, target).text, columns(line, *directive.pattern[:2])
         if text != directive.text:
@@ -42,4 +42,4 @@ def misspelt_patterns(document: Document, suspected: list[Placed]) -> Iterator[D
 
 def _has_older_ir(document: Document) -> bool:
     lines = (line for line in document.buffer.lines if "{" in line and line.lstrip()[:2] != "//")
-    return any(_seems_misspelt(code_of(line), MAIN) for line in lines)
+    return any(_seems_misspelt(code_of(line), NEWEST) for line in lines)

@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 from acc_lsp.analysis.document import Document
 from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.model import AccOp
-from acc_lsp.dialect.releases import MAIN, V23
+from acc_lsp.dialect.releases import Feature, has, lacking
 from acc_lsp.lit.directives import Directive, directives_of
 from acc_lsp.lit.marks import columns
 from acc_lsp.lit.patterns import Pattern, read_pattern
@@ -20,6 +20,9 @@ from acc_lsp.passes.respell.source import respell_enums
 from acc_lsp.syntax.parsed import Span
 from acc_lsp.text.buffer import Buffer, apply_edits
 from acc_lsp.text.positions import TextEdit
+
+OLDER: Final = lacking(Feature.CLAUSES)[-1]
+"""Stands for all releases with the older spelling, as it has the most ops."""
 
 _OP: Final = re.compile(r'(?<![\w#!."])acc\.[\w.]+(?![\w.]|\s*=)')
 _ENDS_A_REGION: Final = re.compile(r"\}|attributes \{")
@@ -57,7 +60,9 @@ def port_patterns(
 
 
 def ported(directive: Directive, target: str) -> Ported:
-    return _ported(directive.text, directive.is_literal, MAIN if target == MAIN else V23)
+    return _ported(
+        directive.text, directive.is_literal, target if has(target, Feature.CLAUSES) else OLDER
+    )
 
 
 def seems_misspelt(text: str, target: str) -> bool:
@@ -72,9 +77,9 @@ def _moved_in(op: str) -> set[str]:
     return {
         name
         for spec in ACC_OPS.get(op, ())
-        if V23 in spec.releases
+        if OLDER in spec.releases
         for clause in spec.clauses
-        if V23 not in clause.releases
+        if OLDER not in clause.releases
         for name in ([clause.attribute] if clause.attribute else _PROPERTIES)
     }
 
@@ -95,9 +100,10 @@ def _misplaced(text: str, target: str) -> str | None:
     """The name of an attribute that stands where the target does not print it."""
     if '"acc.' in text.replace('= "acc.', ""):
         return None  # The generic form is the same in all.
-    if target == MAIN:
+    has_clauses = has(target, Feature.CLAUSES)
+    if has_clauses:
         text = _IN_PROPERTIES.sub("", text)
-    names: list[str] = _other_spelling(of_main=target == MAIN).findall(text)
+    names: list[str] = _other_spelling(of_main=has_clauses).findall(text)
     if names and (op := _OP.search(text)):
         names = [name for name in names if name in _moved_in(op[0])]
     elif names and not _ENDS_A_REGION.match(text.lstrip()):
