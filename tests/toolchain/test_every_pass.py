@@ -69,8 +69,9 @@ def inputs(group):
         texts = [text for document in documents for text in question_of(document).texts]
     texts = [with_own_names(text) for text in texts if (group in FORMS) == ("fir." in text)]
     driver = driver_of(texts[0])
-    answers = halves(lambda some: verify(driver, some), texts)
-    return [text for text, one in zip(texts, answers, strict=True) if one and one.is_accepted]
+    batches = (texts[first : first + 50] for first in range(0, len(texts), 50))
+    answers = [answer for batch in batches for answer in verify(driver, batch)]
+    return [text for text, one in zip(texts, answers, strict=True) if one.is_accepted]
 
 
 def printed(texts, tool, *flags):

@@ -108,6 +108,13 @@ def test_upstreams_own_tests_draw_no_error():
         assert errors(path.read_text(), debian_tools()) == [], path
 
 
+@needs_llvm
+def test_a_mistake_that_the_parser_sees_on_the_line_above_is_shown_once():
+    assert [source for _, _, source, _ in errors("acc.init\n\n%a = \n  ]\n", debian_tools())] == [
+        "acc-lsp"
+    ]
+
+
 def test_our_errors_give_way_only_in_the_sections_that_it_accepts(tmp_path):
     stand_in(tmp_path, REJECTS.replace(":1:1", ":6:1"))
     found = errors(ERROR + SEPARATOR + ERROR + "\n" + CLEAN * 2, tmp_path)
@@ -124,6 +131,8 @@ def test_fix_leaves_alone_what_the_build_accepts(tmp_path):
 @needs_llvm
 def test_a_dialect_of_a_program_that_is_not_there_is_no_error():
     assert errors("// RUN: my-opt %s\nmy.op 1 : i32\n", debian_tools()) == []
+    plugin = "// RUN: mlir-opt --load-dialect-plugin=my.so %s\nmy.op 1 : i32\n"
+    assert errors(plugin, debian_tools()) == []
     assert errors('"my.op"() : () -> ()\n', debian_tools()) == []
     assert len(errors('// RUN: mlir-opt %s\n"my.op"() : () -> ()\n', debian_tools())) == 1
 
@@ -155,6 +164,14 @@ def test_a_broken_program_costs_check_one_message(tmp_path, body, words):
     assert f"To repeat it: {program} --allow-unregistered-dialect a.mlir" in done.stderr
     assert UNDECLARED in done.stdout
     assert all_end(started(program))
+
+
+def test_a_crash_costs_only_the_verdict_on_its_section(tmp_path):
+    stand_in(tmp_path, f"if 'acc.shutdown' in sys.stdin.read(): {CRASH}")
+    text = SEPARATOR.join([ERROR, CLEAN, ERROR.replace("init", "shutdown"), ERROR])
+    done, found = checked(tmp_path, text, tmp_path)
+    assert [one["line"] for one in found] == [5]
+    assert done.stderr.count("crashed (SIGSEGV). To repeat it: sed -n 5,5p a.mlir | /") == 1
 
 
 def test_a_missing_program_costs_one_message_for_all_files(tmp_path):

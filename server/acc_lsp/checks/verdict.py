@@ -46,14 +46,14 @@ def question_of(document: Document) -> Question:
 def ask_build(driver: Driver, document: Document) -> "Verdict":
     """Waits for the answer. Raises `ToolError`."""
     question = question_of(document)
-    return Verdict(document, driver.name, question, verify(driver, question.texts))
+    return Verdict(document, driver, question, verify(driver, question.texts))
 
 
 class Verdict:
     """It follows edits: what it says of a line stands until that line changes."""
 
     def __init__(
-        self, document: Document, program: str, question: Question, answers: list[Answer]
+        self, document: Document, driver: Driver, question: Question, answers: list[Answer]
     ) -> None:
         """The document has not been edited since the question."""
         self._document = document
@@ -61,10 +61,15 @@ class Verdict:
         self._theirs: list[Diagnostic] = []
         self._overruled: set[tuple[str, str, str]] = set()
         self._latest: tuple[list[Diagnostic] | None, list[Diagnostic]] = None, []
+        self.crash: str | None = None
+        """What to tell the user, if the program crashed on a section."""
         for extent, answer in zip(question.extents, answers, strict=True):
+            if answer.crash and not self.crash:
+                lines = extent if len(document.sections) > 1 else None
+                self.crash = str(driver.error(answer.crash, (), lines))
             if answer.is_accepted:
                 self._accepted.append(_Accepted(extent.start, extent.stop))
-            self._theirs += [self._diagnostic(program, one, extent) for one in answer.messages]
+            self._theirs += [self._diagnostic(driver.name, one, extent) for one in answer.messages]
 
     def edit(self, change: LineChange) -> None:
         self._latest = None, []
@@ -118,7 +123,9 @@ class Verdict:
                 for first, last in self._lines_at_fault(theirs)
                 for found in errors[bisect_left(lines, first) : bisect_right(lines, last)]
             ]
-            if same := [id(found) for found in near if theirs.message in found.message]:
+            place = bisect_right(lines, theirs.range.start.line)
+            alike = near + ([] if theirs.op else self._neighbours(theirs, errors, lines))
+            if same := [id(found) for found in alike if theirs.message in found.message]:
                 confirmed.update(same)
             else:
                 others.append((theirs, near if theirs.rule is BUILD_ERROR else []))
@@ -131,6 +138,15 @@ class Verdict:
             added.append(theirs)
         kept = [found for found in ours if id(found) not in replaced]
         return sorted(kept + added, key=lambda found: found.range.start)
+
+    def _neighbours(
+        self, theirs: Diagnostic, errors: list[Diagnostic], lines: list[int]
+    ) -> list[Diagnostic]:
+        """A parser points at the end of the line before a mistake, or reads far on after it."""
+        line = theirs.range.start.line
+        section, place = self._document.section_at(line), bisect_right(lines, line)
+        beside = errors[max(place - 1, 0) : place + 1]
+        return [one for one in beside if section.first <= one.range.start.line < section.stop]
 
     def _lines_at_fault(self, theirs: Diagnostic) -> Iterator[tuple[int, int]]:
         """Where we would report the same mistake, likeliest first."""

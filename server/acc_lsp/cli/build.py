@@ -13,16 +13,16 @@ from acc_lsp.toolchain.errors import ToolError
 
 
 def consult_build(review: Review, tools: Path, path: Path | None) -> str | None:
-    """Gives a new review the build's release and verdict. Returns why not, if it cannot."""
+    """Gives a new review the build's release and verdict. Returns what went wrong, if anything."""
     document = review.document
     try:
         driver = driver_for(tools, document.script, document.buffer.text, str(path or "-"))
         if document.release == AUTO:
             document.set_release(driver.release())
-        review.verdict = ask_build(driver, document)
+        review.verdict = verdict = ask_build(driver, document)
     except ToolError as error:
         return str(error)
-    return None
+    return verdict.crash
 
 
 def pass_list(tools: Path, path: Path | None) -> str:

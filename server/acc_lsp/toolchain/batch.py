@@ -36,9 +36,13 @@ def _with_inert_comments(text: str) -> str:
 class Batch:
     def __init__(self, texts: Sequence[str]) -> None:
         """Each text ends with a line break."""
-        self.flags = ["--split-input-file"] * (len(texts) > 1)
+        self.flags = self.flags_for(texts)
         self.text = f"{DEFAULT_MARKER}\n".join(map(_with_inert_comments, texts))
         self._starts = [0, *accumulate(text.count("\n") + 1 for text in texts)][:-1]
+
+    @staticmethod
+    def flags_for(texts: Sequence[str]) -> list[str]:
+        return ["--split-input-file"] * (len(texts) > 1)
 
     def place(self, line: int) -> tuple[int, int]:
         """The number of the text that has a line of the input, and the line in that text."""

@@ -14,6 +14,7 @@ from acc_lsp.toolchain.runner import Cancellation, Ending, Finished, run
 
 ALLOW_UNREGISTERED: Final = "--allow-unregistered-dialect"
 NO_IMPLICIT_MODULE: Final = "--no-implicit-module"
+_ADD_DIALECTS: Final = ("load-dialect-plugin", "irdl-file")
 _VERSION: Final = re.compile(r"LLVM version ([0-9]{1,4}\S*)")
 
 A = TypeVar("A")
@@ -26,8 +27,8 @@ class Driver(NamedTuple):
     program: Program
     flags: tuple[str, ...]
     """For every run. Of a `RUN` line, only these two flags are ever passed on."""
-    is_substitute: bool
-    """The `RUN` line names a program that the folder lacks, and with it perhaps dialects."""
+    may_lack_dialects: bool
+    """The `RUN` lines use another program, or a plugin that we do not load."""
     file: str
     """What stands for the input in the command that repeats a run."""
     cancellation: Cancellation
@@ -59,12 +60,20 @@ class Driver(NamedTuple):
                 self.cancellation.cancel()
                 raise
 
-    def error(self, finished: Finished, flags: Sequence[str]) -> ToolError:
+    def error(
+        self, finished: Finished, flags: Sequence[str], lines: range | None = None
+    ) -> ToolError:
+        """`lines` are those of the file that the run was given, if not all."""
         problem = finished.problem or f"failed with status {finished.status}"
         explain = {Ending.EXITED: gist, Ending.CRASHED: gist_of_crash}.get(finished.ending)
         if explain and (said := explain(finished.stderr)):
             problem = f"{problem}: {said}"
-        return finished.error([str(self.program.path), *self.flags, *flags, self.file], problem)
+        command = [str(self.program.path), *self.flags, *flags]
+        if lines is None:
+            return finished.error([*command, self.file], problem)
+        return finished.error(
+            command, problem, ["sed", "-n", f"{lines.start + 1},{lines.stop}p", self.file]
+        )
 
     def version(self) -> str | None:
         """Such as `22.1.8` or `24.0.0git`. A program is asked once, until it is rebuilt."""
@@ -110,7 +119,7 @@ def driver_for(
     return Driver(
         program,
         tuple(flags) if own else (ALLOW_UNREGISTERED,),
-        bool(commands and not own),
+        bool(script and not own) or any(one.option(name) for one in own for name in _ADD_DIALECTS),
         file,
         cancellation or Cancellation(),
     )

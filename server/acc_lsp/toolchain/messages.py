@@ -7,6 +7,7 @@ _HEAD: Final = re.compile(
     r"(?:(?:within split at <stdin>:([0-9]{1,9}) offset |(<stdin>)|\S[^\n]{0,1000}?)"
     r":([0-9]{1,9})(?::([0-9]{1,9}))?: )?(error|warning|remark|note): "
 )
+_KIND: Final = re.compile(r"(?:error|warning|remark|note): ")
 _CARET: Final = re.compile(r"[ \t~]*\^[ ~]*")
 _FATAL: Final = re.compile(r"(?:Assertion |LLVM ERROR: |UNREACHABLE executed)[^\r\n]*")
 _MAX_TAIL: Final = 1 << 20
@@ -38,7 +39,7 @@ def _heads(stderr: bytes) -> list[tuple[re.Match[str], list[str]]]:
         # A quotation may look like a message. Only one in ASCII is followed by a caret.
         if _CARET.fullmatch(following) or (expects_quotation and not line.isascii()):
             text, expects_quotation = [], False
-        elif head := _HEAD.match(line):
+        elif _KIND.search(line) and (head := _HEAD.match(line)):
             text, expects_quotation = [line[head.end() :]], bool(head[2])
             heads.append((head, text))
         else:

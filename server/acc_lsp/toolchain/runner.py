@@ -18,6 +18,9 @@ from acc_lsp.toolchain.errors import CancelledError, ToolError
 
 TIME_LIMIT_VARIABLE: Final = "ACC_LSP_TOOLS_TIMEOUT"
 _DEFAULT_SECONDS: Final = 60.0
+_LEAST_BYTES: Final = 64 << 20
+_BYTES_PER_INPUT_BYTE: Final = 1000
+"""A dump repeats its input for each pass."""
 _CHUNK_BYTES: Final = 1 << 16
 # Only a process that left its group can keep a pipe open once the group is gone.
 _DRAIN_SECONDS: Final = 2.0
@@ -45,11 +48,13 @@ class Finished(NamedTuple):
     def succeeded(self) -> bool:
         return self.ending is Ending.EXITED and self.status == 0
 
-    def error(self, repeat: Sequence[str] = (), problem: str = "") -> ToolError:
+    def error(
+        self, repeat: Sequence[str] = (), problem: str = "", fed_by: Sequence[str] = ()
+    ) -> ToolError:
         """The one message for a run that went wrong. `repeat` is the command for the user."""
         problem = problem or self.problem or f"failed with status {self.status}"
-        name, command = Path(self.command[0]).name, shlex.join(repeat or self.command)
-        return ToolError(f"{name} {problem}. To repeat it: {command}")
+        commands = " | ".join(map(shlex.join, filter(None, (fed_by, repeat or self.command))))
+        return ToolError(f"{Path(self.command[0]).name} {problem}. To repeat it: {commands}")
 
 
 class Cancellation:
@@ -177,7 +182,7 @@ def run(
     *,
     cancellation: Cancellation | None = None,
     seconds: float | None = None,
-    max_bytes: int = MAX_CHARACTERS,
+    max_bytes: int | None = None,
     cwd: Path | None = None,
     environment: Mapping[str, str] | None = None,
     merges_output: bool = False,
@@ -189,6 +194,7 @@ def run(
     """
     words = tuple(map(str, command))
     seconds = seconds or time_limit()
+    max_bytes = max_bytes or min(_LEAST_BYTES + _BYTES_PER_INPUT_BYTE * len(stdin), MAX_CHARACTERS)
     cancellation = cancellation or Cancellation()
     cancellation.check()
     try:

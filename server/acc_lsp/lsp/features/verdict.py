@@ -103,10 +103,13 @@ class _Verdicts:
             self._tell(asked.problem)
             self._withdraw(opened, keeps_release=asked.program is not None)
             return
-        self._told.intersection_update(one.problem for one in self._asked.values())
         if document.edits == edits:
-            opened.review.verdict = Verdict(document, driver.name, question, answers)
+            opened.review.verdict = verdict = Verdict(document, driver, question, answers)
             diagnostics.refresh(self._server, opened)
+            asked.problem = verdict.crash or ""
+            self._told.intersection_update(one.problem for one in self._asked.values())
+            if verdict.crash:
+                self._tell(verdict.crash)
 
     def _tell(self, problem: str) -> None:
         if problem not in self._told:
