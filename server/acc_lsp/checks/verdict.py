@@ -123,7 +123,6 @@ class Verdict:
                 for first, last in self._lines_at_fault(theirs)
                 for found in errors[bisect_left(lines, first) : bisect_right(lines, last)]
             ]
-            place = bisect_right(lines, theirs.range.start.line)
             alike = near + ([] if theirs.op else self._neighbours(theirs, errors, lines))
             if same := [id(found) for found in alike if theirs.message in found.message]:
                 confirmed.update(same)
