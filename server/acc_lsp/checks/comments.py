@@ -5,8 +5,7 @@ from collections.abc import Callable
 from typing import Final, NamedTuple
 
 from acc_lsp.lit.expectations import read_expectation
-from acc_lsp.lit.marks import Marks as Marks
-from acc_lsp.lit.marks import columns as columns
+from acc_lsp.lit.marks import Marks
 from acc_lsp.syntax.tokens import STRING
 from acc_lsp.text.positions import LineChange
 

@@ -16,6 +16,7 @@ from acc_lsp.syntax.paragraphs import is_blank
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import Position
 
+_OURS: Final[str] = Diagnostic._field_defaults["source"]
 _FILE_LINE: Final = re.compile(r'"\s*+:\s*+[0-9]')
 _MISSING_TOKEN: Final = re.compile(r"expected (?!'\w)")
 
@@ -26,7 +27,7 @@ def _is_the_parsers(error: Diagnostic) -> bool:
 
 def is_from_a_build(diagnostic: Diagnostic) -> bool:
     """Then LLVM did report it, on the line where it stands."""
-    return diagnostic.source != Diagnostic._field_defaults["source"]
+    return diagnostic.source != _OURS
 
 
 def llvm_line(diagnostic: Diagnostic, text: list[str]) -> int:
@@ -87,6 +88,7 @@ class Stops:
     def __init__(self, errors: list[Diagnostic]) -> None:
         parser_lines = [e.range.start.line for e in errors if e.rule.phase is Phase.PARSING]
         self._parser_line = min(parser_lines, default=None)
+        self._places = {error.range for error in errors}
         self._fails_to_parse = any(map(_is_the_parsers, errors))
         self._first_in: dict[Op | None, Position] = {}
         self._failing: set[Op | None] = set()
@@ -103,7 +105,8 @@ class Stops:
         if op is None:
             return False
         if _is_the_parsers(error):
-            line = self._parser_line
+            # The parser may give several errors for one mistake, all in one place.
+            line = None if error.range in self._places else self._parser_line
             return line is not None and (phase > Phase.PARSING or line <= error.range.start.line)
         if self._fails_to_parse:
             return True

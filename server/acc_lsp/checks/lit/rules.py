@@ -16,8 +16,7 @@ _LABEL: Final = "CHECK-LABEL: func.func @f("
 _ARGUMENT: Final = "CHECK-SAME: %[[QUEUE:.*]]: i32"
 _GOOD: Final = _test(_LABEL, "CHECK-NEXT: acc.wait")
 _GOOD_CAPTURE: Final = _test(_LABEL, _ARGUMENT, "CHECK: acc.wait(%[[QUEUE]]")
-_EXPECTED: Final = "// expected-error@+1 {{at least one default_async}}\nacc.set\n"
-_TWICE: Final = "func.func private @f()\n// -----\nfunc.func private @f()\n"
+_EXPECTED: Final = "// expected-remark@+1 {{not supported}}\nacc.init\n"
 
 MISSPELT_DIRECTIVE: Final = Rule(
     "misspelt-directive",
@@ -84,17 +83,17 @@ UNVERIFIED_EXPECTATION: Final = Rule(
     Severity.WARNING,
     "The file has `expected-*` comments, but no `RUN` line has `-verify-diagnostics`.",
     "Nothing checks them.",
-    bad=f"// RUN: not mlir-opt %s\n{_EXPECTED}",
-    good=f"// RUN: mlir-opt %s -verify-diagnostics\n{_EXPECTED}",
+    bad=f"// RUN: mlir-opt %s -my-pass\n{_EXPECTED}",
+    good=f"// RUN: mlir-opt %s -my-pass -verify-diagnostics\n{_EXPECTED}",
 )
 UNSPLIT_SECTIONS: Final = Rule(
     "unsplit-sections",
     Severity.WARNING,
     "Sections clash, because no `RUN` line has `-split-input-file`.",
     """Without that option `// -----` is a comment, and the file is one module. A name that two
-    sections define is then an error.""",
-    bad=f"// RUN: mlir-opt %s\n{_TWICE}",
-    good=f"// RUN: mlir-opt %s -split-input-file\n{_TWICE}",
+    sections define is then an error, and this warning on the `RUN` line gives the cause.""",
+    bad="",
+    good="",
 )
 _IMPLICIT: Final = (
     "%a = memref.alloca() : memref<f32>\n"

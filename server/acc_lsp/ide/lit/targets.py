@@ -54,7 +54,7 @@ def target_at(document: Document, position: Position) -> Target | None:
         if is_on(extent := columns(line, *found.span()), position):
             ops = list(index.ops_named[found[0]])
             function = _labelled_above(document, line)
-            inside = [op for op in ops if op is function or function in op.ancestors()]
+            inside = [op for op in ops if op is function or function in [*op.ancestors()]]
             return Target(extent, found[0], False, _nearest(inside if function else ops, line))
     return None
 

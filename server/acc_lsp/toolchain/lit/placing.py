@@ -151,8 +151,8 @@ def drafted(buffer: Buffer, units: Iterable[Unit], plans: Mapping[Unit, Plan]) -
         owners |= {line: unit for line, _ in unit.directives}
         if plan := plans.get(unit):
             removed |= plan.removed
-            for line, comment in plan.added:
-                added[line].append((comment + buffer.newline, unit))
+            for number, comment in plan.added:
+                added[number].append((comment + buffer.newline, unit))
     kept = [_without(removed.get(number), line) for number, line in enumerate(buffer.lines)]
     growth = (
         len(added[number]) - (not line and number in removed) for number, line in enumerate(kept)

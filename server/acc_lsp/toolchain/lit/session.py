@@ -73,7 +73,13 @@ class Session:
         self._config["substitutions"] += [(name, sources) for name in ("%S", "%p", "%/S", "%/p")]
 
     def _python(self, script: str, *arguments: Path, stdin: str = "") -> Finished:
-        command = [sys.executable, "-P", "-B", Path(__file__).with_name(script), *arguments]
+        command: list[str | Path] = [
+            sys.executable,
+            "-P",
+            "-B",
+            Path(__file__).with_name(script),
+            *arguments,
+        ]
         return run(command, stdin.encode(), cancellation=self._cancellation, cwd=self._folder)
 
     def _config_of_the_build(self, path: Path) -> dict[str, Any] | None:

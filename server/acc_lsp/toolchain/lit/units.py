@@ -35,13 +35,16 @@ class Unit:
     directives: list[Placed] = field(default_factory=list)
 
     @property
+    def symbol(self) -> str | None:
+        return self.op.symbol if self.op else None
+
+    @property
     def title(self) -> str:
-        return f"@{self.op.symbol}" if self.op else f"the section on line {self.lines.start + 1}"
+        return f"@{self.symbol}" if self.op else f"the section on line {self.lines.start + 1}"
 
     def source_of(self, block: Block) -> Op | None:
         """Its op, if a block is that or a copy of it, such as `@f_0`."""
-        op = self.op
-        return op if op and op.symbol and (block.symbol or "").startswith(op.symbol) else None
+        return self.op if self.symbol and (block.symbol or "").startswith(self.symbol) else None
 
 
 def definitions(region: Region) -> Iterator[Op]:
@@ -86,7 +89,7 @@ def _share_out(run: int, output: str, units: list[Unit], sections: int) -> None:
     def key(section: int, symbol: str | None, other: object) -> object:
         return (section * is_split_alike, symbol) if symbol else other
 
-    ours = [key(unit.section, unit.op and unit.op.symbol, unit) for unit in units]
+    ours = [key(unit.section, unit.symbol, unit) for unit in units]
     theirs = [key(block.section, block.symbol, number) for number, block in enumerate(blocks)]
     owners = {
         match.b + step: units[match.a + step]
@@ -113,7 +116,7 @@ def _assign(directives: list[Placed], units: list[Unit], document: Document) -> 
                 named[unit.section, block.symbol][unit] = None
     inputs: dict[tuple[int, str | None], list[Unit]] = defaultdict(list)
     for unit in units:
-        inputs[unit.section, unit.op and unit.op.symbol].append(unit)
+        inputs[unit.section, unit.symbol].append(unit)
     lines, starts = document.buffer.lines, [section.first for section in document.sections]
     ends = [unit.lines.stop - 1 for unit in units]
     owners: list[tuple[Unit, list[Placed]]] = []
