@@ -208,6 +208,13 @@ def test_a_section_that_expects_an_error_in_vain_is_not_left():
     assert kept(SOURCE + expectation, "--cse") == AFTER_CSE + expectation
 
 
+def test_a_marker_in_a_string_cuts_nothing():
+    text = 'func.func @f() attributes {s = "// -----"} {\n  return\n}\n'
+    callee = text.replace("func @f", "func private @f")
+    result = kept(f"{text}{SEPARATOR}{callee}", "--symbol-dce")
+    assert result == text + SEPARATOR
+
+
 def test_opt_runs_any_pass_or_pipeline(tmp_path):
     write(tmp_path, {"a.mlir": SOURCE})
     assert opt(tmp_path, "a.mlir", "--cse").stdout == AFTER_CSE

@@ -22,12 +22,12 @@ def plain_text(lines: Sequence[str]) -> str:
     return text if text.endswith("\n") else f"{text}\n"
 
 
-def _with_inert_comments(text: str) -> str:
-    """LLVM 22 complains of an unmet `expected-error` even when it is not asked to verify."""
+def _inert(text: str) -> str:
+    """Without markers, and without expectations: LLVM 22 complains of those even unasked."""
 
     def inert(found: re.Match[str]) -> str:
         if not found[1]:
-            return found[0]
+            return found[0].replace(_NEAR_MARKER, f"\\2F{_NEAR_MARKER[1:]}")  # the same string
         return found[0].replace(_NEAR_MARKER, "// ===").replace("expected-", "expected_")
 
     return COMMENT.sub(inert, text) if _NEAR_MARKER in text or "expected-" in text else text
@@ -37,7 +37,7 @@ class Batch:
     def __init__(self, texts: Sequence[str]) -> None:
         """Each text ends with a line break."""
         self.flags = self.flags_for(texts)
-        self.text = f"{DEFAULT_MARKER}\n".join(map(_with_inert_comments, texts))
+        self.text = f"{DEFAULT_MARKER}\n".join(map(_inert, texts))
         self._starts = [0, *accumulate(text.count("\n") + 1 for text in texts)][:-1]
 
     @staticmethod
