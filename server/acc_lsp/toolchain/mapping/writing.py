@@ -30,12 +30,7 @@ def mapped_back(numbering: Numbering, print_before: Print, print_after: Print) -
     before, after = read_printed(print_before), read_printed(print_after)
     pair_before(before)
     pair_after(after, before)
-    top = after
-    if _has_implicit_module(before) and [one.shape for one in after.nodes] == [
-        before.nodes[0].shape
-    ]:
-        top = after.nodes[0].bodies[0]
-        after.nodes[0].is_steady = True
+    top = _top_body(before, after)
     top.written = root
     nodes = list(after.walk())
     for node in nodes:
@@ -53,8 +48,16 @@ def mapped_back(numbering: Numbering, print_before: Print, print_after: Print) -
     return _Writer(flows, survivors, locations, numbering).section(top)
 
 
-def _has_implicit_module(before: PrintedBody) -> bool:
-    return any(one.name == MODULE and one.written is None and one.bodies for one in before.nodes)
+def _top_body(before: PrintedBody, after: PrintedBody) -> PrintedBody:
+    """The one that stands for the section: a module that the user left out stays out, if it can."""
+    is_implicit = any(one.name == MODULE and one.written is None for one in before.nodes)
+    texts = {"".join("".join(node.shape).split()) for node in before.nodes + after.nodes}
+    if not (is_implicit and len(after.nodes) == len(texts) == 1):
+        return after
+    module = after.nodes[0]
+    module.is_steady = True
+    module.bodies = module.bodies or [PrintedBody(module)]
+    return module.bodies[0]
 
 
 def _surviving_bodies(node: Printed) -> list[Body]:
