@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from acc_lsp.dialect import constraints as c
-from acc_lsp.dialect import types
 from acc_lsp.dialect.elements import FORMS, BareAttribute, Element, for_form
 from acc_lsp.dialect.model import NO_DEVICE, implied_var_type
 from acc_lsp.dialect.releases import Feature, has, having, lacking
@@ -411,11 +410,6 @@ class _CombinedKind(Element):
         _print_in_parentheses(p, clause, found.value.removesuffix("_loop"))
 
 
-def variable_keyword(clause: Clause, type_: str) -> str:
-    """`varPtr` or `accPtr` for a pointer, and else `var` or `accVar`."""
-    return clause.other_keyword if types.is_pointer_like(type_) is False else clause.keyword
-
-
 @for_form(Form.VARIABLE)
 class _Variable(Element):
     def read(self, r: "Reading", clause: Clause) -> None:
@@ -437,7 +431,7 @@ class _Variable(Element):
         _print_in_parentheses(p, clause, _each_typed(operands))
         if p.has(clause.attribute):
             written = p.text(clause.attribute)
-            if written != implied_var_type(operands[0].type):
+            if written != implied_var_type(operands[0].type, p.release):
                 p.write(f"varType({written})")
 
 

@@ -5,6 +5,7 @@ from typing import Any, Final, NamedTuple, TypeVar
 
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
+from acc_lsp.dialect.releases import OLDEST, since
 from acc_lsp.dialect.schema import Clause, Form, Group, OpSpec
 from acc_lsp.syntax.parsed import Attribute, Kind, ParsedOp, Span, Use
 
@@ -251,9 +252,12 @@ class AccOp(OpModel):
         return entries
 
 
-def implied_var_type(type_: str) -> str | None:
+def implied_var_type(type_: str, release: str = OLDEST) -> str | None:
+    """From LLVM 23 on, an opaque pointer stands for itself. LLVM 22 crashes on one."""
     is_pointer = types.is_pointer_like(type_)
-    return types.element(type_) if is_pointer else type_ if is_pointer is False else None
+    if is_pointer:
+        return types.element(type_) or (type_ if release in since("23") else None)
+    return None if is_pointer is None else type_
 
 
 def _is_true(attribute: Attribute) -> bool:

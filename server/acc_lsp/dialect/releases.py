@@ -23,6 +23,8 @@ class Feature(Enum):
     GPU_SCHEDULING = "Attributes say how a loop is spread over a GPU; reductions take bounds."
     DEVICE_RUNTIME = "The compiler's own runtime and intrinsics are valid on the device."
     ROUTINES_NEED_BODIES = "`acc-implicit-routine` refuses a callee that has no body."
+    HOISTS_EXTERNAL_CONSTANTS = "`acc-implicit-declare` hoists a constant from another file."
+    KEEPS_NOHOST_FUNCTIONS = "`acc-routine-lowering` keeps the original of a `nohost` routine."
 
 
 class Release(NamedTuple):
@@ -52,6 +54,8 @@ RELEASES: Final = (
             Feature.GPU_SCHEDULING,
             Feature.DEVICE_RUNTIME,
             Feature.ROUTINES_NEED_BODIES,
+            Feature.HOISTS_EXTERNAL_CONSTANTS,
+            Feature.KEEPS_NOHOST_FUNCTIONS,
         ),
         is_final=False,
     ),
