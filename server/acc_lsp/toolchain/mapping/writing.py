@@ -126,7 +126,7 @@ class _Writer:
         self._items(items, level)
         self._nodes(top, flow, level)
         self._items(flow.rest(), level)
-        return "".join(self._out).removeprefix("\n") + "\n"
+        return "".join([*self._out, "\n"]).removeprefix("\n")
 
     def _comment(self, line: str) -> None:
         if not (self._copies and _DIRECTIVE.match(line.lstrip())):
