@@ -38,7 +38,7 @@ def part_lines(path: str, lines: Sequence[str]) -> range:
 
 def bindings(run: FileCheckRun, directives: list[Placed], scope: Scope) -> Iterator[Binding]:
     """`directives` are those that the run reads. `scope` holds what is defined so far."""
-    forgets_at_labels = run.command.is_set("enable-var-scope")
+    forgets_at_labels = run.forgets_at_labels
     # A CHECK-NOT is looked for once the match after it is known, and so sees that one's captures.
     waiting: list[Mention] = []
     kinds_after = [directive.kind for _, directive in directives[1:]]

@@ -23,6 +23,10 @@ class FileCheckRun(NamedTuple):
     part: str | None
     """The path of its check file, if `split-file` made that."""
 
+    @property
+    def forgets_at_labels(self) -> bool:
+        return self.command.is_set("enable-var-scope")
+
 
 class Prefixes(NamedTuple):
     checks: tuple[str, ...]
@@ -57,6 +61,7 @@ def prefixes_of(script: Script) -> Prefixes:
     return Prefixes(tuple(checks), tuple(comments) or _DEFAULT_COMMENTS)
 
 
+@lru_cache(maxsize=32)
 def is_fully_known(script: Script) -> bool:
     """False if a substitution of the build's, or a script, may hide a FileCheck or its options."""
     for command in script.commands:

@@ -28,12 +28,16 @@ class Marks(Generic[Mark]):
     def __len__(self) -> int:
         return len(self.lines)
 
-    def update(self, changed: Iterable[tuple[int, str]], change: LineChange) -> None:
-        """`changed` holds at least those new lines of the change that may be marks."""
+    def update(
+        self, changed: Iterable[tuple[int, str]], change: LineChange
+    ) -> tuple[list[Mark], list[Mark]]:
+        """`changed` has the new lines that may be marks. Returns those that went, and that came."""
         clue, growth = self._clue, change.growth
         new = {n: mark for n, line in changed if clue in line and (mark := self._read(line))}
         low, high = bisect_left(self.lines, change.first), bisect_left(self.lines, change.old_stop)
         if growth:
             self.lines[high:] = [line + growth for line in self.lines[high:]]
+        gone, come = self.marks[low:high], [*new.values()]
         self.lines[low:high] = new
-        self.marks[low:high] = new.values()
+        self.marks[low:high] = come
+        return gone, come

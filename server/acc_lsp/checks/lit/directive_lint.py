@@ -32,12 +32,15 @@ def lint_directives(
     expectations: Marks[Expectation],
 ) -> list[Diagnostic]:
     found = [*_near_misses(script, misses), *_refused(directives, expectations)]
-    for run in filecheck_runs(script):
-        if not run.command.is_negated:
-            read = read_by(run, directives, lines)
-            found += _without_directive(run, read, misses) if is_fully_known(script) else ()
-            found += _with_nothing_before(read)
-            found += _captures(run, read)
+    # Most tests have several runs that differ only in their input.
+    read: dict[object, list[Placed]] = {}
+    for run in (run for run in filecheck_runs(script) if not run.command.is_negated):
+        key = run.prefixes, run.part, run.forgets_at_labels, *run.defined
+        if key not in read:
+            read[key] = read_by(run, directives, lines)
+            found += _with_nothing_before(read[key])
+            found += _captures(run, read[key])
+        found += _without_directive(run, read[key], misses) if is_fully_known(script) else ()
     return list({(one.range, one.message): one for one in found}.values())
 
 
@@ -92,15 +95,15 @@ def _first_variable(label: Directive) -> Block | None:
 def _without_directive(
     run: FileCheckRun, read: list[Placed], misses: list[tuple[int, NearMiss]]
 ) -> Iterator[Diagnostic]:
-    command, used = run.command, {directive.prefix for _, directive in read}
+    command = run.command
     if not run.named and not read and not command.option("implicit-check-not"):
         message = f"no check strings found with prefix '{run.prefixes[0]}:'"
         yield Diagnostic(command.words[0].range, rules.MISSING_DIRECTIVE, message)
     if read and command.is_set("allow-unused-prefixes"):
         return
-    strays = {miss.prefix for _, miss in misses} - used
+    strays = {miss.prefix for _, miss in misses}.difference(run.prefixes)
     for word in run.named:
-        if word.text not in used:
+        if not any(directive.prefix == word.text for _, directive in read):
             meant = closest(word.text, strays)
             fixes = [edits.replacing(word.range, meant)] if meant else []
             message = f"no check strings found with prefix '{word.text}:'{did_you_mean(meant)}"

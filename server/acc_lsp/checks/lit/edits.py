@@ -3,15 +3,18 @@
 from bisect import bisect_right
 from itertools import groupby
 from operator import itemgetter
+from typing import TYPE_CHECKING
 
 from acc_lsp.checks.diagnostics import Diagnostic, Note
 from acc_lsp.checks.rule import Fix
-from acc_lsp.lit.directives import Directive
 from acc_lsp.lit.expectations import Expectation, aim, kept_on_target, with_offset
 from acc_lsp.lit.marks import Marks, columns
 from acc_lsp.rewrite.layout import begins_line, remove
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import Position, Range, TextEdit, insertion
+
+if TYPE_CHECKING:
+    from acc_lsp.lit.directives import Directive
 
 
 def _after_inserting(marks: Marks[Expectation], above: list[int]) -> list[TextEdit]:
@@ -28,7 +31,7 @@ def replacing(extent: Range, text: str, title: str = "") -> Fix:
     return Fix(title or f"Change to `{text}`", lambda _: [TextEdit(extent, text)])
 
 
-def moving_to_same(marks: Marks[Expectation], line: int, label: Directive) -> Fix:
+def moving_to_same(marks: Marks[Expectation], line: int, label: "Directive") -> Fix:
     """A label ends before its first capture, and a `-SAME` line takes the rest."""
     text = label.line
     first = next(block for block in label.pattern.blocks if text[block.start] == "[")

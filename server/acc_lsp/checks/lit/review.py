@@ -39,8 +39,9 @@ class LitReview:
     def shown(self, unexpected: list[Diagnostic], selection: Selection) -> list[Diagnostic]:
         """For a test, with its lint and without what is a fault only in a program. In order."""
         if self._document.script:
+            lint = self._lint.diagnostics(unexpected)
             kept = [one for one in unexpected if self._matters_in_a_test(one, selection)]
-            unexpected = kept + self._lint.diagnostics(unexpected) + self.failures.diagnostics
+            unexpected = kept + lint + self.failures.diagnostics
         elif not self._comments.expectations:
             return unexpected
         return sorted(unexpected, key=lambda one: one.range.start)

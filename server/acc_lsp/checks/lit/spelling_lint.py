@@ -7,7 +7,7 @@ from acc_lsp.analysis.document import Document
 from acc_lsp.checks.diagnostics import Diagnostic
 from acc_lsp.checks.lit import edits, rules
 from acc_lsp.dialect.releases import AUTO, NEWEST, Feature, has
-from acc_lsp.lit.directives import Placed
+from acc_lsp.lit.directives import Directive, Placed
 from acc_lsp.lit.marks import columns
 from acc_lsp.lit.protection import code_of
 from acc_lsp.passes.respell.patterns import OLDER, ported, seems_misspelt
@@ -17,12 +17,12 @@ _seems_misspelt = lru_cache(maxsize=1 << 14)(seems_misspelt)
 
 def spelling_of(document: Document) -> str:
     """Main's if any section has it. One that shows no spelling counts as the oldest release's."""
-    is_main = any(has(section.index.release, Feature.CLAUSES) for section in document.sections)
-    return NEWEST if is_main else OLDER
+    releases = {section.index.release for section in document.sections}
+    return NEWEST if any(has(release, Feature.CLAUSES) for release in releases) else OLDER
 
 
-def suspects(directives: list[Placed], spelling: str) -> list[Placed]:
-    return [one for one in directives if _seems_misspelt(one[1].text, spelling)]
+def is_suspect(directive: Directive, spelling: str) -> bool:
+    return _seems_misspelt(directive.text, spelling)
 
 
 def misspelt_patterns(document: Document, suspected: list[Placed]) -> Iterator[Diagnostic]:
