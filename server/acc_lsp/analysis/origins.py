@@ -6,9 +6,10 @@ These read further than `analysis.index` allows by itself, so they watch the ops
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.index import Index, uses_aliases
 from acc_lsp.analysis.values import Value, mentions, resolve
 from acc_lsp.dialect import traits as t
+from acc_lsp.dialect.meanings import Meaning, meaning_of
 from acc_lsp.syntax.parsed import LABEL, Use
 from acc_lsp.syntax.tree import Op, order
 
@@ -40,6 +41,16 @@ class Origin(NamedTuple):
     """An argument or allocation, or the name of a global. None where we cannot tell."""
     path: list[Op]
     """The ops that made the value from it, the last one first."""
+
+
+def meaning(op: Op, index: Index) -> Meaning:
+    parsed = op.parsed
+    found: Meaning | None = parsed.plans.get("meaning")
+    if found is None:
+        if uses_aliases(parsed):
+            return meaning_of(parsed, index.aliases.expand_type)
+        found = parsed.plans["meaning"] = meaning_of(parsed)
+    return found
 
 
 def _back_from(value: Value | None, through: frozenset[str], index: Index) -> Iterator[Value]:
