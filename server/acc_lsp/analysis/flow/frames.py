@@ -1,0 +1,155 @@
+"""One run of a trace: which memory its variables are, and which numbers its unknowns."""
+
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+from acc_lsp.analysis.flow.numbers import Number, add, evaluated, unknown
+from acc_lsp.analysis.flow.parts import WHOLE, Part, Span
+from acc_lsp.analysis.flow.state import State, Unit
+from acc_lsp.analysis.flow.steps import Dimension, Home, Place, Queue, Trace
+
+
+class Located(NamedTuple):
+    unit: Unit
+    part: Part
+
+
+class Memory:
+    """What the frames of one run share."""
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.globals: dict[int | str, Unit] = {}
+        self.serial = 1
+        """Of the next unknown. One that is made in a loop may differ between iterations."""
+        self._steady = count(-1, -1)
+        self.frames: Iterator[int] = count()
+
+    def fresh(self) -> Number:
+        self.serial += 1
+        return unknown(self.serial - 1)
+
+    def value(self, unit: Unit, key: object, *, may_vary: bool = False) -> Number:
+        values = self.state.values
+        found = values.get((unit, key))
+        if found is None:
+            found = self.fresh() if may_vary or unit.is_lost else unknown(next(self._steady))
+            self.store(unit, key, found)
+        return found
+
+    def store(self, unit: Unit, key: object, value: Number) -> None:
+        if not unit.is_lost:
+            unit.keys.add(key)
+            self.state.values[unit, key] = value
+
+
+def bound_key(dimension: int, *, is_extent: bool) -> int:
+    return 2 * dimension + is_extent
+
+
+class Frame:
+    def __init__(self, trace: Trace, memory: Memory, call_site: int | None = None) -> None:
+        self.trace = trace
+        self.call_site = call_site
+        """In the function that is being checked, if this is one of its callees, at any depth."""
+        self.number = next(memory.frames)
+        self.numbers: dict[int, Number] = {}
+        self.arguments: dict[int | str, Located] = {}
+        self._memory = memory
+        self._units: dict[int, Unit] = {}
+
+    def site(self, own: int) -> int:
+        return own if self.call_site is None else self.call_site
+
+    def evaluate(self, number: Number) -> Number:
+        return number if isinstance(number, int) else evaluated(number, self._value_of)
+
+    def queue(self, queue: Queue | None) -> Queue | None:
+        return Queue(self.evaluate(queue.number)) if queue and queue.number is not None else queue
+
+    def _value_of(self, serial: int) -> Number:
+        found = self.numbers.get(serial)
+        if found is None:
+            dimension = self.trace.dimensions.get(serial)
+            found = self._bound(dimension) if dimension else None
+            if found is None:
+                found = self.numbers[serial] = self._memory.fresh()
+        return found
+
+    def _bound(self, dimension: Dimension) -> Number | None:
+        variable, path, number, is_extent = dimension
+        unit, part = self.locate(Place(variable, path))
+        if part.spans is None or unit.home is Home.UNKNOWN:
+            return None
+        if part.spans and is_extent:
+            is_whole = number < len(part.spans) and part.has_all_elements
+            return part.spans[number].extent if is_whole else None
+        return self._memory.value(unit, bound_key(number, is_extent=is_extent))
+
+    def unit(self, index: int) -> Unit:
+        found = self._units.get(index)
+        if found is None:
+            variable = self.trace.variables[index]
+            made, site = (self.number, index), self.site(variable.site)
+            if variable.home is Home.GLOBAL:
+                found = self._memory.globals.get(variable.key)
+                if found is None:
+                    found = self._memory.globals[variable.key] = Unit(variable, (-1, 0), site)
+            elif self.call_site is not None:
+                # What is wrong with a callee's own variables is found when the callee is checked.
+                home = Home.UNKNOWN if variable.home is Home.ARGUMENT else variable.home
+                found = Unit(variable._replace(name="", home=home), made, site)
+            else:
+                found = Unit(variable, made, site)
+            self._units[index] = found
+        return found
+
+    def locate(self, place: Place) -> Located:
+        part = place.part
+        if part.spans:
+            part = Part(part.fields, tuple([self._span(span) for span in part.spans]))
+        if self.arguments:
+            variable = self.trace.variables[place.variable]
+            if variable.home is Home.ARGUMENT and (actual := self.arguments.get(variable.key)):
+                return self._within(actual, place, part)
+        unit = self.unit(place.variable)
+        return Located(unit.child(place.path) if place.path else unit, part)
+
+    def _span(self, span: Span) -> Span:
+        low, high, extent, is_dense = span
+        value = self.evaluate
+        first = None if low is None else value(low)
+        last = first if high is low else None if high is None else value(high)
+        return Span(first, last, None if extent is None else value(extent), is_dense)
+
+    def _within(self, actual: Located, place: Place, part: Part) -> Located:
+        unit, outer = actual
+        if place.path:
+            if outer.spans != ():
+                return Located(self.unit(0), Part((), None))
+            return Located(unit.child(outer.fields + place.path), part)
+        if part == WHOLE:
+            return actual
+        fields, spans = outer.fields + part.fields, None
+        if part.spans == ():
+            spans = outer.spans
+        elif outer.spans == ():
+            spans = part.spans
+        elif part.spans and outer.spans and not part.fields:
+            spans = _passed_spans(outer.spans, part.spans)
+        return Located(unit, Part(fields, spans))
+
+
+def _passed_spans(actual: tuple[Span, ...], own: tuple[Span, ...]) -> tuple[Span, ...] | None:
+    """A callee's subscripts as the caller would write them. It may declare another shape."""
+    if len(actual) != len(own):
+        return None
+    pairs = list(zip(actual, own, strict=True))
+    if not all(outer.is_full and outer.extent == inner.extent for outer, inner in pairs[:-1]):
+        return None
+    outer, inner = pairs[-1]
+    if outer.low is None or inner.low is None or inner.high is None or not outer.is_dense:
+        return None
+    last = Span(add(outer.low, inner.low), add(outer.low, inner.high), outer.extent, inner.is_dense)
+    return (*own[:-1], last)

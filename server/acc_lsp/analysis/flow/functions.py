@@ -1,0 +1,29 @@
+"""Runs the analysis on one function of a section."""
+
+from functools import partial
+from typing import NamedTuple
+
+from acc_lsp.analysis.flow.machine import Callee, Outcome, run
+from acc_lsp.analysis.flow.reading import Reading, read, trace_of
+from acc_lsp.analysis.index import Index
+from acc_lsp.syntax.tree import Op
+
+
+class Flow(NamedTuple):
+    reading: Reading
+    outcome: Outcome
+
+
+def flow_of(function: Op, index: Index, *, keeps_events: bool = False) -> Flow | None:
+    """None where a mistake in the function hides what it does."""
+    reading = read(function, index)
+    if reading is None:
+        return None
+    callees = partial(_callee, function, index)
+    return Flow(reading, run(reading.trace, callees, keeps_events=keeps_events))
+
+
+def _callee(caller: Op, index: Index, name: str) -> Callee | None:
+    function = index.symbols.named(caller, name)
+    trace = index.facts.of(trace_of, function) if function else None
+    return (trace, partial(_callee, function, index)) if function and trace else None
