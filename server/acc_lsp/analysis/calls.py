@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from acc_lsp.analysis.offloading import offloaded_by
 from acc_lsp.analysis.symbols import path_of
 from acc_lsp.dialect import traits as t
+from acc_lsp.syntax.parsed import Kind
 from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.positions import Position, Range
 
@@ -172,7 +173,7 @@ class CallGraph:
 
 def _call(op: Op, home: Region) -> Call | None:
     callee = op.parsed.attributes.get("callee")
-    path = path_of(op, callee.span) if callee else []
+    path = path_of(op, callee.span) if callee and callee.kind is Kind.SYMBOL else []
     if not (callee and path):
         return None
     line, around, region = home.line, list[Op](), op.region

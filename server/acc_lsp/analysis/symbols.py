@@ -24,7 +24,7 @@ def path_spans(op: Op, reference: Span) -> list[Span]:
 
 def path_of(op: Op, reference: Span) -> list[str]:
     if reference.end - reference.start == 1:
-        return [op.text(reference)[1:]]
+        return [op.string(reference)]
     return [unquote(op.text(part)) for part in path_spans(op, reference)]
 
 

@@ -5,6 +5,7 @@ from typing import Any, Final, NamedTuple
 
 from acc_lsp.analysis.calls import Site
 from acc_lsp.checks.rule import Finding, Fix, Rule
+from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.parsed import LABEL
 from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.positions import LineChange, Range
@@ -92,9 +93,11 @@ def at_site(
 
 
 def _plain(cause: Hashable | None) -> Hashable | None:
-    """With words for a rule, and for an op that has a name in its module."""
+    """With words for a rule, a module, and an op that has a name in its module."""
     if isinstance(cause, tuple):
         return tuple(map(_plain, cause))
+    if isinstance(cause, Region) and cause.owner and cause.owner.parsed.traits & t.SYMBOL_TABLE:
+        return tuple([op.symbol for op in (cause.owner, *cause.owner.ancestors())])
     if isinstance(cause, Op) and cause.parsed.symbol and cause.name != LABEL:
         return tuple([op.symbol for op in (cause, *cause.ancestors())])
     return cause.code if isinstance(cause, Rule) else cause

@@ -78,11 +78,14 @@ class Pool(Generic[Item, Result]):
         return until_ready
 
     def close(self) -> None:
-        """Does not wait for the workers to be gone. `multiprocessing` reaps them."""
+        """Does not wait for the workers to be gone."""
+        import threading
+
         while self._workers:
             connection, worker = self._workers.popitem()
             worker.kill()
             connection.close()
+            threading.Thread(target=worker.join, daemon=True).start()
 
     def _feed(self, connection: "Connection") -> None:
         if (number := next(self._numbers, None)) is not None:

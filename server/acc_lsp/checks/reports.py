@@ -78,7 +78,9 @@ def _entry(found: Diagnostic) -> _Entry:
 
 def _is_plain(cause: object) -> bool:
     """Any other cause is an op of the body, where its repeats have already been left out."""
-    return all(map(_is_plain, cause)) if isinstance(cause, tuple) else isinstance(cause, str | int)
+    if isinstance(cause, tuple):
+        return all(map(_is_plain, cause))
+    return isinstance(cause, str | int | None)
 
 
 def diagnostics_of(

@@ -13,7 +13,7 @@ from acc_lsp.syntax.paragraphs import Paragraph, Reader, is_blank
 from acc_lsp.syntax.parsed import LABEL, ParsedOp, Problem, Span
 from acc_lsp.syntax.pieces import Piece
 from acc_lsp.syntax.placement import Part
-from acc_lsp.syntax.template import Template, concatenate
+from acc_lsp.syntax.template import Template
 from acc_lsp.syntax.tree import Op, Region
 
 UNCLOSED_REGION: Final = "expected '}' to close the region that begins here"
@@ -104,14 +104,17 @@ class Builder:
         self._dangling: _Draft | None = None
 
     def read(self, first: int, stop: int) -> None:
-        for line, column, paragraph, names in self._reader.paragraphs(self._lines, first, stop):
-            if paragraph.is_one_op and self._dangling is None:
-                piece, region = paragraph.pieces[0], self._region
-                parsed = piece.parsed or self._reader.parse_piece(piece)
-                if not parsed.regions:
-                    region.ops.append(Op(parsed, names, region, line - self._base, column))
-                    continue
-            self._add_paragraph(paragraph, names, line, column)
+        paragraphs = self._reader.paragraphs(self._lines, first, stop)
+        for line, (column, paragraph, names) in paragraphs.items():
+            parsed = paragraph.plain_op
+            if parsed and self._dangling is None:
+                region = self._region
+                region.ops.append(Op(parsed, names, region, line - self._base, column))
+            elif len(paragraph.pieces) == 1 and paragraph.pieces[0].template is paragraph.template:
+                piece = paragraph.pieces[0]
+                self._end_piece(piece, self._add_piece(piece, names, line, column, column))
+            else:
+                self._add_paragraph(paragraph, names, line, column)
 
     def reuse(self, ops: list[Op], line: int) -> None:
         self._finish_dangling()
@@ -147,21 +150,32 @@ class Builder:
                 if "\n" in gap:
                     indent = len(self._lines[line]) - len(self._lines[line].lstrip())
             own = names[piece.first_hole : piece.first_hole + len(piece.template.holes)]
-            draft = self._draft_for(piece, line, column, indent)
-            draft.add(piece.template, own, line, column)
-            if len(paragraph.pieces) > 1 or piece.dangling:
+            draft = self._add_piece(piece, own, line, column, indent)
+            if len(paragraph.pieces) > 1:
                 self.irregular.add(draft.op)
-            draft.dangling += piece.dangling
             if self._braces is Braces.TOO_MANY_CLOSE and following and following.closes:
                 gap = template.text[piece.start + len(piece.template.text) : following.start]
                 if not (piece.opens or draft.dangling or "\n" in gap):
                     draft.dangling += self._is_stray_on(draft.line + draft.op.height)
-            if piece.opens:
-                self._open_region(draft, Region())
-            elif draft.dangling:
-                self._dangling = draft
-            else:
-                self._finish(draft)
+            self._end_piece(piece, draft)
+
+    def _add_piece(
+        self, piece: Piece, names: list[str], line: int, column: int, indent: int
+    ) -> _Draft:
+        draft = self._draft_for(piece, line, column, indent)
+        draft.add(piece.template, names, line, column)
+        if piece.dangling:
+            self.irregular.add(draft.op)
+            draft.dangling += piece.dangling
+        return draft
+
+    def _end_piece(self, piece: Piece, draft: _Draft) -> None:
+        if piece.opens:
+            self._open_region(draft, Region())
+        elif draft.dangling:
+            self._dangling = draft
+        else:
+            self._finish(draft)
 
     def _is_stray_on(self, line: int) -> bool:
         """Whether a `}` in the middle of a line belongs to the op before it, and to no region."""
@@ -229,10 +243,9 @@ class Builder:
             self._dangling = None
 
     def _finish(self, draft: _Draft) -> None:
-        op, templates = draft.op, draft.templates
+        op = draft.op
         bodies = tuple([start for start, region in draft.bodies.items() if region.ops])
-        template = templates[0] if len(templates) == 1 else concatenate(templates)
-        op.parsed = self._reader.parse(template, bodies, draft.repair)
+        op.parsed = self._reader.parse(draft.templates, bodies, draft.repair)
         op.regions = tuple([draft.bodies.get(span.start) or Region() for span in op.parsed.regions])
         for region in op.regions:
             region.owner = op

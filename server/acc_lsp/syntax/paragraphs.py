@@ -4,12 +4,12 @@ A paragraph ends where the next line surely begins a statement, so nearly always
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Final
 
 from acc_lsp.syntax.parsed import ParsedOp, Problem
-from acc_lsp.syntax.pieces import Piece, Splitter
-from acc_lsp.syntax.template import Template, split_names, template_of
+from acc_lsp.syntax.pieces import Splitter
+from acc_lsp.syntax.template import Template, concatenate, split_names, template_of
 
 ReadStatement = Callable[[Template, tuple[int, ...], Problem | None], ParsedOp]
 
@@ -19,7 +19,7 @@ is_blank: Final = re.compile(r"[\s\0\ufeff]*+(?://|\Z)").match
 
 
 class Paragraph:
-    __slots__ = ("is_one_op", "pieces", "starts_statement", "template", "wants_more")
+    __slots__ = ("is_one_op", "pieces", "plain_op", "starts_statement", "template", "wants_more")
 
     def __init__(self, template: Template) -> None:
         splitter = Splitter(template)
@@ -31,10 +31,12 @@ class Paragraph:
         if self.is_one_op:
             only = self.pieces[0]
             self.is_one_op = not (only.start or only.closes or only.opens or only.dangling)
+        self.plain_op: ParsedOp | None = None
+        """If it is one whole op without regions, and has been read."""
 
 
-Placed = tuple[int, int, Paragraph, list[str]]
-"""A line, a column, the paragraph there, and the names taken out of it."""
+Looked = tuple[int, Paragraph, list[str]]
+"""A column, the paragraph there, and the names taken out of it."""
 
 
 class Reader:
@@ -43,9 +45,9 @@ class Reader:
     def __init__(self, read_statement: ReadStatement) -> None:
         self._read_statement = read_statement
         self._paragraphs: dict[tuple[str, ...], Paragraph] = {}
-        self._parsed: dict[tuple[Template, tuple[int, ...], Problem | None], ParsedOp] = {}
+        self._parsed: dict[tuple[object, ...], ParsedOp] = {}
         # Two lines in three of a large file have occurred in it before, names and all.
-        self._lines: dict[str, tuple[int, Paragraph, list[str]]] = {}
+        self._lines: dict[str, Looked] = {}
 
     def trim(self, limit: int) -> None:
         """Forgets all once more than `limit` texts are remembered. Trees keep what they use."""
@@ -55,49 +57,47 @@ class Reader:
             self._lines.clear()
 
     def parse(
-        self, template: Template, bodies: tuple[int, ...], repair: Problem | None
+        self, templates: Sequence[Template], bodies: tuple[int, ...], repair: Problem | None
     ) -> ParsedOp:
-        key = (template, bodies, repair)
+        """An op's own text comes in parts if it has regions."""
+        key = (*templates, bodies, repair)
         parsed = self._parsed.get(key)
         if parsed is None:
+            template = templates[0] if len(templates) == 1 else concatenate(templates)
             parsed = self._parsed[key] = self._read_statement(template, bodies, repair)
         return parsed
 
-    def parse_piece(self, piece: Piece) -> ParsedOp:
-        if piece.parsed is None:
-            piece.parsed = self.parse(piece.template, (), None)
-        return piece.parsed
-
-    def paragraphs(self, lines: list[str], first: int, stop: int) -> list[Placed]:
-        placed: list[Placed] = []
+    def paragraphs(self, lines: list[str], first: int, stop: int) -> dict[int, Looked]:
+        """By their first lines, in order."""
+        placed: dict[int, Looked] = {}
         continued: dict[int, int] = {}
         seen = self._lines
         if len(seen) > _REMEMBERED_LINES:
             seen.clear()
-        wants_more = False
-        for number in range(first, stop):
-            line = lines[number]
-            found = seen.get(line)
+        start, wants_more = -1, False
+        for number, found in enumerate(map(seen.get, lines[first:stop]), first):
             if found is None:
+                line = lines[number]
                 text = line.strip()
                 if not text or text[:2] == "//":
                     continue
-                found = seen[line] = self._look_up(text, line.find(text[0]))
-            column, paragraph, names = found
-            if not paragraph.pieces:
-                continue
-            if (paragraph.starts_statement and not wants_more) or not placed:
-                placed.append((number, column, paragraph, names))
+                found = self._look_up(text, line.find(text[0]))  # noqa: PLW2901
+                if not found[1].pieces:
+                    continue
+                seen[line] = found
+            paragraph = found[1]
+            if (paragraph.starts_statement and not wants_more) or start < 0:
+                placed[start := number] = found
             else:
-                continued[len(placed) - 1] = number
+                continued[start] = number
             wants_more = paragraph.wants_more
-        for index, last in continued.items():
-            number, column, _, _ = placed[index]
+        for number, last in continued.items():
+            column = placed[number][0]
             text = "\n".join([line.rstrip() for line in lines[number : last + 1]])
-            placed[index] = (number, *self._look_up(text[column:], column))
+            placed[number] = self._look_up(text[column:], column)
         return placed
 
-    def _look_up(self, text: str, column: int) -> tuple[int, Paragraph, list[str]]:
+    def _look_up(self, text: str, column: int) -> Looked:
         parts = split_names(text)
         names = parts[2::3]
         del parts[2::3]
@@ -108,5 +108,6 @@ class Reader:
         paragraph = self._paragraphs[key] = Paragraph(template_of(key))
         if paragraph.is_one_op and paragraph.starts_statement:
             # Read now, while its tokens are still at hand.
-            self.parse_piece(paragraph.pieces[0])
+            parsed = self.parse([paragraph.pieces[0].template], (), None)
+            paragraph.plain_op = None if parsed.regions else parsed
         return paragraph

@@ -6,6 +6,7 @@ locations are gone. All reading happens on what is left, so that it can be remem
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import Final, NamedTuple
 
@@ -56,7 +57,7 @@ def template_of(key: tuple[str, ...]) -> Template:
     return Template("".join(key), tuple(accumulate(map(len, key)))[1::2])
 
 
-def concatenate(templates: list[Template]) -> Template:
+def concatenate(templates: Sequence[Template]) -> Template:
     holes: list[int] = []
     length = 0
     for template in templates:

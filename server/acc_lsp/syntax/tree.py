@@ -76,13 +76,16 @@ class Op:
     @property
     def symbol(self) -> str | None:
         """The name that it defines: a symbol's without `@`, a block's or alias's with its sigil."""
-        return self.string(self.parsed.symbol) if self.parsed.symbol else None
+        return self.string(span) if (span := self.parsed.symbol) else None
 
     def text(self, span: Span) -> str:
         return self.parsed.template.fill(self.names, span.start, span.end)
 
     def string(self, span: Span) -> str:
         """The value of the string, or the name of the plain symbol, at a span."""
+        template, (start, end) = self.parsed.template, span
+        if end == start + 1 and template.text[start] == "@":
+            return self.names[bisect_right(template.holes, start)]
         return unquote(self.text(span))
 
     def range(self, span: Span) -> Range:
