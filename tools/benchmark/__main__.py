@@ -66,7 +66,7 @@ def main() -> int:
     compile_our_package()
     print(f"Seed {options.seed}, Python {platform.python_version()}, {os.cpu_count()} cores.")
     print("Figures are medians unless marked. A ratio is the peer's figure over ours.")
-    failures = []
+    failures = run.failures
 
     def measured_rows(rows: dict) -> Iterator[Row]:
         for name, measure in rows.items():

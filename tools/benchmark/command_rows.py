@@ -98,11 +98,8 @@ def _compare(
     run: Run, ours: list[Command], peer: list[Command], repeats: int | None = None
 ) -> tuple[list, list]:
     def measure(commands: list[Command]) -> list[float]:
-        return (
-            [_time_on_all_cores(commands) for _ in range(repeats or run.repeats)]
-            if commands
-            else []
-        )
+        count = (repeats or run.repeats) if commands else 0
+        return run.attempt(lambda: [_time_on_all_cores(commands) for _ in range(count)])
 
     return run.both(measure, ours, peer)
 

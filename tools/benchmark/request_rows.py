@@ -20,8 +20,10 @@ def time_request(run: Run, editor: Editor, request: Request) -> list[float]:
     samples, previous = [], {"previousResultId": ""} if request.method.endswith("/delta") else {}
     for line, params in request.seeded_params(editor.text, run.inputs.seed, run.repeats + 1):
         editor.edit_near(line)
-        reply = editor.ask(request.method, params | previous)
-        editor.undo()
+        try:
+            reply = editor.ask(request.method, params | previous)
+        finally:
+            editor.undo()
         samples.append(reply.seconds)
         if previous:
             previous = {"previousResultId": reply.message["result"]["resultId"]}
@@ -32,7 +34,7 @@ def requests(run: Run) -> Iterator[Row]:
     def measure(path: Path, server: Server) -> list[list[float]]:
         with Editor(server) as editor:
             editor.open(path)
-            return [time_request(run, editor, request) for request in REQUESTS]
+            return [run.attempt(partial(time_request, run, editor, one)) for one in REQUESTS]
 
     for size, path in run.inputs.both_sizes():
         sides = run.both(partial(measure, path), OUR_SERVER, FIR_SERVER)
@@ -67,7 +69,7 @@ def commands(run: Run) -> Iterator[Row]:
                 ("runPass, ours", "runPass", {"pass": "acc-implicit-routine"}),
                 ("runPass, the build's", "runPass", {"pass": "cse"}),
             ):
-                yield Row(f"{label}, {size}", [_execute(editor, name, argument)], [])
+                yield Row(f"{label}, {size}", _execute(run, editor, name, argument), [])
     with Editor(OUR_SERVER, llvm_tools()) as editor:
         editor.open(run.inputs.lit())
         for name, argument in (
@@ -75,7 +77,7 @@ def commands(run: Run) -> Iterator[Row]:
             ("runTest", {"show": False}),
             ("dumpPipeline", {"pipeline": "builtin.module(cse,canonicalize)", "show": False}),
         ):
-            yield Row(f"{name}, 1,000-line lit test", [_execute(editor, name, argument)], [])
+            yield Row(f"{name}, 1,000-line lit test", _execute(run, editor, name, argument), [])
 
 
 def dump(run: Run) -> Iterator[Row]:
@@ -96,9 +98,11 @@ def dump(run: Run) -> Iterator[Row]:
                 },
             ),
         ):
-            yield Row(f"{name}, {size}", [_execute(editor, name, argument | {"show": False})], [])
+            yield Row(
+                f"{name}, {size}", _execute(run, editor, name, argument | {"show": False}), []
+            )
 
 
-def _execute(editor: Editor, name: str, argument: Message) -> float:
+def _execute(run: Run, editor: Editor, name: str, argument: Message) -> list[float]:
     params = {"command": f"acc-lsp.{name}", "arguments": [{"uri": editor.uri, **argument}]}
-    return editor.ask("workspace/executeCommand", params).seconds
+    return run.attempt(lambda: [editor.ask("workspace/executeCommand", params).seconds])

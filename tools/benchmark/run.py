@@ -1,7 +1,7 @@
 """What one run of the benchmark measures, and how thoroughly."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 from .inputs import Inputs
@@ -14,6 +14,7 @@ class Run:
     inputs: Inputs
     quick: bool = False
     verbose: bool = False
+    failures: list[str] = field(default_factory=list)
 
     @property
     def repeats(self) -> int:
@@ -22,6 +23,14 @@ class Run:
     @property
     def keystrokes_per_kind(self) -> int:
         return 2 if self.quick else 10
+
+    def attempt(self, measure: Callable[[], list]) -> list:
+        """A measurement that fails has no samples, and is listed at the end."""
+        try:
+            return measure()
+        except RuntimeError as failure:
+            self.failures.append(str(failure))
+            return []
 
     def both(
         self, measure: Callable[[Subject], list], ours: Subject, peer: Subject

@@ -15,7 +15,6 @@ from acc_lsp.text.positions import Range
 
 __all__ = ["SourceLine", "own_text", "source_links", "source_of", "source_under"]
 
-LINKED_LINES: Final = 20_000
 _LOCATION: Final = re.compile(r"loc(?<!\wloc)\s*+\(")
 
 

@@ -81,7 +81,7 @@ class Reader:
                 text = line.strip()
                 if not text or text[:2] == "//":
                     continue
-                found = self._look_up(text, line.find(text[0]))  # noqa: PLW2901
+                found = self._look_up(text, line.find(text[0]))
                 if not found[1].pieces:
                     continue
                 seen[line] = found
