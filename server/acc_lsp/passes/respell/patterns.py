@@ -15,8 +15,7 @@ from acc_lsp.lit.directives import Directive, directives_of
 from acc_lsp.lit.marks import columns
 from acc_lsp.lit.patterns import Pattern, read_pattern
 from acc_lsp.lit.script import Script
-from acc_lsp.passes.respell.ops import respell_text
-from acc_lsp.passes.respell.source import respell_enums
+from acc_lsp.passes.respell import respell_enums, respell_text
 from acc_lsp.syntax.parsed import Span
 from acc_lsp.text.buffer import Buffer, apply_edits
 from acc_lsp.text.positions import TextEdit
