@@ -556,10 +556,11 @@ sample(
 sample(
     "a Cray pointer needs no clause",
     host(
-        '%p = "fir.alloca"() {bindc_name = "p"} : () -> memref<8xf32>\n',
-        '%v = "fir.declare"(%p) {fortran_attrs = #fir.var_attrs<cray_pointer>} '
-        f": ({ARRAY}) -> {ARRAY}\n",
-        construct("serial", load("%v"), DEFAULT_NONE),
+        '%p = "fir.alloca"() <{in_type = i64, bindc_name = "p", '
+        "operandSegmentSizes = array<i32: 0, 0>}> : () -> !fir.ref<i64>\n",
+        '%v = "fir.declare"(%p) <{fortran_attrs = #fir.var_attrs<cray_pointer>, uniq_name = "p", '
+        "operandSegmentSizes = array<i32: 1, 0, 0, 0, 0>}> : (!fir.ref<i64>) -> !fir.ref<i64>\n",
+        construct("serial", '%w = "fir.load"(%v) : (!fir.ref<i64>) -> i64\n', DEFAULT_NONE),
     ),
 )
 sample(

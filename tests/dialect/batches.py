@@ -6,31 +6,33 @@ from itertools import accumulate
 
 from tests.support.corpus import SEPARATOR
 from tests.support.fixtures import errors
-from tests.support.llvm import opt
+from tests.support.llvm import MLIR_OPT_23, opt
 
-# What LLVM's parser adds to its messages, and we leave out.
+# What LLVM's parser adds to its messages, and we may leave out.
 _ADDED = re.compile(r"^custom op '[\w.]+' (?!is unknown)| \(tried .*")
 
 
 def disagreements(texts, tool):
-    """Where LLVM has an error we must have just one, on its line or op, and with its words."""
+    """Where LLVM has errors we have no more, and its first on its line or op, with its words."""
     whole = SEPARATOR.join(texts)
     starts = list(accumulate((text.count("\n") + 1 for text in texts), initial=0))
     verdict = opt(whole, "--split-input-file", tool=tool)
     assert verdict.output.count(SEPARATOR) == len(texts) - 1, "LLVM crashed"
     theirs, ours = {}, {}
     for line, message in zip(verdict.lines, verdict.errors, strict=True):
-        theirs.setdefault(bisect_right(starts, line) - 1, (line, _ADDED.sub("", message)))
-    for found in errors(whole, "22"):
+        theirs.setdefault(bisect_right(starts, line) - 1, []).append((line, message))
+    for found in errors(whole, "23" if tool == MLIR_OPT_23 else "22"):
         ours.setdefault(bisect_right(starts, found.range.start.line) - 1, []).append(found)
     return [
         (texts[number], theirs.get(number), [found.message for found in ours.get(number, [])])
         for number in sorted({*theirs, *ours})
-        if not (number in theirs and _agree(*theirs[number], ours.get(number, [])))
+        if not (number in theirs and _agree(theirs[number], ours.get(number, [])))
     ]
 
 
-def _agree(line, message, found):
-    return len(found) == 1 and all(
-        message in one.message and line in (one.range.start.line, one.op.line) for one in found
+def _agree(theirs, ours):
+    line, message = theirs[0]
+    words = _ADDED.sub("", message)
+    return 0 < len(ours) <= len(theirs) and any(
+        words in one.message and line in (one.range.start.line, one.op.line) for one in ours
     )

@@ -1,17 +1,28 @@
 """What LLVM rejects draws an error, on its op and with its text."""
 
 import re
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.dialect.mutations import mutations
+from tests.dialect.inputs import (
+    LOWERING,
+    OTHER_OPS,
+    PROGRAMS,
+    accepted,
+    compiled,
+    upstream_sections,
+)
+from tests.dialect.mutations import acc_lines, compare, mutations
 from tests.support.corpus import CORPUS, EVERY_OP, sections
 from tests.support.fixtures import errors
-from tests.support.llvm import opt
+from tests.support.llvm import MLIR_OPT_23
+from tests.support.seeds import FIRST_SEED, ROUNDS
 
 EXPECTATION = re.compile(r"expected-error\s*(?:@([+-]\d+|below))?\s*\{\{(.*)\}\}")
-MUTATIONS = 500
+GENERIC = "--mlir-print-op-generic"
+FIR_OPT = "fir-opt-22"
+# Most of a longer text is the same few descriptions of derived types, and is slow to check.
+LONGEST = 100_000
 
 
 def lines_of(diagnostic):
@@ -37,29 +48,48 @@ def test_each_error_that_upstream_expects():
     assert missing == []
 
 
-def disagreements(texts, seed, count=MUTATIONS):
-    mutants = list(mutations(texts, seed, count))
-    with ThreadPoolExecutor(2) as pool:
-        verdicts = list(pool.map(opt, [text for text, _ in mutants]))
-    assert 0 < sum(verdict.accepted for verdict in verdicts) < count
-    return [
-        (change, text.splitlines()[change[0]], verdict.errors[:1], [e.message for e in ours[:1]])
-        for (text, change), verdict in zip(mutants, verdicts, strict=True)
-        if bool(ours := errors(text, "22")) == verdict.accepted
-    ]
+def assert_caught(share, count, texts, tool, **where):
+    """We find this share of the mistakes that the tool finds, and no other."""
+    short = [text for text in texts if len(text) < LONGEST]
+    found = compare(mutations(short, FIRST_SEED, count * ROUNDS, **where), tool)
+    assert found.accepted
+    assert found.false == []
+    assert len(found.missed) <= (1 - share) * found.rejected, found.missed
 
 
 @pytest.mark.needs("mlir-opt-22")
-@pytest.mark.parametrize("flags", [(), ("--mlir-print-op-generic",)], ids=["custom", "generic"])
-def test_mutations_of_every_op(flags):
-    texts = sections(EVERY_OP.read_text())
-    if flags:
-        texts = [opt(text, *flags).output for text in texts]
-    wrong = disagreements(texts, seed=1)
-    assert len(wrong) <= MUTATIONS // 100, wrong
+@pytest.mark.parametrize("flags", [(), (GENERIC,)], ids=["custom", "generic"])
+def test_mistakes_in_every_acc_op(flags):
+    texts = accepted(sections(EVERY_OP.read_text()), "mlir-opt-22", *flags)
+    assert_caught(0.99, 400, texts, "mlir-opt-22", lines_of=acc_lines)
 
 
 @pytest.mark.needs("mlir-opt-22", "corpus")
-def test_mutations_of_upstream_ops():
-    wrong = disagreements(sections((CORPUS / "llvm-22" / "ops.mlir").read_text()), seed=1)
-    assert len(wrong) <= MUTATIONS // 100, wrong
+def test_mistakes_in_the_acc_ops_of_22():
+    texts = upstream_sections("llvm-22", "ops.")
+    assert_caught(0.99, 400, texts, "mlir-opt-22", lines_of=acc_lines)
+
+
+@pytest.mark.needs("corpus", "node")
+@pytest.mark.parametrize("flags", [(), (GENERIC,)], ids=["custom", "generic"])
+def test_mistakes_in_the_acc_ops_of_23(flags):
+    texts = accepted(upstream_sections("llvm-23", "ops"), MLIR_OPT_23, *flags)
+    assert_caught(0.995, 600, texts, MLIR_OPT_23, lines_of=acc_lines)
+
+
+@pytest.mark.needs("corpus", "node")
+def test_mistakes_anywhere_in_lowered_tests():
+    texts = upstream_sections("llvm-23", "acc-cg", "acc-compute", "acc-recipe", "acc-routine")
+    assert_caught(0.98, 400, accepted(texts, MLIR_OPT_23), MLIR_OPT_23)
+
+
+@pytest.mark.needs("flang-22", FIR_OPT)
+@pytest.mark.parametrize("form", ["hlfir", "fir", "generic", "llvm"])
+def test_mistakes_anywhere_in_what_flang_prints(form):
+    texts = [compiled(program, "fir" if form in LOWERING else form) for program in PROGRAMS]
+    assert_caught(0.98, 200, accepted(texts, FIR_OPT, *LOWERING.get(form, ())), FIR_OPT)
+
+
+@pytest.mark.needs(FIR_OPT)
+def test_mistakes_anywhere_in_rarer_ops():
+    assert_caught(0.98, 400, sections(OTHER_OPS.read_text()), FIR_OPT)

@@ -6,13 +6,19 @@ import pytest
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.dialect import types
-from acc_lsp.dialect.other_ops import CASTS
 from acc_lsp.syntax.parsed import NOT_OPS
 from tests.dialect.batches import disagreements
 from tests.support.corpus import FORTRAN, name_of
 from tests.support.fixtures import errors
 from tests.support.llvm import opt
 
+CASTS = [
+    f"arith.{name}"
+    for name in (
+        *("extsi", "extui", "extf", "trunci", "truncf", "sitofp", "uitofp", "fptosi", "fptoui"),
+        *("index_cast", "index_castui", "bitcast"),
+    )
+]
 SCALARS = ["i1", "i8", "i32", "ui8", "index", "f16", "bf16", "tf32", "f32", "complex<f32>"]
 VECTORS = ["vector<2xi8>", "vector<2xf32>", "vector<2xindex>", "vector<3xi32>"]
 MEMREFS = ["memref<2xi32>", "memref<2xindex>", "memref<?xf32>"]

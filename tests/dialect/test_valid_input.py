@@ -5,9 +5,25 @@ import re
 import pytest
 
 from acc_lsp.dialect.acc_ops import ACC_OPS
-from tests.support.corpus import EVERY_OP, FORTRAN, corpus_files, name_of, sections
+from tests.dialect.inputs import BEYOND_OPENACC, LOWERING, OTHER_OPS, PROGRAMS, accepted, compiled
+from tests.support.corpus import CORPUS, EVERY_OP, corpus_files, name_of, sections
 from tests.support.fixtures import errors, summary
-from tests.support.llvm import FORMS, opt
+from tests.support.llvm import FORMS, MLIR_OPT_23, opt
+
+AFTER_23 = [
+    ("acc-cg-to-gpu-block-redundant-seq-gang-private.mlir", 0),
+    ("acc-cg-to-gpu-block-redundant.mlir", 0),
+    ("ops-cg.mlir", 8),
+]
+"""Sections of the corpus's folder for 23 that use what came after its branch."""
+
+
+@pytest.mark.needs("corpus", "node")
+@pytest.mark.parametrize(("name", "number"), AFTER_23)
+def test_what_came_after_23(name, number):
+    section = sections((CORPUS / "llvm-23" / name).read_text())[number]
+    (theirs,) = opt(section, tool=MLIR_OPT_23).errors
+    assert theirs in errors(section, "23")[0].message
 
 
 @pytest.mark.needs("corpus")
@@ -24,16 +40,34 @@ def test_corpus(folder, release):
         for path in corpus_files(folder)
         for number, section in enumerate(sections(path.read_text()))
         if folder == "llvm-23" or "expected-error" not in section
+        if release != "23" or (path.name, number) not in AFTER_23
     }
     assert found
     assert {place: wrong for place, wrong in found.items() if wrong} == {}
 
 
 @pytest.mark.needs("flang-22")
-@pytest.mark.parametrize("program", FORTRAN, ids=name_of)
-def test_flang_output(flang, program):
+@pytest.mark.parametrize("program", PROGRAMS, ids=name_of)
+def test_flang_output(program):
     for form in FORMS:
-        assert summary(errors(flang(program, form))) == [], form
+        assert summary(errors(compiled(program, form))) == [], form
+
+
+@pytest.mark.needs("flang-22", "fir-opt-22")
+@pytest.mark.parametrize("stage", LOWERING)
+def test_flang_output_on_its_way_to_llvm(stage):
+    texts = [compiled(program, "fir") for program in BEYOND_OPENACC]
+    lowered = accepted(texts, "fir-opt-22", *LOWERING[stage])
+    assert len(lowered) > 2
+    assert [summary(found) for text in lowered if (found := errors(text, "22"))] == []
+
+
+@pytest.mark.needs("fir-opt-22")
+@pytest.mark.parametrize("flags", [(), ("--mlir-print-op-generic",)])
+def test_rarer_ops_as_llvm_prints_them(flags):
+    printed = opt(OTHER_OPS.read_text(), "--split-input-file", *flags, tool="fir-opt-22")
+    assert printed.accepted, printed.errors
+    assert summary(errors(printed.output, "22") + errors(OTHER_OPS.read_text(), "22")) == []
 
 
 def test_the_sample_has_every_op_of_22():

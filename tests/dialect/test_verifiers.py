@@ -8,7 +8,7 @@ import pytest
 from tests.dialect.batches import disagreements
 from tests.support.corpus import SEPARATOR
 from tests.support.fixtures import assert_marked, errors
-from tests.support.llvm import opt
+from tests.support.llvm import MLIR_OPT_23, opt
 
 VALUES = (
     "%n: i32, %x: index, %c: i1, %r: f32, %m: memref<i32>, %m2: memref<i32>, %p: !llvm.ptr, "
@@ -16,7 +16,11 @@ VALUES = (
 )
 FIR_VALUES = (
     ", %fr: !fir.ref<i32>, %fb: !fir.box<!fir.array<?xf32>>, %fh: !fir.heap<i32>, "
-    "%fl: !fir.llvm_ptr<i32>, %fa: !fir.array<4xi32>, %fk: !fir.class<none>"
+    "%fl: !fir.llvm_ptr<i32>, %fa: !fir.array<4xi32>, %fk: !fir.class<none>, "
+    "%fm: !fir.ref<!fir.array<?x4xf32>>, %fs: !fir.boxchar<1>, %fc: !fir.ref<!fir.char<1,?>>, "
+    "%ft: !fir.ref<RECORD>, %s1: !fir.shape<1>, %s2: !fir.shape<2>, %l1: !fir.shift<1>, "
+    "%c1: !fir.slice<1>, %e1: !hlfir.expr<4xf32>, %e2: !hlfir.expr<?x4xf32>, "
+    "%el: !hlfir.expr<4x!fir.logical<4>>"
 )
 SHORTHANDS = {
     "CONTROL": "control(%i : i32) = (%n : i32) to (%n : i32) step (%n : i32)",
@@ -24,6 +28,9 @@ SHORTHANDS = {
     "{YIELD}": "{\n acc.yield\n}",
     "{END}": "{\n acc.terminator\n}",
     " ;; ": "\n",
+    "BOX": "!fir.box<!fir.array<?xf32>>",
+    "MATRIX": "!fir.ref<!fir.array<?x4xf32>>",
+    "RECORD": "!fir.type<t{k:i32,v:!fir.array<3xf32>}>",
 }
 
 
@@ -34,18 +41,25 @@ def expanded(case):
     if case.startswith("TOP "):
         return case.removeprefix("TOP ") + "\n"
     before, _, body = case.rpartition(" THEN ")
-    values = VALUES + FIR_VALUES * ("fir." in case)
+    values = VALUES + FIR_VALUES.replace("RECORD", SHORTHANDS["RECORD"]) * ("fir." in case)
     return f"{before}\nfunc.func @f({values}) {{\n{body}\nreturn\n}}\n"
 
 
+def cases_in(name):
+    lines = Path(__file__).with_name(name).read_text().splitlines()
+    return [expanded(line) for line in lines if line and not line.startswith("//")]
+
+
 def cases_for(tool):
-    lines = Path(__file__).with_name("verifier_cases.txt").read_text().splitlines()
-    texts = [expanded(line) for line in lines if line and not line.startswith("//")]
-    return [text for text in texts if ("fir." in text) == tool.startswith("fir")]
+    texts = cases_in("verifier_cases.txt")
+    own = {MLIR_OPT_23: "verifier_cases_23.txt", "fir-opt-22": "verifier_cases_fir.txt"}.get(tool)
+    shared = [text for text in texts if ("fir." in text) == tool.startswith("fir")]
+    return shared + (cases_in(own) if own else [])
 
 
 TOOLS = [
-    pytest.param(name, marks=pytest.mark.needs(name)) for name in ("mlir-opt-22", "fir-opt-22")
+    *(pytest.param(name, marks=pytest.mark.needs(name)) for name in ("mlir-opt-22", "fir-opt-22")),
+    pytest.param(MLIR_OPT_23, marks=pytest.mark.needs("corpus", "node")),
 ]
 
 
@@ -55,9 +69,9 @@ def test_as_written(tool):
 
 
 @pytest.mark.parametrize("tool", TOOLS)
-def test_acc_ops_in_generic_form(tool):
+def test_in_generic_form(tool):
     unverified = ("--mlir-very-unsafe-disable-verifier-on-parsing", "--verify-each=0")
-    texts = [text for text in cases_for(tool) if re.search(r"^[^#]*(?<!!)\bacc\.", text)]
+    texts = [text for text in cases_for(tool) if re.search(r"^[^#]*(?<!!)\b(acc|fir)\.", text)]
     flags = ("--split-input-file", "--mlir-print-op-generic", *unverified)
     printed = opt(SEPARATOR.join(texts), *flags, tool=tool).output.split(SEPARATOR)
     assert len(printed) == len(texts)

@@ -20,7 +20,7 @@ from acc_lsp.checks.rule import (
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
 from acc_lsp.dialect.model import AccOp
-from acc_lsp.dialect.releases import MAIN, V22
+from acc_lsp.dialect.releases import Feature, has, since
 from acc_lsp.dialect.schema import Clause, Form
 from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op
@@ -35,6 +35,7 @@ SEGMENT_COUNT: Final = Rule(
     "Each value or group needs one device type, and `num_gangs` takes at most three values.",
     bad=_N + "acc.parallel num_gangs({%n : i32, %n : i32, %n : i32, %n : i32}) {\n}\n",
     good=_N + "acc.parallel num_gangs({%n : i32, %n : i32, %n : i32}) {\n}\n",
+    blocks_passes=True,
 )
 ASYNC_WAIT: Final = Rule(
     "async-wait-conflict",
@@ -80,7 +81,7 @@ CHECKED_DEVICES: Final = DEVICE_TYPES[:-1]
 
 def loses_bare(model: AccOp, keyword: str, index: Index) -> bool:
     """LLVM 22 and 23 read `async([devices], %v : T)` and the like, but forget the devices."""
-    return index.release != MAIN and any(
+    return not has(index.release, Feature.BARE_DEVICE_LISTS) and any(
         clause.keyword == keyword
         and clause.form is Form.DEVICE_VALUES_OR_BARE
         and bool(model.uses(clause.operands))
@@ -253,7 +254,7 @@ def privates_come_from_their_ops(op: Op, model: AccOp, _: Index) -> Findings:
 @acc_check("host_data")
 def each_variable_once(op: Op, model: AccOp, index: Index) -> Findings:
     seen: dict[Value | None, Use] = {}
-    for use in model.uses(_DATA) if index.release != V22 else ():
+    for use in model.uses(_DATA) if index.release in since("23") else ():
         value = resolve(op, use)
         entry = index.model(value.op) if value and value.op.name == "acc.use_device" else None
         variable = resolve(value.op, entry.uses("var")[0]) if value and entry else None

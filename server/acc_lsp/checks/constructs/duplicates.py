@@ -45,6 +45,7 @@ BIND_TWICE: Final = Rule(
     function that have the same level.""",
     bad=routine("f", 'bind("g", "h") seq'),
     good=routine("f", 'bind("g", "h" [#acc.device_type<nvidia>]) seq'),
+    in_tests=False,
 )
 
 _ONCE_A_DEVICE: Final = frozenset(

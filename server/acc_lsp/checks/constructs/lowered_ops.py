@@ -8,6 +8,7 @@ from acc_lsp.analysis.regions import entry_types
 from acc_lsp.analysis.values import resolve
 from acc_lsp.checks.rule import Findings, Reads, Rule, Severity, acc_check, op_error
 from acc_lsp.dialect import types
+from acc_lsp.dialect.constraints import NUMBER
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.syntax.parsed import Span, Use
 from acc_lsp.syntax.tree import Op
@@ -103,6 +104,8 @@ def _same_type_operands(op: Op, _: AccOp, index: Index) -> _Problems:
 @_verifies("reduction_accumulate", "reduction_accumulate_array", reads=Reads.OWN_TEXT)
 def _reduction_accumulate(_: Op, model: AccOp, index: Index) -> _Problems:
     value, destination = model.use("value"), model.uses("memref")[0]
+    if value and not NUMBER.accepts(value.type or ""):
+        return  # That is the mistake, and it is reported as such.
     if value and types.head(destination.type or "") == "!llvm.ptr":
         yield destination.span, "pointer-like destination must have an element type"
     elif value and index.aliases.differ(types.element(destination.type or ""), value.type):

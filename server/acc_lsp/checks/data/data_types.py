@@ -1,6 +1,5 @@
 """What a data op says about its variable, against the variable's type."""
 
-import re
 from collections.abc import Iterator
 from math import prod
 from typing import Final
@@ -15,6 +14,7 @@ from acc_lsp.checks.wording import replacing
 from acc_lsp.dialect import types
 from acc_lsp.dialect.acc_ops import DATA_ROLES
 from acc_lsp.dialect.model import AccOp, model_of
+from acc_lsp.dialect.types import Type
 from acc_lsp.syntax.parsed import ParsedOp, Use
 from acc_lsp.syntax.tree import Op
 
@@ -65,30 +65,27 @@ RECIPE_TYPE: Final = Rule(
 )
 
 _DATA_OPS: Final = (*DATA_ROLES, "map_info")
-_ARRAY: Final = re.compile(r"!(?:fir|llvm)\.array<\s*+((?:(?:[0-9]++|\?)\s*+x\s*+)++)(.*)>", re.S)
-_COMPARABLE: Final = re.compile(r"index|complex<\w+>|!fir\.(?:logical<[0-9]+>|type<.*)", re.S)
+_ARRAYS: Final = ("memref", "tensor", "!fir.array", "!llvm.array")
+_COMPARABLE: Final = ("index", "complex", "!fir.logical", "!fir.type")
 
 
-def _layout(type_: str) -> tuple[list[int | None] | None, str]:
-    """An array's sizes and element type. Anything else is its own element, and has no sizes."""
-    if array := _ARRAY.fullmatch(type_):
-        return types.read_sizes(array[1]), array[2].strip()
-    if types.head(type_) in ("memref", "tensor"):
-        return types.dimensions(type_), types.element(type_) or ""
-    return None, type_
+def _layout(type_: Type) -> tuple[tuple[int | None, ...] | None, Type]:
+    return (
+        (type_.shape, type_.element) if type_.name in _ARRAYS and type_.element else (None, type_)
+    )
 
 
-def _is_comparable(element: str) -> bool:
-    return types.is_integer(element) or types.is_float(element) or bool(_COMPARABLE.match(element))
+def _is_comparable(element: Type) -> bool:
+    return element.is_integer or element.is_float or element.name in _COMPARABLE
 
 
-def _contradicts(pointer: str, var_type: str, *, is_whole: bool) -> bool:
-    is_memref = types.head(pointer) == "memref"
-    sizes, element = _layout(pointer if is_memref else types.element(pointer) or "")
+def _contradicts(pointer: Type, var_type: Type, *, is_whole: bool) -> bool:
+    is_memref = pointer.name == "memref"
+    sizes, element = _layout(pointer if is_memref else pointer.element or pointer)
     said_sizes, said_element = _layout(var_type)
     # FIR addresses untyped storage, such as a common block, as bytes.
     if not (_is_comparable(element) and _is_comparable(said_element)) or (
-        element == "i8" and not is_memref
+        element.text == "i8" and not is_memref
     ):
         return False
     if types.differ(element, said_element):
@@ -108,7 +105,7 @@ def var_type_fits_pointer(op: Op, model: AccOp, _: Index) -> Findings:
         return
     pointee = types.element(var.type)
     if given.value != pointee and _contradicts(
-        var.type, given.value, is_whole=not model.uses("bounds")
+        types.parse(var.type), types.parse(given.value), is_whole=not model.uses("bounds")
     ):
         yield VAR_TYPE.at(
             op,

@@ -12,7 +12,7 @@ from acc_lsp.dialect import types
 from acc_lsp.dialect.acc_ops import DATA_ROLES
 from acc_lsp.dialect.constraints import VARIABLE
 from acc_lsp.dialect.model import AccOp
-from acc_lsp.dialect.releases import V22
+from acc_lsp.dialect.releases import before
 from acc_lsp.rewrite.layout import insert_at, replace
 from acc_lsp.syntax.tree import Op
 
@@ -107,7 +107,7 @@ def var_type_is_the_pointee(op: Op, model: AccOp, index: Index) -> Findings:
     is_opaque = not given.value and types.head(var.type) == "!llvm.ptr"
     is_itself = "".join(given.value.split()) == "".join(var.type.split())
     # Where there is no verifier, only 22 minds: it crashes on the missing type.
-    crashes = is_opaque and index.requested_release == V22
+    crashes = is_opaque and index.requested_release in before("23")
     if crashes or (op.name != "acc.getdeviceptr" and (is_opaque or is_itself)):
         message = "varType must capture the element type of var"
         message = op_error(op, message) if op.name == "acc.map_info" else message

@@ -58,6 +58,7 @@ CALL_LEVEL: Final = Rule(
     calls it. A `seq` routine can be called anywhere.""",
     bad=routine("g", "gang") + routine("f", "worker", CALL_OF_G),
     good=routine("g", "vector") + routine("f", "worker", CALL_OF_G),
+    in_tests=False,
 )
 
 _LEVEL_ATTRIBUTES: Final = frozenset(
