@@ -12,6 +12,7 @@ KINDS = {
     "leave a quote open": (re.compile(r" +(?:%\S+ = )?\w+\.\w+ "), '"'),
     "change a symbol's name": (re.compile(r" *func\.func @\w+"), "x"),
     "insert lines at the top": (None, "// A note.\n\n"),
+    "type in a CHECK line": (re.compile(r"// CHECK: \w+"), "x"),
 }
 
 
@@ -51,7 +52,7 @@ def keystrokes(text: str, seed: int, per_kind: int) -> list[tuple[str, Edit]]:
     insertions = []
     for kind, (pattern, typed) in KINDS.items():
         candidates = places(text, pattern) if pattern else [(0, 0)]
-        for line, column in chooser.choices(candidates, k=per_kind):
+        for line, column in chooser.choices(candidates, k=per_kind) if candidates else ():
             insertions.append((kind, Edit(line, column, "", typed)))
     chooser.shuffle(insertions)
     return [(kind, step) for kind, edit in insertions for step in (edit, edit.inverse())]

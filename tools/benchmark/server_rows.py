@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .command_rows import check_beside_peer
 from .editor import Editor, Opening
-from .keystrokes import KINDS, keystrokes
+from .keystrokes import keystrokes
 from .programs import EMPTY_SERVER, FIR_SERVER, MLIR_SERVER, OUR_SERVER, Server
 from .report import Row
 from .request_rows import time_request
@@ -139,6 +139,6 @@ def _session(run: Run, path: Path, server: Server) -> _Session:
 def _keystroke_rows(run: Run, name: str, *sides: _Session) -> Iterator[Row]:
     every_kind = ([seconds for _, seconds in side.keystrokes] for side in sides)
     yield Row(f"keystroke, {name}", *every_kind, with_p95=True)
-    for wanted in KINDS if run.verbose else ():
+    for wanted in sorted({kind for kind, _ in sides[0].keystrokes}) if run.verbose else ():
         one_kind = ([time for kind, time in side.keystrokes if kind == wanted] for side in sides)
         yield Row(f"of which: {wanted}", *one_kind)

@@ -129,10 +129,13 @@ class CallGraph:
     def made_by(self, function: Op) -> list[Site]:
         return [site for region in function.regions for site in self.sites_in(region)]
 
+    def homes(self) -> list[Region]:
+        """All that may have a call."""
+        return list({**self._index.bodies.all, **self._index.calls_in})
+
     def all(self) -> list[Site]:
         """In no order."""
-        homes = {**self._index.bodies.all, **self._index.calls_in}
-        return [site for home in homes for site in self.sites_in(home)]
+        return [site for home in self.homes() for site in self.sites_in(home)]
 
     def to(self, function: Op) -> list[Site]:
         """In no order."""

@@ -25,6 +25,7 @@ Key = TypeVar("Key")
 
 _OPS_PER_STEP: Final = 200
 _FINDINGS_PER_STEP: Final = 50
+_HOMES_PER_STEP: Final = 300
 _HUGE_BODY: Final = 5000
 """In lines. Checking it as a whole for the first keystroke would be felt."""
 _BODIES_PER_STEP: Final = 3
@@ -102,6 +103,8 @@ class SectionFindings:
 
     def move(self, change: LineChange) -> None:
         """Call after `follow`. What points at a changed line is checked again."""
+        if self._all == [] and self._earlier is None:
+            return
         self._all = None
         known: dict[int, Diagnostic] = {}
 
@@ -146,7 +149,6 @@ class SectionFindings:
         if self._graph_version != self.index.calls.version:
             self._graph_version = self.index.calls.version
             self._section_steps = self._check_section()
-            self._choose_functions()
         elif self._section_steps:
             if next(self._section_steps, True):
                 self._section_steps = None
@@ -269,6 +271,13 @@ class SectionFindings:
             self._earlier = self.slow()
 
     def _check_section(self) -> Iterator[None]:
+        calls = self.index.calls
+        for number, home in enumerate(calls.homes(), 1):
+            calls.sites_in(home)
+            if not number % _HOMES_PER_STEP:
+                yield
+        self._choose_functions()
+        yield
         found: list[Diagnostic] = []
         for one in self.engine.check_section():
             found.append(one)
