@@ -73,7 +73,8 @@ class Index:
         self._users: OpsByKey[Op] = OpsByKey()
         self._producers: dict[Op, list[Op]] = {}
         self._call_homes: dict[Op, Region] = {}
-        self._evidence: Evidence = Counter()
+        self.evidence: Evidence = Counter()
+        """Of the whole section, once every body has been checked."""
         self.first_evidence: dict[Region, Evidence] = {}
         """What each body added to the evidence when it was first read, here or by a worker."""
         self.changes = 0
@@ -82,7 +83,7 @@ class Index:
         """The release whose rules apply: the one asked for, or the one that the text suggests."""
         members = list(self.root.walk(reads=False))
         self._enter_and_link(members)
-        self._evidence.update(evidence_in(members))
+        self.evidence.update(evidence_in(members))
         tree.on_read = self._take_up
         if any(map(_sees_outer_values, bodies.all)):
             bodies.read_all()
@@ -127,7 +128,7 @@ class Index:
 
     def choose_release(self) -> None:
         """Under `auto`, goes by all that has been read or that `assume` was told."""
-        likely = likely_release(self._evidence) if self.requested_release == AUTO else self.release
+        likely = likely_release(self.evidence) if self.requested_release == AUTO else self.release
         if likely != self.release:
             self.release = likely
             self.bodies.forget_answers()
@@ -138,7 +139,7 @@ class Index:
         """Takes what another reading of a body has shown of its release."""
         if body not in self.first_evidence:
             self.first_evidence[body] = evidence
-            self._evidence.update(evidence)
+            self.evidence.update(evidence)
 
     def apply(self, change: TreeChange) -> Effect:
         """Follows a change. The effect has the living ops whose checks may say something else."""
@@ -155,8 +156,8 @@ class Index:
             if body and (body.owner is op or not (body.owner and body in body.owner.regions[:1])):
                 self.bodies.discard(body)
                 self.first_evidence.pop(body, None)
-        self._evidence.subtract(evidence_in(removed))
-        self._evidence.update(evidence_in(added))
+        self.evidence.subtract(evidence_in(removed))
+        self.evidence.update(evidence_in(added))
         self._withdraw(removed, names)
         self._enter(added, names)
         redefining = [op for op in removed + added if op not in change.renamed]
