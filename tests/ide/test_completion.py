@@ -58,13 +58,12 @@ async def accepted(session, fixture, label):
 LOOP = "acc.loop control(%i : i32) = (%n : i32) to (%n : i32) step (%n : i32) {\n    acc.yield\n  }"
 BODY = "{\n    acc.yield\n  }"
 COPYIN = "%e = acc.copyin varPtr(%a : memref<f32>)"
-SIZES = "num_gangs num_workers vector_length"
 EXACTLY = [
     # Clauses
     ("acc.serial $0", "combined dataOperands async firstprivate private wait self if reduction"),
     (
         f"acc.parallel async $0 if(%c) {BODY}",
-        f"dataOperands wait {SIZES} private firstprivate reduction self",
+        "dataOperands firstprivate num_gangs num_workers private vector_length wait self reduction",
     ),
     (f"acc.parallel $0 combined(loop) {BODY}", ""),
     (f"acc.parallel {BODY} $0", "attributes"),

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lsprotocol import types
 
 from acc_lsp.analysis.document import Document
-from acc_lsp.rewrite.formatting.text import formatted
+from acc_lsp.rewrite.formatting.text import changes_between, formatted
 from acc_lsp.syntax.tokens import tokenize_range
 from tests.cli.support import acc_lsp, write
 from tests.support.corpus import FORTRAN, ROOT, corpus_files
@@ -106,6 +106,16 @@ def test_spacing(text, result):
 )
 def test_what_cannot_be_read_is_left_and_its_neighbours_are_not(broken):
     assert tidied(FLAT + broken + FLAT) == FUNCTION + broken + FUNCTION
+
+
+def test_a_range_gets_what_the_whole_gets():
+    flat = reindented(TIDY)
+    document = Document(f"module {{\n{FLAT * 3}{flat[flat.index('module') :]}{FLAT}}}\n")
+    lines = len(document.buffer.lines)
+    whole = [change for step in changes_between(document, 0, lines) for change in step]
+    for first in range(lines):
+        part = [change for step in changes_between(document, first, first + 3) for change in step]
+        assert part == [change for change in whole if first <= change[0] <= first + 3]
 
 
 def test_a_part_for_split_file_need_not_be_mlir():

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.sources import SourceLine, source_of
 from acc_lsp.analysis.values import Value
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import model_of
@@ -16,7 +17,7 @@ from acc_lsp.ide.descriptions import (
     about_type,
 )
 from acc_lsp.ide.glossary import lookup
-from acc_lsp.ide.locations import SourceLine, own_text, source_of, source_under
+from acc_lsp.ide.locations import own_text, source_under
 from acc_lsp.ide.markdown import code, excerpt, paragraphs
 from acc_lsp.ide.names import Mention, NameKind, mention_under
 from acc_lsp.ide.notation import (

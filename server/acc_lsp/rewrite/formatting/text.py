@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import count
 from typing import Final
 
 from acc_lsp.analysis.document import Document
+from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.registry import DIALECT_NAMES
 from acc_lsp.rewrite.formatting.indentation import Indenter, UnreadableError
 from acc_lsp.rewrite.formatting.line import CLOSERS, Line, line_of, respaced
@@ -22,8 +24,10 @@ Changes = list[tuple[int, str]]
 
 
 class _Formatter:
-    def __init__(self, lines: list[str]) -> None:
+    def __init__(self, lines: list[str], skipped: dict[int, int]) -> None:
         self._lines = lines
+        self._skipped = skipped
+        """From a line, the next one that need be read."""
         self._known: dict[str, tuple[Line | None, str]] = {}
 
     def read(self, number: int) -> tuple[Line | None, str]:
@@ -45,8 +49,12 @@ class _Formatter:
         lines, indenter = self._lines, Indenter(margin)
         changes: Changes = []
         comments: list[tuple[int, str]] = []
-        for number in range(first, stop):
-            if not number % _LINES_PER_STEP:
+        number = first - 1
+        for step in count(1):
+            number = self._skipped.get(number, number + 1)
+            if number >= stop:
+                break
+            if not step % _LINES_PER_STEP:
                 yield []
             line, text = self._known.get(lines[number]) or self.read(number)
             is_kept = indenter.is_in_angles and not all(map(_is_known, indenter.open_names))
@@ -127,9 +135,23 @@ def _parts(document: Document, first: int, last: int) -> Iterator[tuple[int, int
         yield from zip([section.first, *cuts], [*cuts, section.stop], strict=True)
 
 
+def _bodies_outside(document: Document, first: int, last: int) -> dict[int, int]:
+    """The first and last line of each body that cannot bear on how the given lines are indented."""
+    if first == 0 and last >= len(document.buffer.lines) - 1:
+        return {}
+    return {
+        op.line: op.line + op.height
+        for section in document.sections_between(first, last)
+        for op in section.index.bodies.outside(section.root)
+        if op.parsed.traits & t.FUNCTION and op.height and len(op.parts) == 1
+        if not (op.parsed.broken or "\n" in op.parsed.template.text)
+        if op.line > last or op.line + op.height < first
+    }
+
+
 def changes_between(document: Document, first: int, last: int) -> Iterator[Changes]:
     """Of the lines `first` to `last`. An empty list is a chance to pause."""
-    formatter = _Formatter(document.buffer.lines)
+    formatter = _Formatter(document.buffer.lines, _bodies_outside(document, first, last))
     for start, stop in _parts(document, first, last):
         for changes in formatter.part(start, stop):
             yield [change for change in changes if first <= change[0] <= last]
@@ -137,7 +159,7 @@ def changes_between(document: Document, first: int, last: int) -> Iterator[Chang
 
 def changes_for_brace(document: Document, line: int) -> Iterator[Changes]:
     """Of the op whose region has just been closed on a line."""
-    formatter = _Formatter(document.buffer.lines)
+    formatter = _Formatter(document.buffer.lines, {})
     first = formatter.start_of(line)
     if first is not None:
         yield from formatter.op(first, line)
