@@ -17,8 +17,7 @@ logger: Final = logging.getLogger(__name__)
 
 _PACKAGE: Final = "acc_lsp.lsp"
 _FIRST_FEATURES: Final = ("hover", "navigation", "structure", "highlighting")
-_QUIET_SECONDS: Final = 0.3
-"""Before an import that is long enough to be felt while typing."""
+_USUAL_DIALECTS: Final = ("builtin", "func", "arith", "acc", "fir", "hlfir")
 
 
 def _register(name: str, server: "Server") -> None:
@@ -43,10 +42,16 @@ def _other_modules() -> Iterator[str]:
             yield f"features.{found.name}"
 
 
-def _load_xdsl() -> None:
-    from acc_lsp.dialect import xdsl_bridge
+def _warm_ups() -> Iterator[Callable[[], object]]:
+    """What would otherwise come between opening a large file and its first answers."""
+    from acc_lsp.checks.pool import START_METHOD
+    from acc_lsp.dialect.registry import dialect_of
 
-    xdsl_bridge.load()
+    yield from (partial(dialect_of, name) for name in _USUAL_DIALECTS)
+    yield partial(import_module, "acc_lsp.checks.sharing")
+    yield partial(import_module, "multiprocessing.connection")
+    if START_METHOD == "fork":
+        yield partial(import_module, "multiprocessing.popen_fork")
 
 
 class Loader:
@@ -68,7 +73,8 @@ class Loader:
             if self._load_next():
                 self.load_when_idle()
             else:
-                self._server.loop.when_idle(_load_xdsl, _QUIET_SECONDS)
+                for warm_up in _warm_ups():
+                    self._server.loop.when_idle(warm_up)
 
         self._server.loop.when_idle(load)
 

@@ -55,7 +55,7 @@ class Loop:
         self._timers: dict[Hashable, tuple[float, Callback]] = {}
         self._tasks: dict[Hashable, _Task] = {}
         self._running: _Task | None = None
-        self._idle: deque[tuple[float, Callback]] = deque()
+        self._idle: deque[Callback] = deque()
         self._at_exit: list[Callback] = []
 
     def call_soon(self, callback: Callback) -> None:
@@ -65,8 +65,8 @@ class Loop:
         """Replaces the timer that has this key."""
         self._timers[key] = (monotonic() + seconds, callback)
 
-    def when_idle(self, callback: Callback, quiet_seconds: float = 0) -> None:
-        self._idle.append((quiet_seconds, callback))
+    def when_idle(self, callback: Callback) -> None:
+        self._idle.append(callback)
 
     def at_exit(self, callback: Callback) -> None:
         self._at_exit.append(callback)
@@ -119,7 +119,11 @@ class Loop:
         """Until something raises `SystemExit` or `KeyboardInterrupt`."""
         try:
             while True:
-                if not self.work():
+                if self.work():
+                    continue
+                if self._idle:
+                    _guarded(self._idle.popleft())
+                else:
                     self._sleep()
         finally:
             self.is_ending = True
@@ -140,14 +144,10 @@ class Loop:
 
     def _sleep(self) -> None:
         timer = self._next_timer()
-        seconds = max(timer[0], 0) if timer else None
-        is_idle_first = bool(self._idle) and (seconds is None or self._idle[0][0] <= seconds)
         try:
-            callback = self._inbox.get(timeout=self._idle[0][0] if is_idle_first else seconds)
+            callback = self._inbox.get(timeout=max(timer[0], 0) if timer else None)
         except Empty:
-            if not is_idle_first:
-                return
-            callback = self._idle.popleft()[1]
+            return
         _guarded(callback)
 
     def _step(self, key: Hashable, task: _Task) -> None:
