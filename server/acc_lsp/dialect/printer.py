@@ -22,7 +22,7 @@ from acc_lsp.dialect.schema import OpSpec
 from acc_lsp.syntax.attributes import unquote
 from acc_lsp.syntax.cursor import function_type_text
 from acc_lsp.syntax.parsed import Attribute, Kind, Signature
-from acc_lsp.syntax.template import concatenate, split_names, template_of
+from acc_lsp.syntax.template import split_names, template_of
 from acc_lsp.syntax.tree import Op, Region
 
 __all__ = ["OpParts", "Operand", "Printed", "RegionParts", "is_same_op", "parts_of", "print_op"]
@@ -114,7 +114,7 @@ def _read_back(printed: Printed, parts: OpParts) -> Op:
         length += len(templates[-1].text)
         if region < len(parts.regions) and not parts.regions[region].is_empty:
             bodies.append(length - 1)
-    return Op(READER.parse(concatenate(templates), tuple(bodies), None), names, Region(), 0, 0)
+    return Op(READER.parse(templates, tuple(bodies), None), names, Region(), 0, 0)
 
 
 def _rejection(op: Op, release: str) -> str:
