@@ -30,6 +30,8 @@ LIST_PASSES: Final = "acc-lsp.listPasses"
 RUN_PASS: Final = "acc-lsp.runPass"
 DOCUMENT_SETTINGS: Final = "acc-lsp.documentSettings"
 
+_MAX_LINES_IN_SERVER: Final = 3000
+"""In a longer text, even one step of our own pass would be felt while typing."""
 _OPTION: Final = record(name=STRING, default=STRING, help=STRING, choices=array(STRING))
 _RUN: Final = {
     "uri": STRING,
@@ -171,9 +173,12 @@ def register(server: Server) -> None:
         if is_the_builds or "pipeline" in request:
             return _run_apart(server, opened, request, given)
         try:
-            return _run_ours(server, opened, pass_named(name), given)
+            pass_ = pass_named(name)
         except PassError as error:
             raise JsonRpcInvalidParams(str(error)) from None
+        if len(opened.document.buffer.lines) > _MAX_LINES_IN_SERVER:
+            return _run_apart(server, opened, request, given)
+        return _run_ours(server, opened, pass_, given)
 
     @server.document_command(DOCUMENT_SETTINGS)
     def document_settings(opened: OpenDocument, _: Json) -> Json:
