@@ -1,99 +1,138 @@
-"""Writes docs/dialect.md from the dialect table and the glossary."""
+"""Writes docs/dialect.md from the tables."""
 
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES, MARKERS, TYPES
-from acc_lsp.dialect.acc_ops import ACC_OPS
-from acc_lsp.dialect.releases import ALL, MAIN, V22
-from acc_lsp.ide.glossary import lookup
+from acc_lsp.dialect import registry
+from acc_lsp.dialect.acc_attributes import MARKERS
+from acc_lsp.dialect.releases import OLDEST, title
+from acc_lsp.dialect.schema import flowed
+from acc_lsp.ide.descriptions import (
+    availability,
+    case_text,
+    clause_text,
+    inherent_text,
+    op_text,
+    type_text,
+)
 from acc_lsp.ide.markdown import block, paragraphs, table
-from acc_lsp.ide.notation import attribute_syntax, inherent_syntax, op_syntax, spec_for
+from acc_lsp.ide.notation import attribute_syntax, inherent_syntax, notation, spec_for
 from acc_lsp.syntax.tokens import is_word
 
 INTRODUCTION = """\
-# The acc dialect
+# The dialects
 
-Every op, attribute and type that acc-lsp knows, as hover shows them. `python -m tools.generate` writes this page from
-`dialect/acc_ops.py` and `ide/glossary`.
+Every op, attribute and type that acc-lsp describes, as hover shows them. `python -m tools.generate` writes this page from
+the tables in `dialect`.
 
-In an op's syntax, what is in square brackets may be left out, and most clauses that stand together may come in any order.
-`T` and `U` are types, `device` is a `#acc.device_type<...>`, and `devices` is a list of those. Before LLVM main, the
-attributes in an op's table go in its dictionary. [releases.md](releases.md) compares the spellings."""  # noqa: E501
+In an op's syntax, what is in square brackets after a space may be left out, and most acc clauses that stand together may
+come in any order. `T` and `U` are types, `device` is a `#acc.device_type<...>`, and `devices` is a list of those. Before
+LLVM main, the attributes in an acc op's table go in its dictionary. [releases.md](releases.md) compares the spellings."""  # noqa: E501
 
 
 def _first_sentence(text):
     return text.partition(". ")[0].removesuffix(".") + "."
 
 
-def _release_name(release):
-    return "main" if release == MAIN else f"LLVM {release}"
-
-
 def _syntaxes(releases, syntax_in):
     by_text = {}
     for release in releases:
-        by_text.setdefault(syntax_in(release), []).append(_release_name(release))
+        by_text.setdefault(syntax_in(release), []).append(title(release))
     if len(by_text) == 1:
         return block(*by_text)
     return block("\n".join(f"// {', '.join(names)}\n{text}" for text, names in by_text.items()))
 
 
-def _op(name):
-    specs = ACC_OPS[name]
-    releases = tuple(one for one in ALL if any(one in spec.releases for spec in specs))
+def _op(specs):
+    name = specs[0].name
+    releases = specs[0].dialect.op_names[name]
     rows = {}
     for spec in specs:
         written = [clause for clause in spec.clauses if releases[0] in clause.releases]
         for clause in written:
             for keyword in filter(is_word, (clause.keyword, clause.other_keyword)):
-                rows.setdefault(keyword, (keyword, lookup.clause_text(spec, keyword)))
+                rows.setdefault(keyword, (keyword, clause_text(spec, clause, keyword)))
         given = {key for clause in written for key in clause.attribute_rules()}
         for key, rule in spec.attributes.items():
             if key not in given:
                 syntax = inherent_syntax(key, rule, releases[0])
-                rows.setdefault(key, (syntax, lookup.inherent_text(spec, key)))
-    cells = [(f"`{syntax}`", text) for syntax, text in rows.values()]
+                rows.setdefault(key, (syntax, inherent_text(spec, key)))
     return paragraphs(
         f"### {name}",
-        f"{lookup.op_text(name)} {lookup.availability(releases)}".strip(),
-        _syntaxes(releases, lambda release: op_syntax(spec_for(name, release), release)),
-        table(["clause or attribute", "meaning"], cells) if cells else "",
+        op_text(specs[0]),
+        _syntaxes(releases, lambda release: notation(spec_for(name, release), release).text),
+        _table(["clause or attribute", "meaning"], rows.values()),
     )
 
 
-def _attribute(name):
-    spec = ATTRIBUTES[name]
-    cells = [(f"`{case}`", lookup.case_text(name, case)) for case in spec.cases]
+def _table(heads, rows):
+    cells = [(f"`{first}`", *rest) for first, *rest in rows]
+    return table(heads, cells) if cells else ""
+
+
+def _attribute(name, spec):
     return paragraphs(
-        f"### #acc.{name}",
-        f"{lookup.attribute_text(name)} {lookup.availability(spec.releases)}".strip(),
+        f"### #{name}",
+        f"{flowed(spec.about)} {availability(spec.releases)}".strip(),
         _syntaxes(spec.releases, lambda release: attribute_syntax(name, release)),
-        table(["case or field", "meaning"], cells) if cells else "",
+        _table(["case or field", "meaning"], [(one, case_text(name, one)) for one in spec.cases]),
+    )
+
+
+def _types(dialect):
+    rows = [(f"!{dialect.name}.{name}", type_text(spec)) for name, spec in dialect.types.items()]
+    return _table(["type", "meaning"], rows)
+
+
+def _acc(dialect):
+    summaries = [
+        (f"[`{name}`](#{name.replace('.', '')})", _first_sentence(specs[0].about))
+        for name, specs in dialect.ops.items()
+    ]
+    markers = [
+        (
+            key,
+            one.attribute and f"`{attribute_syntax(f'acc.{one.attribute}', OLDEST)}`",
+            flowed(one.text),
+        )
+        for key, one in MARKERS.items()
+    ]
+    return paragraphs(
+        "## acc: ops",
+        table(["op", "summary"], summaries),
+        *map(_op, dialect.ops.values()),
+        "## acc: attributes",
+        *(_attribute(f"acc.{name}", spec) for name, spec in dialect.attributes.items()),
+        "## acc: keys on any op",
+        _table(["key", "value", "meaning"], markers),
+        "## acc: types",
+        _types(dialect),
+    )
+
+
+def _in_brief(dialect):
+    """One line an op, in the spelling of the oldest release that has it."""
+    ops = [
+        (notation(specs[0], OLDEST, width=10_000).text, op_text(specs[0]))
+        for _, specs in sorted(dialect.ops.items())
+    ]
+    attributes = [
+        (
+            attribute_syntax(f"{dialect.name}.{name}", OLDEST),
+            flowed(spec.about),
+            " ".join(f"`{case}`" for case in spec.cases),
+        )
+        for name, spec in dialect.attributes.items()
+    ]
+    named = len(dialect.op_names) - len(dialect.ops)
+    return paragraphs(
+        f"## {dialect.name}",
+        dialect.about + (f" {named} more ops are known by name only." if named else ""),
+        _table(["op", "meaning"], ops),
+        _types(dialect),
+        _table(["attribute", "meaning", "cases"], attributes),
     )
 
 
 def dialect_page():
-    summaries = [
-        (f"[`{name}`](#{name.replace('.', '')})", _first_sentence(lookup.op_text(name)))
-        for name in ACC_OPS
-    ]
-    markers = [
-        (f"`{key}`", f"`{attribute_syntax(one.attribute, V22)}`" if one.attribute else "", text)
-        for key, one in MARKERS.items()
-        if (text := lookup.marker_text(key))
-    ]
-    types = [
-        (f"`{name}`", f"{lookup.type_text(name)} {lookup.availability(releases)}".strip())
-        for name, releases in TYPES.items()
-    ]
-    page = paragraphs(
-        INTRODUCTION,
-        "## Ops",
-        table(["op", "summary"], summaries),
-        *map(_op, ACC_OPS),
-        "## Attributes",
-        *map(_attribute, ATTRIBUTES),
-        "## Keys on any op",
-        table(["key", "value", "meaning"], markers),
-        "## Types",
-        table(["type", "meaning"], types),
-    )
-    return page + "\n"
+    others = [dialect for dialect in registry.all_dialects() if dialect.name != "acc"]
+    contents = ", ".join(["[acc](#acc-ops)", *(f"[{one.name}](#{one.name})" for one in others)])
+    parts = [_acc(registry.dialect_of("acc")), *map(_in_brief, others)]
+    return paragraphs(INTRODUCTION, f"Dialects: {contents}.", *parts) + "\n"

@@ -125,7 +125,7 @@ def _fields(about: str, names: Mapping[str, str]) -> AttributeSpec:
         cursor.expect("<")
         for _ in cursor.commas() if cursor.token != ">" else ():
             key, open_ = cursor.here, [one for one in names if one not in attribute.entries]
-            cursor.offer(open_)
+            cursor.offer(open_, attribute.type)
             name = cursor.word("expected a parameter name in struct")
             if name not in open_:
                 cursor.misspelt(f"duplicate or unknown struct parameter name: {name}", key, open_)

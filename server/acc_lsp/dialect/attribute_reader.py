@@ -40,18 +40,21 @@ class AttributeReader(StatementReader):
         self.seek(index)
         self.depth = 0
 
-    # These four do nothing here. A reader that keeps each token's role overrides them.
+    # These do nothing here. The reader in `guide` takes notes with them.
 
-    def offer(self, choices: Iterable[Clause | str]) -> None:
-        """Notes the clauses or words that may stand at the cursor."""
+    def offer(self, choices: Iterable[Clause | str], owner: str = "") -> None:
+        """The clauses or words that may stand at the cursor. Cases have an `owner`."""
 
-    def enter(self, clause: Clause, first: int) -> int:  # noqa: ARG002
-        return 0
+    def enter(self, clause: Clause, first: int) -> None:
+        pass
 
-    def leave(self, entered: int) -> None:
+    def leave(self) -> None:
         pass
 
     def mark_case(self, span: Span, owner: str, case: str) -> None:
+        pass
+
+    def mark_attribute(self, span: Span, name: str) -> None:
         pass
 
     def only_in(
@@ -132,10 +135,8 @@ class AttributeReader(StatementReader):
         if dialect is None:
             return super().dialect_attribute()
         span, dotted = self.here, "." in head
-        if token.endswith("<"):
-            self.fail("unbalanced '<' character in pretty dialect name")
         outer = self.texts, self.starts, self.index, self._is_nested
-        start, end = span.start + len(dialect.name) + 2, span.end - (not dotted)
+        start, end = span.start + len(dialect.name) + 2, self.attribute_end(span, dotted=dotted)
         self.texts, self.starts = tokenize_range(self.parsed.template.text, start, end)
         self._is_nested = True
         self.seek(0)
@@ -147,11 +148,19 @@ class AttributeReader(StatementReader):
         attribute.span = attribute.key = span
         return attribute
 
+    def attribute_end(self, span: Span, *, dotted: bool) -> int:
+        """Where the inside of the dialect's attribute at the cursor ends."""
+        if self.token.endswith("<"):
+            self.fail("unbalanced '<' character in pretty dialect name")
+        return span.end - (not dotted)
+
     def _of_dialect(self, dialect: Dialect, span: Span, *, dotted: bool) -> Attribute:
         # A name such as `vector` or `dense` takes its brackets into its token.
         short = self.token.partition("<")[0]
         name, name_span = f"{dialect.name}.{short}", Span(self.here[0], self.here[0] + len(short))
         spec = dialect.attributes.get(short)
+        if spec:
+            self.mark_attribute(Span(span.start, name_span.end), name)
         if spec is None or spec.body is Body.UNCHECKED or short != self.token:
             if spec is None and dialect.all_attributes:
                 if not is_word(short):
@@ -269,7 +278,7 @@ class AttributeReader(StatementReader):
         return self._known_case(name, self._case_text(name), span)
 
     def _case_text(self, name: str) -> str:
-        self.offer(_spec(name).cases)
+        self.offer(_spec(name).cases, name)
         if not is_word(self.token) and not is_string(self.token):
             self.fail("expected valid keyword or string")
         return self.take().strip('"')

@@ -396,7 +396,7 @@ class _CombinedKind(Element):
         cursor = r.cursor
         cursor.expect("(")
         span, kinds = cursor.here, ("parallel", "serial", "kernels")
-        cursor.offer(kinds)
+        cursor.offer(kinds, clause.rule.type)
         if cursor.token not in kinds:
             message = f"custom op '{r.spec.name}' expected compute construct name"
             cursor.misspelt(message, span, kinds)
@@ -486,7 +486,7 @@ class _Captures(Element):
 
     def print(self, p: "Printing", clause: Clause) -> None:
         operands = p.operands(clause.operands)
-        pairs = zip(p.arguments(len(operands)), operands, strict=False)
+        pairs = zip(p.arguments(count=len(operands)), operands, strict=False)
         inside = ", ".join(f"{inner.name} = {outer.name}" for inner, outer in pairs)
         _print_in_parentheses(p, clause, inside)
         if not p.spec.operands[clause.operands].rule.implied:

@@ -78,7 +78,10 @@ class _Hook(Element):
     def print(self, p: "Printing", clause: Clause) -> None:
         if clause.hook is None or clause.hook.print is None:
             p.give_up()
-        clause.hook.print(p)
+        try:
+            clause.hook.print(p)
+        except (IndexError, ValueError):  # A hook may take the usual counts of parts for granted.
+            p.give_up()
 
 
 @for_form(Form.FLAG)
@@ -276,7 +279,7 @@ class BareAttribute(Element):
     def _integer_case(self, r: "Reading", clause: Clause) -> Attribute:
         cursor, cases = r.cursor, clause.rule.cases
         span, word = cursor.here, cursor.token.strip('"')
-        cursor.offer(cases)
+        cursor.offer(cases, clause.attribute)
         if cursor.token == '""' or (cursor.token[:1] == "#" and "." not in cursor.token):
             # The string was taken out as a name, so that only a check can judge it.
             cursor.take()

@@ -2,12 +2,11 @@
 
 from typing import Final
 
-from acc_lsp.dialect import other_ops, registry, types
+from acc_lsp.dialect import registry, types
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.attribute_reader import AttributeReader
 from acc_lsp.dialect.op_reader import read_op
-from acc_lsp.dialect.other_reader import read_other_op
-from acc_lsp.dialect.unknown_ops import defines_symbol, traits_of
+from acc_lsp.dialect.unknown_ops import defines_symbol, scan_op, traits_of
 from acc_lsp.syntax.paragraphs import Reader
 from acc_lsp.syntax.parsed import Kind, ParsedOp, Problem
 from acc_lsp.syntax.template import Template
@@ -23,18 +22,18 @@ class DialectReader(AttributeReader):
     def full_name(self, written: str) -> str:
         return SHORT_NAMES.get(written, written)
 
-    def custom_op(self, bodies: tuple[int, ...]) -> None:
-        self._set_traits()
+    def custom_op(self) -> None:
+        self.parsed.traits = traits_of(self.parsed.name)
         if dialect := registry.dialect_of(self.parsed.name):
             read_op(self, dialect)
         else:
-            read_other_op(self, bodies)
+            scan_op(self)
 
     def finish_op(self) -> None:
         parsed = self.parsed
         if not parsed.generic:
             return
-        self._set_traits()
+        parsed.traits = traits_of(parsed.name)
         if dialect := registry.dialect_of(parsed.name):
             read_op(self, dialect)
         if parsed.traits & t.FUNCTION:
@@ -45,7 +44,7 @@ class DialectReader(AttributeReader):
     def salvage_op(self) -> None:
         """Keeps a broken op's symbol, so that what refers to it draws no error."""
         parsed = self.parsed
-        self._set_traits()
+        parsed.traits = traits_of(parsed.name)
         is_named = defines_symbol(parsed.name)
         if parsed.symbol or parsed.results or not (is_named or not parsed.traits & t.KNOWN):
             return
@@ -53,10 +52,6 @@ class DialectReader(AttributeReader):
             if self.texts[index].startswith("@"):
                 parsed.symbol = self.span_at(index)
                 return
-
-    def _set_traits(self) -> None:
-        parsed = self.parsed
-        parsed.traits = traits_of(parsed.name) or other_ops.traits_of(parsed.name)
 
 
 def read_statement(template: Template, bodies: tuple[int, ...], repair: Problem | None) -> ParsedOp:

@@ -88,7 +88,7 @@ def print_signature(
         pairs = zip(texts, found or [""] * len(texts), strict=False)
         return [f"{text} {dictionary}".rstrip() for text, dictionary in pairs]
 
-    named = p.arguments(len(signature.inputs)) if has_body else []
+    named = p.arguments(count=len(signature.inputs)) if has_body else []
     inputs = [f"{one.name}: {one.type}" for one in named] or list(signature.inputs)
     inputs = with_dictionaries(inputs, "arg_attrs")
     for number, argument in enumerate(named):
@@ -170,7 +170,7 @@ def iter_args(group: str = "initArgs", keyword: str = "iter_args") -> Clause:
 
     def print_(p: "Printing") -> None:
         if outer := p.operands(group):
-            p.write(keyword + assignments(p.arguments(len(outer)), outer))
+            p.write(keyword + assignments(p.arguments(count=len(outer)), outer))
             p.arrow(p.types(group), in_parentheses=True)
 
     return custom(read, print_, f"[{keyword}(%inner = %outer, ...) -> (T, ...)]")

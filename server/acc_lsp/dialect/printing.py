@@ -22,6 +22,7 @@ from acc_lsp.dialect.parts import (
 )
 from acc_lsp.dialect.releases import Feature, has
 from acc_lsp.dialect.schema import Body, Clause, Form, OpSpec, Step
+from acc_lsp.dialect.spacing import Spacing
 from acc_lsp.syntax.attributes import unquote
 from acc_lsp.syntax.cursor import ReadError
 from acc_lsp.syntax.parsed import Attribute, Kind, ParsedOp, Signature, Span
@@ -78,17 +79,15 @@ def is_default(spec: OpSpec, name: str, text: str) -> bool:
     return rule.default in (value, *rule.cases[found.integer or 0 :][:1])
 
 
-class Printing:
+class Printing(Spacing):
     def __init__(self, spec: OpSpec, parts: OpParts, release: str) -> None:
+        super().__init__()
         self.spec = spec
         self.parts = parts
         self.release = release
         self.printed_regions: list[int] = []
         self.named_region: int | None = None
         """The region whose arguments the text names, so that it needs no label."""
-        self._texts: list[str] = []
-        self._gap: str | None = None
-        self._is_after_punctuation = False
         self._rooms: dict[Form, int] = {}
         self._left = {
             name: text
@@ -113,30 +112,13 @@ class Printing:
             if not region.is_empty and number not in self.printed_regions:
                 self.give_up()
         self._fill_rooms()
-        return "".join(self._texts).split(_REGION)
+        return self.cut_at_regions()
+
+    def cut_at_regions(self) -> list[str]:
+        return "".join(self.texts).split(_REGION)
 
     def give_up(self) -> NoReturn:
         raise NoCustomFormError
-
-    # Writing, with MLIR's spacing.
-
-    def write(self, text: str) -> None:
-        if text:
-            self._texts += " " if self._gap is None else self._gap, text
-            self._gap, self._is_after_punctuation = None, False
-
-    def literal(self, text: str) -> None:
-        closers = ">)}]," if self._is_after_punctuation else "<>(){}[],"
-        if self._gap is None and len(text) == 1 and text in closers:
-            self._gap = ""
-        self.write(text)
-        self._is_after_punctuation = not (text[0].isalpha() or text[0] == "_")
-        if text in ("<", "(", "[", "{"):
-            self._gap = ""
-
-    def glue(self, gap: str = "") -> None:
-        """Sets what stands before the next text."""
-        self._gap = gap
 
     def arrow(self, results: Sequence[str], *, in_parentheses: bool = False) -> None:
         if results:
@@ -152,23 +134,23 @@ class Printing:
 
     def leave_room(self, form: Form) -> None:
         """For the attributes that no clause will have printed."""
-        self._rooms[form] = len(self._texts)
-        self._texts.append("")
+        self._rooms[form] = len(self.texts)
+        self.texts.append("")
 
     def _fill_rooms(self) -> None:
         left = {name: respelt(text, self.release) for name, text in self._left.items()}
         inherent = {name: text for name, text in left.items() if name in self.spec.attributes}
         if inherent and Form.PROPERTIES in self._rooms:
-            self._texts[self._rooms[Form.PROPERTIES]] = f" <{dictionary_text(inherent)}>"
+            self.texts[self._rooms[Form.PROPERTIES]] = f" <{dictionary_text(inherent)}>"
             left = {name: text for name, text in left.items() if name not in inherent}
         elif inherent and self.spec.dialect.is_strict and has(self.release, Feature.CLAUSES):
             self.give_up()
         if not left:
             return
         if Form.DICTIONARY in self._rooms:
-            self._texts[self._rooms[Form.DICTIONARY]] = f" {dictionary_text(left)}"
+            self.texts[self._rooms[Form.DICTIONARY]] = f" {dictionary_text(left)}"
         elif Form.KEYWORD_DICTIONARY in self._rooms:
-            self._texts[self._rooms[Form.KEYWORD_DICTIONARY]] = (
+            self.texts[self._rooms[Form.KEYWORD_DICTIONARY]] = (
                 f" attributes {dictionary_text(left)}"
             )
         else:
@@ -183,7 +165,7 @@ class Printing:
         for step in steps:
             for clause in sorted(step, key=self._rank) if isinstance(step, list) else [step]:
                 if self.release in clause.releases and (clause.required or self.is_given(clause)):
-                    self._clause(clause)
+                    self.clause(clause)
                 else:
                     self.steps(clause.otherwise)
 
@@ -194,7 +176,7 @@ class Printing:
     def is_given(self, clause: Clause) -> bool:
         return FORMS[clause.form].is_given(self, clause)
 
-    def _clause(self, clause: Clause) -> None:
+    def clause(self, clause: Clause) -> None:
         if clause.other_keyword:
             self.literal(self._keyword_for_type(clause))
         elif clause.keyword:
@@ -255,7 +237,7 @@ class Printing:
     def region_count(self, name: str) -> int:
         return len(self._region_places(name))
 
-    def arguments(self, count: int | None = None, region: str = "") -> list[Operand]:
+    def arguments(self, region: str = "", count: int | None = None) -> list[Operand]:
         """The next arguments of a region, by default the first. The text must name them all."""
         place = self._region_places(region)[0] if region else 0
         found = (

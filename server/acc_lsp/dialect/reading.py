@@ -174,7 +174,7 @@ class Reading:
         if clause.keyword:
             cursor.take()
             self._passed = []
-        entered = cursor.enter(clause, first)
+        cursor.enter(clause, first)
         try:
             FORMS[clause.form].read(self, clause)
         except ReadError as error:
@@ -183,7 +183,7 @@ class Reading:
                 raise
             detail = f": the clause is written `{clause.keyword}{clause.form.value}`"
             raise ReadError(error.problem._replace(detail=detail)) from None
-        cursor.leave(entered)
+        cursor.leave()
         self.keyword = outer
         if cursor.index == first:
             return

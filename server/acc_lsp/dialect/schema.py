@@ -206,6 +206,7 @@ class OpSpec:
         verify_around: "Verifier | None" = None,
         releases: tuple[str, ...] = ALL,
         words: Mapping[str, str] | None = None,
+        example: str = "",
     ) -> None:
         self.name = name
         self.is_read = syntax is not None
@@ -233,6 +234,8 @@ class OpSpec:
         self.releases = releases
         self.words = words or {}
         """What its keywords, operands and attributes mean."""
+        self.example = example
+        """For completion, with `«blanks»`, where printing the least that it needs gives none."""
         self.dialect: Dialect
         self._compiled: dict[str, list[Step]] = {}
 

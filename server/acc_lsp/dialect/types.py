@@ -328,7 +328,7 @@ class TypeReader:
             inside = text[self.position + 1 : -1].strip()
             usual = parse(f"{name}.{inside}") if table and _WORD.match(inside) else None
             return usual if usual and not usual.problem else Type(text, "", None)
-        spec = table.types.get(short) if table else _UNTABLED.get(name)
+        spec = table.types.get(short) if table else None
         if spec is None:
             if table and table.all_types:
                 raise _MalformedError(TypeProblem(0, len(name), table.unknown_type(short), prefix))
@@ -349,21 +349,6 @@ def wrapper(reader: TypeReader) -> Fields:
 def unchecked(reader: TypeReader) -> Fields:
     """Takes any parameters."""
     return {"body": Unsure(reader.text[reader.position :])}
-
-
-def _fir_pointer(reader: TypeReader) -> Fields:
-    reader.expect("<")
-    return {"element": reader.type(), "rest": str(reader.raw()) if reader.accept(",") else None}
-
-
-_UNTABLED: Final = {
-    **{f"!fir.{name}": TypeSpec("", _fir_pointer, 3) for name in ("ref", "ptr", "heap")},
-    **{f"!fir.{name}": TypeSpec("", _fir_pointer, MAPPABLE) for name in ("box", "class")},
-    **{f"!fir.{name}": TypeSpec("", unchecked) for name in ("logical", "char", "array", "type")},
-    "!fir.shape": TypeSpec("", unchecked),
-    "!fir.llvm_ptr": TypeSpec("", _fir_pointer, POINTER_LIKE),
-    "!llvm.ptr": TypeSpec("", unchecked, POINTER_LIKE),
-}
 
 
 def _element(reader: TypeReader, fits: Callable[[Type], object], message: str) -> Type:
@@ -568,10 +553,6 @@ def signature(type_: Type) -> Signature | None:
         tuple([intern(one.text) for one in part]) for part in (type_.inputs, type_.results)
     )
     return Signature(inputs, results) if type_.name == FUNCTION else None
-
-
-def read_sizes(text: str) -> list[int | None]:
-    return list(TypeReader(text).dimensions())
 
 
 def sizes_differ(left: Collection[int | None], right: Collection[int | None]) -> bool:

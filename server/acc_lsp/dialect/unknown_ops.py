@@ -182,6 +182,6 @@ class _Scanner:
         if parsed.regions or parsed.symbol or "#" in text or "!" in text or '"' in text:
             return
         names = [f"v{hole}x" for hole in range(len(template.holes))]
-        facts = xdsl_bridge.read_op(template.fill(names, parsed.name_span.start, end))
-        if facts and sum(result.count for result in parsed.results) == len(facts.results):
-            parsed.result_types = facts.results
+        found = xdsl_bridge.result_types(template.fill(names, parsed.name_span.start, end))
+        if found and sum(result.count for result in parsed.results) == len(found):
+            parsed.result_types = found

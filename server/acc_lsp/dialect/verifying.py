@@ -42,6 +42,8 @@ class Context(Protocol):
 
     @property
     def release(self) -> str: ...
+    @property
+    def is_release_guessed(self) -> bool: ...
     def model(self, op: Op) -> OpModel | None: ...
     def expanded(self, type_: str) -> str: ...
     def producer(self, op: Op, use: Use) -> Op | None: ...
@@ -65,6 +67,11 @@ class View:
     @property
     def release(self) -> str:
         return self._context.release
+
+    def may_be(self, releases: tuple[str, ...]) -> bool:
+        """For a rule that some releases drop. Under `auto`, a text may be for a later release."""
+        possible = since(self.release) if self._context.is_release_guessed else (self.release,)
+        return not set(possible).isdisjoint(releases)
 
     def _parsed(self, text: str | None) -> Type:
         if text is None:

@@ -1,7 +1,8 @@
 """The only door to xDSL. Importing it takes a quarter of a second, so that waits until needed."""
 
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, Final, NamedTuple
+from sys import intern
+from typing import TYPE_CHECKING, Final
 
 if TYPE_CHECKING:
     from xdsl.context import Context
@@ -9,11 +10,6 @@ if TYPE_CHECKING:
 
 # xDSL reads a few thousand lines a second. Longer texts stay unknown.
 _MAX_LENGTH: Final = 20_000
-
-
-class OpFacts(NamedTuple):
-    results: tuple[str, ...]
-    error: str | None
 
 
 @cache
@@ -36,11 +32,6 @@ def _parser(text: str) -> "Parser":
     return Parser(_context(), text)
 
 
-def load() -> None:
-    """Pays for the imports now, so that no keystroke has to."""
-    read_op("%0 = arith.extsi %1 : i1 to i8")
-
-
 @lru_cache(maxsize=4096)
 def permutes(affine_map: str) -> bool:
     """Whether a map surely does something other than give its dimensions in their order."""
@@ -59,19 +50,10 @@ def permutes(affine_map: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def read_op(text: str) -> OpFacts | None:
-    """Types and verifies one op without regions. None where xDSL cannot read it."""
+def result_types(text: str) -> tuple[str, ...] | None:
+    """Of one op without regions. None where xDSL cannot read it."""
     try:
         op = _parser(text).parse_op()
     except Exception:
         return None
-    from xdsl.utils.exceptions import VerifyException
-
-    error = None
-    try:
-        op.verify_()
-    except VerifyException as failure:
-        error = str(failure).strip().splitlines()[0]
-    except Exception:
-        error = None
-    return OpFacts(tuple([str(result.type) for result in op.results]), error)
+    return tuple([intern(str(result.type)) for result in op.results])

@@ -8,13 +8,12 @@ from itertools import accumulate
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.document import Document
+from acc_lsp.dialect import traits as t
 from acc_lsp.ide.places import by_shape
 from acc_lsp.ide.words import Role, words_of
 from acc_lsp.syntax.parsed import ALIAS, LABEL, NOT_OPS, RESOURCES, ParsedOp, Span
 from acc_lsp.syntax.tokens import is_string, is_type, is_word, tokenize
 from acc_lsp.syntax.tree import Op
-
-ALL_TOKENS_LINES: Final = 10_000
 
 
 class Style(IntEnum):
@@ -51,7 +50,6 @@ _STYLES: Final = {
     Role.MARKER: Style.PROPERTY,
     Role.ATTRIBUTE: Style.ENUM,
     Role.CASE: Style.ENUM_MEMBER,
-    Role.TYPE: Style.TYPE,
 }
 
 
@@ -92,9 +90,11 @@ def _on_one_line(op: Op, line: int, marks: list[_Mark]) -> list[Token]:
     ]
 
 
-@by_shape
-def _acc_marks(parsed: ParsedOp) -> list[_Mark]:
-    return [_Mark(word.span, _STYLES[word.role]) for word in words_of(parsed)]
+def _word_marks(parsed: ParsedOp) -> list[_Mark]:
+    """The ops of acc stand out as keywords. Other ops, and types, are marked whole further on."""
+    whole = (Role.TYPE,) if parsed.traits & t.ACC else (Role.TYPE, Role.OP)
+    words = (word for word in words_of(parsed) if word.role not in whole)
+    return [_Mark(word.span, _STYLES[word.role]) for word in words]
 
 
 @by_shape
@@ -104,7 +104,7 @@ def _all_marks(parsed: ParsedOp) -> list[_Mark]:
         return []
     taken = bytearray(parsed.span.end)
     marks = []
-    for mark in (*_acc_marks(parsed), *_names(parsed), *_literals(parsed), *_aliases(parsed)):
+    for mark in (*_word_marks(parsed), *_names(parsed), *_literals(parsed), *_aliases(parsed)):
         start, end = mark.span
         if start < end and taken.find(1, start, end) < 0:
             taken[start:end] = b"\1" * (end - start)

@@ -38,7 +38,7 @@ class StatementReader(AttributeCursor):
         self.bodies = bodies
         problem = repair
         try:
-            self._statement(bodies)
+            self.statement(bodies)
         except ReadError as error:
             # A stray quote or bracket explains any other mistake, and that a missing brace.
             is_first = repair is None or error.problem.span.end < repair.span.end
@@ -52,7 +52,7 @@ class StatementReader(AttributeCursor):
             if _MAY_USE_ALIAS.search(text):
                 parsed.aliases = self._find(_ALIAS_USE)
 
-    def custom_op(self, bodies: tuple[int, ...]) -> None:
+    def custom_op(self) -> None:
         """Reads from after the op's name up to its location."""
         raise NotImplementedError
 
@@ -69,7 +69,8 @@ class StatementReader(AttributeCursor):
         spans = (match.span(1) for match in pattern.finditer(self.parsed.template.text))
         return [Span(*span) for span in spans if span[0] >= 0 and span != self.parsed.symbol]
 
-    def _statement(self, bodies: tuple[int, ...]) -> None:
+    def statement(self, bodies: tuple[int, ...]) -> None:
+        """Raises at the first mistake."""
         parsed = self.parsed
         if self.token == RESOURCES:
             parsed.name, parsed.name_span = RESOURCES, self.here
@@ -82,7 +83,7 @@ class StatementReader(AttributeCursor):
         elif self.token[:1] in ("#", "!") and self.peek() == "=":
             self._alias()
         else:
-            self._op(bodies)
+            self._op()
         if self.token:
             self.unexpected()
         regions = {region.start for region in parsed.regions}
@@ -123,7 +124,7 @@ class StatementReader(AttributeCursor):
             self.type()
         parsed.attributes["value"] = self.attribute()
 
-    def _op(self, bodies: tuple[int, ...]) -> None:
+    def _op(self) -> None:
         parsed = self.parsed
         if self.token.startswith("%"):
             self._results()
@@ -133,7 +134,7 @@ class StatementReader(AttributeCursor):
             self._generic_op()
         else:
             parsed.name = self.full_name(self.word("expected operation name in quotes"))
-            self.custom_op(bodies)
+            self.custom_op()
         parsed.location = self.location()
         self._type_results()
 

@@ -27,6 +27,9 @@ _TO_BRACKET: Final = re.compile(rf"(?:{_FLAT}|<(?:{_FLAT}|<(?:{_FLAT}|<(?:{_FLAT
 _WHOLE_STRING: Final = re.compile(STRING)
 _SCALAR_TYPE: Final = re.compile(r"[su]?i[0-9]+|index|none|token|[bt]?f[0-9]+(?:E[0-9]M[0-9]\w*)?")
 
+TYPE_NAME: Final = re.compile(rf"{STRING}|!(\w++)\.([\w.]++)")
+"""Finds the dialect and the name of each type within a token, and passes over strings."""
+
 CLOSER_OF: Final = {"(": ")", "[": "]", "{": "}"}
 
 

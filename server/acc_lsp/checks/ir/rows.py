@@ -25,6 +25,7 @@ from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
 from acc_lsp.dialect.constraints import TypeRule
 from acc_lsp.dialect.model import OpModel, op_model
+from acc_lsp.dialect.releases import AUTO
 from acc_lsp.dialect.schema import Group, Tie
 from acc_lsp.dialect.verifying import Fault, UnknownError, Verifier, View
 from acc_lsp.syntax.parsed import Kind, ParsedOp, Span, Use
@@ -47,6 +48,7 @@ class _Context:
     def __init__(self, index: Index) -> None:
         self._index = index
         self.release = index.release
+        self.is_release_guessed = index.requested_release == AUTO
         self.model = index.aliases.model
         self.expanded = index.aliases.expand_type
 
@@ -179,7 +181,7 @@ def _looks_around(parsed: ParsedOp) -> bool:
 
 @check(when=_looks_around, reads=Reads.ANCESTORS)
 def surroundings_fit_row(op: Op, index: Index) -> Findings:
-    parsed, key = op.parsed, f"fits its row in {index.release}"
+    parsed, key = op.parsed, f"fits {index.requested_release} {index.release}"
     fits = parsed.plans.get(key)
     if fits is None or uses_aliases(parsed):
         fits = parsed.plans[key] = not _text_findings(op, index)

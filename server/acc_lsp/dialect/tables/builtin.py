@@ -39,6 +39,7 @@ DIALECT: Final = Dialect(
             operands={"inputs*": c.ANY_TYPE},
             results={"outputs*": c.ANY_TYPE},
             effects=Effects(views="inputs"),
+            example="builtin.unrealized_conversion_cast %«input» : «index» to «i64»",
             verify=lambda v: (
                 None if v.result_types else "expected at least one result for cast operation"
             ),

@@ -150,7 +150,7 @@ def _cast(v: View) -> str | Fault | None:
     source, target = v.type("source"), v.type("dest")
     clashes = _differ_in("element", source, target) or _differ_in("space", source, target)
     is_unranked = source.shape is None and target.shape is None
-    if clashes or (is_unranked and v.release not in since("23")):
+    if clashes or (is_unranked and not v.may_be(since("23"))):
         return incompatible(source, target)
     return shapes_differ(v)
 
@@ -606,6 +606,8 @@ DIALECT: Final = Dialect(
             results={"result": _STRIDED},
             attributes={"permutation": AttributeRule("AffineMap attribute", Kind.OTHER)},
             effects=Effects(views="in"),
+            example="memref.transpose %«in» (i, j) -> (j, i) : «memref<?x?xf32>» "
+            "to «memref<?x?xf32, strided<[1, ?]>>»",
         ),
         OpSpec(
             "memref.assume_alignment",

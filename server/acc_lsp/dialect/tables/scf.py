@@ -46,7 +46,7 @@ def _read_for(r: "Reading") -> None:
 
 
 def _print_for(p: "Printing") -> None:
-    variable = (p.arguments(1) or p.give_up())[0]
+    variable = (p.arguments(count=1) or p.give_up())[0]
     p.write(variable.name)
     p.syntax(_FOR_BOUNDS)
     p.steps([_CARRIED])
@@ -92,7 +92,7 @@ def _read_while(r: "Reading") -> None:
 
 def _print_while(p: "Printing") -> None:
     if outer := p.operands("inits"):
-        p.write(assignments(p.arguments(len(outer)), outer))
+        p.write(assignments(p.arguments(count=len(outer)), outer))
     p.syntax("`:` functional-type($inits, results)")
 
 
@@ -215,7 +215,7 @@ def _read_forall(r: "Reading") -> None:
 
 def _print_forall(p: "Printing") -> None:
     lists = {word: mixed_list(p, f"dynamic{name}", f"static{name}") for word, name in _MIXED_BOUNDS}
-    p.write(f"({', '.join(one.name for one in p.arguments(len(lists['to'])))})")
+    p.write(f"({', '.join(one.name for one in p.arguments(count=len(lists['to'])))})")
     if set(lists["="]) <= {"0"} and set(lists["step"]) <= {"1"}:
         lists = {"in": lists["to"]}
     for word, items in lists.items():

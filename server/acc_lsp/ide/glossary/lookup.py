@@ -2,9 +2,11 @@
 
 from acc_lsp.dialect import registry
 from acc_lsp.dialect.acc_attributes import ATTRIBUTES, MARKERS
-from acc_lsp.dialect.acc_words import INNER_WORDS
-from acc_lsp.dialect.releases import ALL, FINAL, title
 from acc_lsp.dialect.schema import OpSpec, flowed
+from acc_lsp.ide import descriptions
+from acc_lsp.ide.descriptions import inherent_text
+
+__all__ = ["inherent_text"]
 
 
 def op_text(name: str) -> str:
@@ -13,9 +15,7 @@ def op_text(name: str) -> str:
 
 
 def type_text(name: str) -> str:
-    dialect = registry.dialect_of(name[1:])
-    spec = dialect.types.get(name.partition(".")[2]) if dialect else None
-    return flowed(spec.about) if spec else ""
+    return descriptions.about_type(name)
 
 
 def clause_text(spec: OpSpec, keyword: str) -> str:
@@ -23,21 +23,7 @@ def clause_text(spec: OpSpec, keyword: str) -> str:
 
 
 def inner_word_text(word: str) -> str:
-    return flowed(INNER_WORDS.get(word, ""))
-
-
-def inherent_text(spec: OpSpec, name: str) -> str:
-    if not spec.clause(name) and spec.meaning(name):
-        return spec.meaning(name)
-    for clause in (one for one in spec.clauses if one.keyword):
-        if name == clause.attribute:
-            bare = f"`{clause.keyword}` with no operand. " if clause.operands else ""
-            return bare + clause_text(spec, clause.keyword)
-        if name == clause.devices:
-            return f"The device type of each entry of `{clause.keyword}`."
-        if name == clause.segments:
-            return f"How many operands each group of `{clause.keyword}` has."
-    return ""
+    return descriptions.inner_word_text(None, word)
 
 
 def marker_text(key: str) -> str:
@@ -49,10 +35,4 @@ def attribute_text(name: str) -> str:
 
 
 def case_text(attribute: str, case: str) -> str:
-    return flowed(ATTRIBUTES[attribute].meanings.get(case, "")) if attribute in ATTRIBUTES else ""
-
-
-def availability(releases: tuple[str, ...]) -> str:
-    if set(releases) == set(ALL):
-        return ""
-    return f"{'Since' if releases[0] in FINAL else 'Only on'} {title(releases[0])}."
+    return descriptions.case_text(attribute if "." in attribute else f"acc.{attribute}", case)
