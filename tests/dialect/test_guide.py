@@ -86,7 +86,9 @@ def test_every_row_is_described():
 
 def test_every_example_can_be_read():
     examples = {
-        spec.name: op_example(spec, spec.releases[0]) for spec in ROWS if spec.is_read and spec.dialect.name != "acc"
+        spec.name: op_example(spec, spec.releases[0])
+        for spec in ROWS
+        if spec.is_read and spec.dialect.name != "acc"
     }
     whole = {name: re.sub("[«»]", "", text) for name, text in examples.items() if text != name}
     assert len(whole) > 0.85 * len(examples)

@@ -4,6 +4,7 @@ import pytest
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.dialect import registry
+from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.printer import Operand, OpParts, RegionParts, is_same_op, parts_of, print_op
 from acc_lsp.dialect.releases import ALL, NOT_IN_RELEASE
 from acc_lsp.syntax.parsed import LABEL
@@ -47,7 +48,7 @@ class Reprinter:
         lines = self.body(ops[1:] if has_label and parts.arguments else ops)
         spec = registry.op_spec(op.name)
         end = spec.implicit_terminator if spec and is_generic and not parts.is_empty else ""
-        if end and not (ops and ops[-1].name == end):
+        if end and not (ops and ops[-1].parsed.traits & t.TERMINATOR):
             regions = [RegionParts()] if end.endswith("in_parallel") else []
             lines += print_op(OpParts(end, regions=regions), self.release).lines()
         return lines

@@ -96,6 +96,8 @@ class AttributeRule(NamedTuple):
     """The `Attribute.value` that it has where it is left out."""
     is_name: bool = False
     """A string that custom form writes as `@name`, to define a symbol."""
+    is_discardable: bool = False
+    """The op relies on it, but LLVM keeps it in the dictionary and not among the properties."""
     is_judged: bool = True
     """Not so where older releases take the name for a discardable attribute."""
 

@@ -302,8 +302,10 @@ class BareAttribute(Element):
 
     def text(self, p: "Printing", clause: Clause, *, is_whole: bool) -> str:
         rule, found = clause.rule, p.attribute(clause.attribute)
-        if found is None or not rule.accepts(found):
-            return p.text(clause.attribute) if found else p.give_up()
+        if found is None:
+            return rule.default if rule.default and rule.kind is not Kind.DIALECT else p.give_up()
+        if not rule.accepts(found):
+            return p.text(clause.attribute)
         if rule.cases:
             return rule.cases[found.integer or 0]
         if rule.kind is Kind.INTEGER and rule.type:

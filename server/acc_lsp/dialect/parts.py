@@ -122,7 +122,11 @@ def attribute_text(attribute: Attribute, source: Source, release: str) -> str:
         bare = value or text.removeprefix("@")
         return bare if bare.startswith('"') else f'"{bare}"'
     if kind is Kind.DIALECT:
-        return text if text.startswith("#") else f"#{type_}{text}"
+        if text.startswith("#"):
+            return text
+        return (
+            f"#{type_}{text}" if text.startswith("<") else f"#{type_.replace('.', '<', 1)} {text}>"
+        )
     if kind is Kind.OTHER:
         text = value or text
         is_untyped = len(tokenize_range(text, 0, len(text)).texts) == 2

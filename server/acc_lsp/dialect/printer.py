@@ -81,7 +81,8 @@ def _generic(spec: OpSpec | None, parts: OpParts, release: str) -> Printed:
     groups = [parts.operands.get(name, []) for name in (spec.operands if spec else parts.operands)]
     operands = [operand for group in groups for operand in group]
     attributes = {name: respelt(text, release) for name, text in parts.attributes.items()}
-    inherent = spec.attributes.keys() if spec else parts.properties
+    rules = spec.attributes.items() if spec else ()
+    inherent = {name for name, rule in rules if not rule.is_discardable} | parts.properties
     properties = {name: text for name, text in attributes.items() if name in inherent}
     others = {name: text for name, text in attributes.items() if name not in inherent}
     if spec and spec.has_segments:

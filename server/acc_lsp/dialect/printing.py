@@ -278,8 +278,10 @@ class Printing(Spacing):
             cases = spec.separator.join(cases_of(attribute, self._sources[id(attribute)]))
             return cases if spec.body is Body.SPACED_CASE else f"<{cases}>"
         whole = self.source(attribute)
-        rest = whole.removeprefix(f"#{attribute.type}")
-        return rest if rest.startswith("<") else whole
+        dotted, bracketed = f"#{attribute.type}", f"#{attribute.type.replace('.', '<', 1)}"
+        if whole.startswith(bracketed):
+            return whole[len(bracketed) : -1].strip()
+        return whole.removeprefix(dotted) if whole.startswith(f"{dotted}<") else whole
 
     def symbol(self, name: str) -> str:
         """A string attribute, as `@name`."""

@@ -27,3 +27,5 @@ SEGMENTED: Final = 1 << 17
 """Its generic form has `operandSegmentSizes`, even if only one group of operands can vary."""
 SAME_VARIADIC_SIZE: Final = 1 << 18
 """All of its groups that can vary have one size, so it needs no `operandSegmentSizes`."""
+ANY_TERMINATOR: Final = 1 << 19
+"""Its implicit terminator is only for blocks that have none, and any other may stand there."""

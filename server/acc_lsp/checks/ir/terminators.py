@@ -211,6 +211,8 @@ def _implicit_end(op: Op, last: Op, wanted: str) -> Iterator[Finding]:
     if last.name == wanted or last.parsed.broken:
         return
     is_terminator = last.parsed.traits & t.TERMINATOR
+    if is_terminator and op.parsed.traits & t.ANY_TERMINATOR:
+        return
     if is_terminator and not _allows(last.parsed, op.name):
         return  # It is reported on the terminator.
     # The custom form supplies the terminator, unless the block ends with another.
