@@ -2,6 +2,7 @@
 
 import random
 import re
+from unittest.mock import patch
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.checks.diagnostics import Checker
@@ -75,8 +76,11 @@ def assert_edits_match_fresh_opens(text, seed, steps):
     is_lazy = seed % 2
     document = Document(text, lazy_from=0 if is_lazy else None)
     checker = Checker(document)
-    if chooser.random() < 0.7:
-        checker.diagnostics()
+    checker.is_stepped = seed % 4 == 1
+    with patch("acc_lsp.checks.diagnostics.LONG_LINES", 0):
+        for _ in range(chooser.choice([0, 3, 1000])):
+            checker.step()
+    checker.is_stepped = False
     history = []
     for step in range(steps):
         before = document.buffer.text

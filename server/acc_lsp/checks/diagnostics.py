@@ -1,12 +1,15 @@
 """A document's diagnostics, worked out in small steps: first all errors, then the slow checks."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, Final
 
 from acc_lsp.analysis.document import Document, Section, collector_paused
 from acc_lsp.checks.findings import SectionFindings
 from acc_lsp.checks.ir.reading import LIMIT, SYNTAX
 from acc_lsp.checks.placed import Diagnostic, Note
+from acc_lsp.checks.reports import Wanted
 from acc_lsp.syntax.limits import MAX_CHARACTERS
 from acc_lsp.syntax.tree import Region
 from acc_lsp.text.positions import Position, Range
@@ -14,7 +17,10 @@ from acc_lsp.text.positions import Position, Range
 if TYPE_CHECKING:
     from acc_lsp.checks.sharing import Share
 
-__all__ = ["Checker", "Diagnostic", "Note"]
+__all__ = ["LONG_LINES", "Checker", "Diagnostic", "Note"]
+
+LONG_LINES: Final = 5000
+"""In a shorter text, the first errors might as well wait for the warnings."""
 
 _FEW_BODIES: Final = 30
 """So few are never worth a worker."""
@@ -39,6 +45,9 @@ class Checker:
         self._readings = -1
         self._share: Share | None = None
         self._shared: str | None = None
+        """Which kind of work the workers have."""
+        self._is_new = True
+        """Until it first has all errors, nothing is shown that leaving out warnings would hide."""
         self._latest: list[Diagnostic] | None = None
 
     def diagnostics(self) -> list[Diagnostic]:
@@ -64,8 +73,10 @@ class Checker:
             if findings.index.release != findings.engine.release:
                 self._readings = -1
                 self._catch_up()
-        if not self._lacking_errors and self._shared == "errors":
-            self.close()
+        if not self._lacking_errors:
+            self._is_new = False
+            if self._shared == "errors":
+                self.close()
         return not self._lacking_errors
 
     def is_complete(self) -> bool:
@@ -86,12 +97,20 @@ class Checker:
     def step(self) -> None:
         """Does about a millisecond of what is due."""
         if not self.has_all_errors():
-            self._latest = None
-            self._share_errors()
-            self._lacking_errors[-1].step_errors(with_functions=not self._defers)
+            self._latest, wanted = None, self._wanted_with_errors
+            due = ((one, body) for one in self._lacking_errors[::-1] for body in one.due_bodies)
+            self._share_out("errors", due, wanted)
+            self._lacking_errors[-1].step_errors(wanted)
         elif not self.is_complete():
-            self._share_functions()
-            self._incomplete[-1].step_slow()
+            findings = self._incomplete[-1]
+            if findings.due_warnings:
+                self._latest = None
+                due = ((one, body) for one in self._incomplete[::-1] for body in one.due_warnings)
+                self._share_out("warnings", due, Wanted.ALL)
+            elif findings.due_functions:
+                bodies = filter(None, map(findings.index.bodies.of, findings.due_functions))
+                self._share_out("functions", ((findings, body) for body in bodies), Wanted.FUNCTION)
+            findings.step_slow()
 
     def prefer(self, line: int) -> None:
         """Has the bodies that are nearest to a line checked first."""
@@ -120,29 +139,27 @@ class Checker:
     def _defers(self) -> bool:
         return self.is_stepped and self.document.is_lazy
 
-    def _share_errors(self) -> None:
-        if self._shared != "errors" and self.workers and self.due_bodies > _FEW_BODIES:
-            due = [(one, body) for one in self._lacking_errors[::-1] for body in one.due_bodies]
-            self._begin_sharing("errors", due)
+    @property
+    def _wanted_with_errors(self) -> Wanted:
+        if not self._defers:
+            return Wanted.ALL  # which saves reading each body again
+        is_long = len(self.document.buffer.lines) >= LONG_LINES
+        return Wanted.ERRORS if self._is_new and is_long and not self._errors_only else Wanted.OPS
+
+    def _share_out(
+        self, kind: str, due: Iterator[tuple[SectionFindings, Region]], wanted: Wanted
+    ) -> None:
+        """Starts workers, unless they have this kind of work already, and takes their reports."""
+        if self.workers and self._shared != kind:
+            first = list(islice(due, _FEW_BODIES))
+            if len(first) == _FEW_BODIES:
+                from acc_lsp.checks.sharing import Share
+
+                self.close()
+                self._share = Share(self.document, [*first, *due], self.workers, wanted)
+                self._shared = kind
         if self._share:
             self._share.collect()
-
-    def _share_functions(self) -> None:
-        findings = self._incomplete[-1]
-        if not self._shared and self.workers and len(findings.due_functions) > _FEW_BODIES:
-            bodies = filter(None, map(findings.index.bodies.of, findings.due_functions))
-            self._begin_sharing("functions", [(findings, body) for body in bodies])
-        if self._share:
-            self._share.collect()
-
-    def _begin_sharing(self, what: str, due: list[tuple[SectionFindings, Region]]) -> None:
-        from acc_lsp.checks.sharing import Share
-
-        self.close()
-        ops = what == "errors"
-        function = not (self._errors_only or (ops and self._defers))
-        self._share = Share(self.document, due, self.workers, ops=ops, function=function)
-        self._shared = what
 
     def _catch_up(self) -> None:
         document = self.document

@@ -14,7 +14,7 @@ from acc_lsp.analysis.regions import has_body
 from acc_lsp.analysis.watch import Dependents
 from acc_lsp.checks.engine import Engine
 from acc_lsp.checks.placed import Diagnostic, in_order, placed
-from acc_lsp.checks.reports import Report, Results, diagnostics_of, examine
+from acc_lsp.checks.reports import Report, Results, Wanted, diagnostics_of, examine
 from acc_lsp.checks.rule import FUNCTION_CHECKS
 from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.section_tree import TreeChange
@@ -40,6 +40,8 @@ class SectionFindings:
         bodies.pinned.clear()
         index.watchers.clear()
         self.due_bodies: dict[Region, None] = dict(bodies.all)
+        self.due_warnings: dict[Region, None] = {}
+        """The bodies that have been checked only for errors."""
         self.due_functions: dict[Op, None] = {}
         self.changed_topics: set[str] | None = None
         """While workers are busy, what has changed since they began."""
@@ -133,20 +135,22 @@ class SectionFindings:
         known.clear()
         move_all(self._of_body, self.due_bodies)
 
-    def step_errors(self, *, with_functions: bool) -> None:
-        """Checks some ops or one body. `with_functions` saves reading that again later."""
+    def step_errors(self, wanted: Wanted) -> None:
+        """Checks some ops or one body. What is not `wanted` of that now is left to `step_slow`."""
         self._all = None
         if self._due_ops:
             self._check_ops(list(islice(self._due_ops, _OPS_PER_STEP)))
         elif self.due_bodies:
             body = next(iter(self.due_bodies))
-            function = with_functions and not self.engine.errors_only
-            self.accept(body, examine(self.engine, body, ops=True, function=function))
+            self.accept(body, examine(self.engine, body, wanted))
 
     def step_slow(self) -> None:
         """Call only once it has all errors, and so all summaries."""
         self._all = None
-        if self._graph_version != self.index.calls.version:
+        if self.due_warnings:
+            body = next(iter(self.due_warnings))
+            self.accept(body, examine(self.engine, body, Wanted.ALL))
+        elif self._graph_version != self.index.calls.version:
             self._graph_version = self.index.calls.version
             self._section_steps = self._check_section()
         elif self._section_steps:
@@ -165,16 +169,22 @@ class SectionFindings:
         if report is None or owner is None or body not in index.bodies.all:
             return
         self._all = None
-        if report.of_ops and body in self.due_bodies:
-            found = self._if_current(report.of_ops, body, changes, is_of_function=False)
+        is_due = body in self.due_bodies or (
+            body in self.due_warnings and report.wanted is not Wanted.ERRORS
+        )
+        if report.of_ops and is_due:
+            found = self._if_current(report.of_ops, report.wanted, body, changes)
             if found is not None:
-                del self.due_bodies[body]
+                self.due_bodies.pop(body, None)
+                self.due_warnings.pop(body, None)
+                if report.wanted is Wanted.ERRORS:
+                    self.due_warnings[body] = None
                 _put(self._of_body, body, found)
                 self._reported.add(body, report.of_ops.topics)
                 index.calls.summaries[body] = report.summary
                 index.assume(body, report.evidence)
         if report.of_function:
-            found = self._if_current(report.of_function, body, changes, is_of_function=True)
+            found = self._if_current(report.of_function, Wanted.FUNCTION, body, changes)
             if found is not None:
                 self._keep_function(owner, found, report.of_function.topics)
 
@@ -191,20 +201,15 @@ class SectionFindings:
             for op in (owner, *body.walk()):
                 self._forget_findings(op)
             self.due_bodies[body] = None
-            self.accept(body, examine(self.engine, body, ops=True, function=False))
+            self.accept(body, examine(self.engine, body, Wanted.OPS))
         return bodies.put_away(body)
 
     def _if_current(
-        self,
-        results: Results,
-        body: Region,
-        changes: list[LineChange] | None,
-        *,
-        is_of_function: bool,
+        self, results: Results, wanted: Wanted, body: Region, changes: list[LineChange] | None
     ) -> list[Diagnostic] | None:
         if changes is not None and not results.topics.isdisjoint(self.changed_topics or ()):
             return None
-        found = diagnostics_of(results, self.engine, body, is_of_function=is_of_function)
+        found = diagnostics_of(results, self.engine, body, wanted)
         for change in changes or ():
             if any(one.is_touched_by(change) for one in found):
                 return None
@@ -217,6 +222,7 @@ class SectionFindings:
         if body not in bodies.pinned and body.owner:
             bodies.pinned.add(body)
             self.due_bodies.pop(body, None)
+            self.due_warnings.pop(body, None)
             self._of_body.pop(body, None)
             self._reported.discard(body)
             self._due_ops.update(dict.fromkeys((body.owner, *body.walk())))
@@ -230,6 +236,7 @@ class SectionFindings:
             self._of_function.pop(op, None)
             self._checked_functions.discard(op)
             if op.regions[0] not in self.index.bodies.all:
+                self.due_warnings.pop(op.regions[0], None)
                 self._of_body.pop(op.regions[0], None)
                 self._reported.discard(op.regions[0])
 
@@ -296,7 +303,7 @@ class SectionFindings:
 
     def _check_function(self, function: Op) -> None:
         if body := self.index.bodies.of(function):
-            self.accept(body, examine(self.engine, body, ops=False, function=True))
+            self.accept(body, examine(self.engine, body, Wanted.FUNCTION))
             return
         with self.index.watchers.recording(function) as topics:
             found = list(map(placed, self.engine.check_function(function)))

@@ -1,6 +1,7 @@
 """What checking one body leaves behind: plain data, which needs no tree and can leave a worker."""
 
 from collections.abc import Callable, Hashable
+from enum import Enum, auto
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
@@ -31,16 +32,30 @@ class Results(NamedTuple):
     """They hold until one of these changes."""
 
 
+class Wanted(Enum):
+    """Which checks are run on a body."""
+
+    ERRORS = auto()
+    OPS = auto()
+    """All checks of single ops."""
+    FUNCTION = auto()
+    ALL = auto()
+
+
 class Report(NamedTuple):
+    wanted: Wanted
     of_ops: Results | None
     of_function: Results | None
     summary: Summary
     evidence: Evidence
 
 
-def examine(engine: Engine, body: Region, *, ops: bool, function: bool) -> Report | None:
-    """Runs the checks of ops, of the function or both. None if the body was misread."""
+def examine(engine: Engine, body: Region, wanted: Wanted) -> Report | None:
+    """None if the body was misread."""
     index, owner = engine.index, body.owner
+    ops, function = wanted is not Wanted.FUNCTION, wanted in (Wanted.FUNCTION, Wanted.ALL)
+    if wanted is Wanted.ERRORS:
+        engine = Engine(index, errors_only=True)
     with index.bodies.borrowed():
         inside = index.bodies.ops_in(body)
         if owner is None or index.bodies.is_misread(body):
@@ -49,9 +64,16 @@ def examine(engine: Engine, body: Region, *, ops: bool, function: bool) -> Repor
         if ops:
             of_ops = _results(engine, owner, lambda: _of_ops(engine, [owner, *inside]))
         # With the ops, the call graph may not be there yet to say if its callees have acc ops.
-        if function and FUNCTION_CHECKS and (not ops or index.calls.has_acc(owner)):
+        if (
+            function
+            and FUNCTION_CHECKS
+            and not engine.errors_only
+            and (not ops or index.calls.has_acc(owner))
+        ):
             of_function = _results(engine, owner, lambda: _of_function(engine, owner))
-        return Report(of_ops, of_function, index.calls.summary(body), index.first_evidence[body])
+        return Report(
+            wanted, of_ops, of_function, index.calls.summary(body), index.first_evidence[body]
+        )
 
 
 def _of_ops(engine: Engine, ops: list[Op]) -> list[Diagnostic]:
@@ -84,10 +106,12 @@ def _is_plain(cause: object) -> bool:
 
 
 def diagnostics_of(
-    results: Results, engine: Engine, body: Region, *, is_of_function: bool
+    results: Results, engine: Engine, body: Region, wanted: Wanted
 ) -> list[Diagnostic]:
-    """Their fixes are built by checking the body again."""
-    again = _Again(engine, body, is_of_function)
+    """Their fixes are built by checking the body again, as was `wanted` for these results."""
+    if wanted is Wanted.ERRORS:
+        engine = Engine(engine.index, errors_only=True)
+    again = _Again(engine, body, wanted is Wanted.FUNCTION)
     found: list[Diagnostic] = []
     for number, (extent, code, message, related, fixes, text, cause) in enumerate(results.entries):
         builders = (partial(again.edits, number, message, fix[0]) for fix in fixes)

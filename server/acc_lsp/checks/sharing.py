@@ -12,7 +12,7 @@ from acc_lsp.analysis.document import Document
 from acc_lsp.checks.engine import Engine
 from acc_lsp.checks.findings import SectionFindings
 from acc_lsp.checks.pool import Pool, WorkerError
-from acc_lsp.checks.reports import Report, examine
+from acc_lsp.checks.reports import Report, Wanted, examine
 from acc_lsp.syntax.tree import Region
 from acc_lsp.text.positions import LineChange
 
@@ -28,8 +28,7 @@ Due = tuple[SectionFindings, Region]
 class _Worker(NamedTuple):
     document: Document
     errors_only: bool
-    ops: bool
-    function: bool
+    wanted: Wanted
 
     def reports(self, batch: list[tuple[int, str]]) -> list[Report | None]:
         """Each body is given by its owner's first line, and by its section's release."""
@@ -40,17 +39,14 @@ class _Worker(NamedTuple):
             owners = index.root.ops_between(line, line, reads=False)
             body = next(filter(None, map(index.bodies.of, owners)), None)
             engine = Engine(index, errors_only=self.errors_only)
-            report = examine(engine, body, ops=self.ops, function=self.function) if body else None
-            reports.append(report)
+            reports.append(examine(engine, body, self.wanted) if body else None)
         return reports
 
 
 class Share:
     """The bodies that were due when it began."""
 
-    def __init__(
-        self, document: Document, due: list[Due], most: int, *, ops: bool, function: bool
-    ) -> None:
+    def __init__(self, document: Document, due: list[Due], most: int, wanted: Wanted) -> None:
         """It starts at most `most` workers, and none for little work."""
         self.changes: list[LineChange] = []
         """Those since it began."""
@@ -60,7 +56,7 @@ class Share:
         if processes:
             for findings, _ in due:
                 findings.changed_topics = set()
-            work = _Worker(document, due[0][0].engine.errors_only, ops, function)
+            work = _Worker(document, due[0][0].engine.errors_only, wanted)
             items = [
                 [(body.line, one.engine.release) for one, body in some] for some in self._batches
             ]

@@ -13,8 +13,6 @@ from acc_lsp.syntax.tokens import tokenize
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import Range
 
-__all__ = ["SourceLine", "own_text", "source_links", "source_of", "source_under"]
-
 _LOCATION: Final = re.compile(r"loc(?<!\wloc)\s*+\(")
 
 

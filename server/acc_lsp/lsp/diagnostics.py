@@ -14,6 +14,7 @@ from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
+from acc_lsp.checks.diagnostics import LONG_LINES
 from acc_lsp.checks.pool import cores
 from acc_lsp.lsp import memory
 from acc_lsp.lsp.diagnostic_json import DiagnosticEncoder, json_diagnostic
@@ -29,8 +30,6 @@ _KEYSTROKE_SECONDS: Final = 0.02
 """So long may an edit's errors hold up the answers to requests."""
 _PAUSE_SECONDS: Final = 0.15
 _PROGRESS_SECONDS: Final = 0.5
-_ONE_ROUND_LINES: Final = 5000
-"""A shorter text's first diagnostics wait for the slow checks."""
 _MAX_WORKERS: Final = 15
 
 
@@ -74,7 +73,7 @@ def _is_ready(server: Server, opened: OpenDocument) -> bool:
     checker, document = opened.review.checker, opened.document
     is_one_round = (
         not document.is_lazy
-        or (_state(server, opened).is_opening and len(document.buffer.lines) < _ONE_ROUND_LINES)
+        or (_state(server, opened).is_opening and len(document.buffer.lines) < LONG_LINES)
         or (_pulls(server) and not _can_refresh(server))
     )
     return opened.is_excluded or (
