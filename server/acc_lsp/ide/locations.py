@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Final
 
 from acc_lsp.analysis.document import Document
-from acc_lsp.analysis.sources import Resolver, SourceLine, pointers_in, source_of
+from acc_lsp.analysis.sources import Resolver, SourceLine, pointers_in
 from acc_lsp.ide.places import Caret, Place, by_shape
 from acc_lsp.syntax.parsed import ParsedOp, Span
 from acc_lsp.syntax.tokens import tokenize
