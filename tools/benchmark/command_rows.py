@@ -43,6 +43,8 @@ def check_project(run: Run) -> Iterator[Row]:
     files = run.inputs.project(30 if run.quick else 300)
     peer = [_peer(path) for path in files]
     yield Row(f"check, {len(files)} files", *_compare(run, [_ours("check", *files)], peer, 1))
+    program = [_ours("check", "--program", *files)]
+    yield Row(f"check --program, {len(files)} files", *_compare(run, program, [], 1))
 
 
 def other_commands(run: Run) -> Iterator[Row]:
@@ -51,7 +53,6 @@ def other_commands(run: Run) -> Iterator[Row]:
         for words, peer in (
             (("format", "--check"), [_peer(path)]),
             (("report",), []),
-            (("check", "--program"), []),
             (("check", "--fix", "--diff"), []),
             (("check", "--tools", tools), [_peer(path)]),
             (("opt", "--cse", "--tools", tools), [_peer(path, "--cse")]),

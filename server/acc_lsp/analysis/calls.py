@@ -155,14 +155,16 @@ class CallGraph:
 
     def _functions_with_acc(self) -> dict[Op, None]:
         definitions = list(self._index.symbols.definitions.values())
-        found = [op for named in definitions for op in named if self.has_acc(op)]
+        ops, program = (op for named in definitions for op in named), self._index.program
+        # Whether another file's function has one is not worth reading it.
+        found = [op for op in ops if self.has_acc(op) or (program and program.has_function_for(op))]
         seen, homes = dict.fromkeys(found), self._homes_by_callee()
         for function in found:
             for caller in [home.owner for home in homes.get(function, ())]:
                 if caller and caller not in seen and caller.parsed.traits & t.FUNCTION:
                     seen[caller] = None
                     found.append(caller)
-        return seen
+        return {op: None for op in seen if op.regions} if program else seen
 
     def _homes_by_callee(self) -> dict[Op | None, dict[Region, None]]:
         def compute() -> dict[Op | None, dict[Region, None]]:

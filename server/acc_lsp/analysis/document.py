@@ -9,6 +9,7 @@ from itertools import chain
 from typing import Final
 
 from acc_lsp.analysis.index import Effect, Index
+from acc_lsp.analysis.linking import PROGRAM, Program
 from acc_lsp.analysis.splitting import Extent, Splitting
 from acc_lsp.dialect.grammar import READER
 from acc_lsp.dialect.releases import AUTO
@@ -140,12 +141,14 @@ class Document:
         """Of the trees that edits have replaced, whose memory only the collector can free."""
         self.readings = 0
         """It changes whenever a tree does, other than by reading a body or putting one away."""
+        self.program: Program | None = None
         self._is_dump = False
         self._must_split = False
 
     def __reduce__(self) -> tuple[object, ...]:
         """A worker that is not forked reads the text itself."""
-        return partial(Document, lazy_from=self._lazy_from), (self.buffer.text, self.release)
+        make = partial(Document, lazy_from=self._lazy_from)
+        return make, (self.buffer.text, self.release), {"program": self.program}
 
     @property
     def is_too_large(self) -> bool:
@@ -183,6 +186,16 @@ class Document:
             self.dropped_lines += len(self.buffer.lines) if self._sections else 0
             self.release, self._sections = release, []
 
+    def set_program(self, program: Program | None) -> None:
+        """Also for the same one, once another of its files has changed."""
+        self.program = program
+        for section in self.sections if self._sections else ():
+            section.index.program = program
+            section.index.calls.follow((), is_reshaped=True)
+            section.index.facts.forget([PROGRAM])
+            section.changes.append((TreeChange(), Effect({}, {PROGRAM})))
+        self.readings += 1
+
     @property
     def sections(self) -> list[Section]:
         if self._pending or not self._sections:
@@ -193,13 +206,15 @@ class Document:
                 self._sections = self._updated(sections, change)
             for section in self._sections:
                 indexes.pop(section.index, None)
+                section.index.program = self.program
             self.dropped_lines += sum(indexes.values())
             self._misread[:] = set(self._misread).intersection(self._misread and self._sections)
             self.followed += [change] if change else []
             self.dropped_lines += change.old_stop - change.first if change else 0
             self.readings += 1
         while self._misread:
-            self._misread.pop().correct()
+            (section := self._misread.pop()).correct()
+            section.index.program = self.program
             self.readings += 1
         return self._sections
 

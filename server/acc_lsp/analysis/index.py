@@ -14,7 +14,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Final, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from acc_lsp.analysis.aliases import Aliases, uses_aliases
 from acc_lsp.analysis.blocks import Blocks
@@ -31,6 +31,9 @@ from acc_lsp.dialect.releases import AUTO
 from acc_lsp.syntax.parsed import ALIAS, LABEL
 from acc_lsp.syntax.section_tree import SectionTree, TreeChange
 from acc_lsp.syntax.tree import Op, Region
+
+if TYPE_CHECKING:
+    from acc_lsp.analysis.linking import Program
 
 __all__ = ["Effect", "Index", "uses_aliases"]
 
@@ -61,6 +64,8 @@ class Index:
         self.aliases = Aliases(self.watchers)
         self.calls = CallGraph(self)
         self.facts = Facts(self)
+        self.program: Program | None = None
+        """The files that its declarations link to. A check that asks it watches `PROGRAM`."""
         self.ops_named = (
             OpsInAnyBody(bodies, bodies.read_op_named) if bodies.all else OpsByKey[str]()
         )

@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 from acc_lsp.analysis.aliases import uses_aliases
 from acc_lsp.analysis.index import Index
 from acc_lsp.checks import (  # noqa: F401 - registers the checks
+    across_files,
     build_rules,
     constructs,
     data,

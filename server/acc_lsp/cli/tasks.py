@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.document import Document
+from acc_lsp.analysis.linking import Program
 from acc_lsp.checks.review import Review
 from acc_lsp.cli.report import Item, Report, items_of
 from acc_lsp.project.settings import Settings
@@ -21,6 +22,7 @@ class Task(NamedTuple):
     fix: bool
     verify: str
     unsafe_fixes: bool = False
+    program: Program | None = None
 
     @property
     def name(self) -> str:
@@ -74,6 +76,7 @@ def _review(task: Task, text: str, workers: int) -> tuple[Review, str | None]:
     """Also gives the reason why the user's build could not be asked, if there is one."""
     settings = task.settings
     document = Document(text, settings.llvm, lazy_from=_LAZY_LINES)
+    document.set_program(task.program)
     review = Review(document, settings.selection, verify=task.verify)
     review.checker.workers = workers
     if settings.tools is None:

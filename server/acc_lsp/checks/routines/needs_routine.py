@@ -7,6 +7,7 @@ from typing import Final
 from acc_lsp.analysis.device_calls import Reach, functions_from, reaches
 from acc_lsp.analysis.device_symbols import attribute_text, comes_with_compiler
 from acc_lsp.analysis.index import Index
+from acc_lsp.checks.across_files import unmarked_definition
 from acc_lsp.checks.placed import Diagnostic, Note, at_site
 from acc_lsp.checks.rule import Fix, Rule, Severity, section_check
 from acc_lsp.dialect.model import NO_DEVICE
@@ -46,7 +47,7 @@ def calls_need_routines(index: Index) -> Iterator[Diagnostic]:
     fixes: dict[Op, Fix] = {}
     for reach in reaches(index, NO_DEVICE):
         callee = reach.callee
-        if not comes_with_compiler(callee):
+        if not (comes_with_compiler(callee) or unmarked_definition(callee, index)):
             if callee not in fixes:
                 fixes[callee] = Fix(title_for(callee, index), partial(_marking, callee, index))
             yield _hint(_last_calls(reach), fixes[callee])

@@ -7,8 +7,10 @@ from lsprotocol import types
 from acc_lsp.analysis.index import Index
 from acc_lsp.ide.calls import Calls, calls_from, calls_to, function_at
 from acc_lsp.ide.outline import title_of
+from acc_lsp.lsp.across_files import defined, elsewhere
 from acc_lsp.lsp.documents import Json, OpenDocument
 from acc_lsp.lsp.features.structure import json_symbol
+from acc_lsp.lsp.programs import programs_of
 from acc_lsp.lsp.server import Server
 from acc_lsp.syntax.attributes import unquote
 from acc_lsp.syntax.tree import Op
@@ -30,17 +32,18 @@ def _function(opened: OpenDocument, item: types.CallHierarchyItem) -> Op | None:
 
 
 def register(server: Server) -> None:
-    def listed(
-        item: types.CallHierarchyItem, find: Callable[[Op, Index], list[Calls]], key: str
-    ) -> list[Json]:
-        opened = server.documents.get(item.uri)
+    def named(item: types.CallHierarchyItem) -> tuple[OpenDocument, Op] | None:
+        opened = programs_of(server).document(item.uri)
         function = _function(opened, item) if opened else None
-        if opened is None or function is None:
-            return []
+        return defined(server, opened, function) if opened and function else None
+
+    def listed(
+        opened: OpenDocument, function: Op, find: Callable[[Op, Index], list[Calls]], key: str
+    ) -> list[Json]:
         index = opened.document.section_at(function.line).index
         return [
             {
-                key: _item(opened, calls.other, calls.side),
+                key: _item(*defined(server, opened, calls.other), calls.side),
                 "fromRanges": [opened.json_range(extent) for extent in calls.ranges],
             }
             for calls in find(function, index)
@@ -51,12 +54,16 @@ def register(server: Server) -> None:
         opened: OpenDocument, params: types.CallHierarchyPrepareParams
     ) -> list[Json] | None:
         function = function_at(opened.document, opened.position(params.position))
-        return [_item(opened, function)] if function else None
+        return [_item(*defined(server, opened, function))] if function else None
 
     @server.feature(types.CALL_HIERARCHY_INCOMING_CALLS)
     def incoming(params: types.CallHierarchyIncomingCallsParams) -> list[Json]:
-        return listed(params.item, calls_to, "from")
+        if (found := named(params.item)) is None:
+            return []
+        callees = [found, *((member, one.op) for member, one in elsewhere(server, *found))]
+        return [calls for callee in callees for calls in listed(*callee, calls_to, "from")]
 
     @server.feature(types.CALL_HIERARCHY_OUTGOING_CALLS)
     def outgoing(params: types.CallHierarchyOutgoingCallsParams) -> list[Json]:
-        return listed(params.item, calls_from, "to")
+        found = named(params.item)
+        return listed(*found, calls_from, "to") if found else []

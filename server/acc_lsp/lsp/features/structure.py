@@ -21,6 +21,7 @@ from acc_lsp.lsp.documents import Json, OpenDocument
 from acc_lsp.lsp.jobs import Job, Steps, encode, list_in_steps, paced
 from acc_lsp.lsp.loop import Pausing
 from acc_lsp.lsp.movable import LONG_BODY, Movable
+from acc_lsp.lsp.programs import programs_of
 from acc_lsp.lsp.server import Server
 from acc_lsp.syntax.tree import Op
 
@@ -156,7 +157,11 @@ def register(server: Server) -> None:
 
     @server.feature(types.WORKSPACE_SYMBOL)
     def search(params: types.WorkspaceSymbolParams) -> Job:
-        return Job(list_in_steps(lambda: _search([*server.documents.values()], params.query)), None)
+        def found() -> Iterator[Json | None]:
+            documents = [*server.documents.values(), *programs_of(server).closed()]
+            return _search(documents, params.query)
+
+        return Job(list_in_steps(found), None)
 
     @server.lists(types.TEXT_DOCUMENT_FOLDING_RANGE)
     def folding(opened: OpenDocument, _: types.FoldingRangeParams) -> Iterator[Json | None]:
