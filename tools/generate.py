@@ -25,6 +25,7 @@ def _option_schema(option):
         numbers = [int(choice) for choice in option.choices if choice.isdigit()]
         return {"description": option.description, "enum": [*option.choices, *numbers]}
     item = {"$ref": "#/$defs/rule"} if option.key in ("select", "ignore") else {"type": "string"}
+    item = {"type": "array", "items": item} if option.is_grouped else item
     return {"description": option.description, "type": "array", "items": item}
 
 

@@ -91,7 +91,7 @@ def test_patterns(pattern, path, is_covered):
     [
         ("ignor = []", "unknown key `ignor`; did you mean `ignore`?"),
         ("deviceType = 'host'", "did you mean `device-type`?"),
-        ("zzz = 1", "the keys are llvm, device-type, select, ignore, exclude"),
+        ("zzz = 1", "the keys are llvm, device-type, select, ignore, exclude, programs"),
         ("llvm = 21", "`llvm`: expected one of auto, 22, 23, main, but got `21`"),
         ("ignore = 'syntax'", "`ignore`: expected a list of strings"),
         ("select = ['sintax']", "there is no rule `sintax`; did you mean `syntax`?"),

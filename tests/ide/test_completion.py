@@ -223,7 +223,7 @@ async def test_what_is_inserted(session, body, label, result):
         ("%e = acc.create varPtr(%a : memref<f32>) async(%n : i32) -> $0", "memref<f32>"),
         ("%y = memref.load %a[] : $0", "memref<f32>"),
         ("%y = arith.addi %n, %n : $0", "i32"),
-        ("%y:2 = fir.box_dims %a : (i1) -> (i8, !fir.a)\n  a.b(%y#1 : !f$0", "!fir.a"),
+        ('%y:2 = "x.y"(%c) : (i1) -> (i8, !foo.a)\n  a.b(%y#1 : !f$0', "!foo.a"),
     ],
 )
 async def test_the_type_that_the_values_call_for_comes_first(session, body, first):

@@ -68,8 +68,9 @@ def reindented(text, indentation=""):
 
 
 def tokens(text):
-    """A type or attribute with its `<...>` is one, even over several lines."""
-    return [re.sub(r"\n\s*", "\n", token) for token in tokenize_range(text, 0, len(text)).texts]
+    """A type or attribute with its `<...>` is one. Over several lines, it may be respaced."""
+    found = tokenize_range(text, 0, len(text)).texts
+    return ["".join(token.split()) if "\n" in token else token for token in found]
 
 
 @pytest.mark.parametrize("indentation", ["", "\t", " " * 7])

@@ -57,6 +57,7 @@ def _parser() -> argparse.ArgumentParser:
     add_codes("--select", help="report only these rules or severities, separated by commas")
     add_codes("--ignore", help="do not report these")
     add_exclusions(parser)
+    add("--program", action="store_true", help="treat the files as one program, not each alone")
     add("--fix", action="store_true", help="apply the fixes that cannot change the meaning")
     add("--unsafe-fixes", action="store_true", help="include fixes that may change it")
     add("--diff", action="store_true", help="print what --fix would change, and write nothing")
@@ -173,6 +174,11 @@ def _run(inputs: Inputs, options: argparse.Namespace) -> Counter[str]:
         Task(*file, fixes, options.verify_diagnostics, options.unsafe_fixes)
         for file in inputs.files
     ]
+    if options.program or any(task.settings.programs for task in tasks):
+        from acc_lsp.cli.programs import programs_of
+
+        programs = programs_of(inputs.files, as_one=options.program)
+        tasks = [task._replace(program=one) for task, one in zip(tasks, programs, strict=True)]
     prints_source = options.diff or (fixes and not all(task.path for task in tasks))
     output = _Output(options.format, sys.stderr if prints_source else sys.stdout)
     for name, reason in inputs.unreadable:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import acc_lsp.checks.review  # noqa: F401 - registers every rule
 from acc_lsp.checks.selection import Selection, unknown_rule
@@ -24,6 +24,7 @@ class Settings(NamedTuple):
     exclude: tuple[PathPattern, ...] = ()
     tools: Path | None = None
     """The user's folder of LLVM's programs. No settings file can name it: a clone brings those."""
+    programs: tuple[tuple[PathPattern, ...], ...] = ()
 
     def excludes(self, path: Path, *, is_folder: bool = False) -> bool:
         return any(pattern.covers(path, is_folder=is_folder) for pattern in self.exclude)
@@ -45,6 +46,8 @@ class Option(NamedTuple):
     """Without any, it takes a list of strings."""
     judge: Callable[[str], str | None] = lambda _: None
     """Says what is wrong with an item of the list."""
+    is_grouped: bool = False
+    """It takes a list of such lists."""
 
 
 OPTIONS: Final = (
@@ -68,18 +71,25 @@ OPTIONS: Final = (
         "Files and folders to leave unchecked, as `.gitignore` patterns.",
         judge=fault_in,
     ),
+    Option(
+        "programs",
+        "programs",
+        "Groups of `.gitignore` patterns. The files of each group are one program.",
+        judge=fault_in,
+        is_grouped=True,
+    ),
 )
 
 
 class Layer(NamedTuple):
     """The valid part of one source of settings. A choice is a list of one."""
 
-    values: Mapping[str, list[str]] = {}
+    values: Mapping[str, list[Any]] = {}
     problems: tuple[str, ...] = ()
 
     def over(self, earlier: Settings, base: Path) -> Settings:
         """`ignore` and `exclude` add to the earlier ones. `base` is where patterns start."""
-        values = self.values
+        values, programs = self.values, self.values.get("programs", ())
         select = frozenset(values.get("select", ()))
         ignore = (earlier.selection.ignore - select).union(values.get("ignore", ()))
         return Settings(
@@ -88,6 +98,8 @@ class Layer(NamedTuple):
             Selection(select or earlier.selection.select, ignore),
             earlier.exclude + tuple([PathPattern(base, one) for one in values.get("exclude", ())]),
             earlier.tools,
+            tuple([tuple([PathPattern(base, one) for one in group]) for group in programs])
+            or earlier.programs,
         )
 
 
@@ -96,7 +108,7 @@ def read_layer(table: object, origin: str, *, from_editor: bool = False) -> Laye
     if not isinstance(table, dict):
         return Layer({}, (f"{origin}: expected a table of settings",))
     options = {one.editor_key if from_editor else one.key: one for one in OPTIONS}
-    values: dict[str, list[str]] = {}
+    values: dict[str, list[Any]] = {}
     problems: list[str] = []
     for key, value in table.items():
         if key == "tools":
@@ -113,7 +125,12 @@ def read_layer(table: object, origin: str, *, from_editor: bool = False) -> Laye
     return Layer(values, tuple([f"{origin}: {problem}" for problem in problems]))
 
 
-def _validate(option: Option, value: object) -> tuple[list[str], list[str]]:
+def _validate(option: Option, value: object) -> tuple[list[Any], list[str]]:
+    if option.is_grouped:
+        if not isinstance(value, list) or not all(isinstance(group, list) for group in value):
+            return [], [f'expected a list of lists, such as [["a/", "b/"]], but got `{value}`']
+        groups = [_validate(option._replace(is_grouped=False), group) for group in value]
+        return [valid for valid, _ in groups if valid], [one for _, bad in groups for one in bad]
     if option.choices:
         if str(value) in option.choices:
             return [str(value)], []

@@ -9,6 +9,7 @@ from acc_lsp.ide.locations import source_under
 from acc_lsp.ide.names import mention_at
 from acc_lsp.ide.occurrences import occurrences
 from acc_lsp.ide.places import carets_at, head
+from acc_lsp.lsp.across_files import definition_locations, reference_locations
 from acc_lsp.lsp.documents import Json, OpenDocument
 from acc_lsp.lsp.features.sources import source_location
 from acc_lsp.lsp.in_comments import definitions_in, name_in
@@ -33,6 +34,8 @@ def register(server: Server) -> None:
         if found := definitions_in(opened.document, position):
             return list(map(opened.json_location, found))
         if mention := mention_at(opened.document, position):
+            if others := definition_locations(server, opened, mention):
+                return others
             return [opened.json_location(mention.definition.range)] if mention.definition else None
         for _, source in filter(None, map(source_under, carets_at(opened.document, position))):
             location = source_location(server, opened, source)
@@ -45,6 +48,9 @@ def register(server: Server) -> None:
             if found and (params.context.include_declaration or not found[1]):
                 yield opened.json_location(found[0])
             yield None
+        mention = mention_at(opened.document, opened.position(params.position))
+        is_wanted = params.context.include_declaration
+        yield from reference_locations(server, opened, mention, with_declarations=is_wanted)
 
     @server.lists(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
     def highlight(

@@ -142,7 +142,7 @@ def line_of(text: str) -> Line:
             tuple(brackets or ()),
             is_readable=brackets is not None and _STRAY_QUOTE not in code,
             starts_statement=splitter.starts_statement() or _is_lone_op(code),
-            wants_more=splitter.wants_more(),
+            wants_more=splitter.wants_more() and not _is_lone_op(code),
             is_well_spaced=respaced(text) == text,
         )
     return line
