@@ -46,6 +46,8 @@ class Implicit(NamedTuple):
     reason: Reason
     original: Op | None
     """The entry op of the visible clause, whose bounds it takes."""
+    earlier: Value | None
+    """Or else the value of an earlier implicit clause for the same variable."""
 
     @property
     def text(self) -> str:
@@ -67,14 +69,18 @@ def implicit_clauses(construct: Op, index: Index, *, reduction_copy: bool = True
         return []
     found: list[Implicit] = []
     visible: dict[Hashable, Op] | None = None
+    mapped: dict[Hashable, Value] = {}
     for value, (user, use, type_, users) in _outer_variables(construct, index).items():
         if users == {"acc.private"}:
             continue
         if visible is None:
             visible = _visible_clauses(construct, index)
-        original, category = visible.get(_storage(value, index)), _category(value, type_, index)
-        if original:
-            clause, reason = _KEEP_PRESENT[original.name], Reason.VISIBLE
+        storage, category = _storage(value, index), _category(value, type_, index)
+        original = visible.get(storage)
+        earlier = None if original else mapped.get(storage)
+        if original or earlier:
+            clause = _KEEP_PRESENT[original.name] if original else "present"
+            reason = Reason.VISIBLE
         elif category is Category.OTHER:
             continue
         elif category is Category.AGGREGATE:
@@ -87,7 +93,9 @@ def implicit_clauses(construct: Op, index: Index, *, reduction_copy: bool = True
             clause, reason = "copy", Reason.KERNELS_SCALAR
         else:
             clause, reason = "firstprivate", Reason.SCALAR
-        found.append(Implicit(value, user, use, type_, clause, reason, original))
+        found.append(Implicit(value, user, use, type_, clause, reason, original, earlier))
+        if clause != "firstprivate":
+            mapped.setdefault(storage, value)
     return found
 
 

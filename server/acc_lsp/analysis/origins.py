@@ -9,31 +9,14 @@ from typing import Final, NamedTuple
 from acc_lsp.analysis.index import Index, uses_aliases
 from acc_lsp.analysis.values import Value, mentions, resolve
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.meanings import Meaning, meaning_of
+from acc_lsp.dialect.meanings import Meaning, Role, meaning_of
 from acc_lsp.syntax.parsed import LABEL, Use
 from acc_lsp.syntax.tree import Op, order
 
-
-def _ops(**by_dialect: str) -> frozenset[str]:
-    return frozenset(f"{key}.{name}" for key, names in by_dialect.items() for name in names.split())
-
-
-_INTEGER_CASTS: Final = _ops(arith="index_cast index_castui extsi extui", fir="convert")
-LOADS: Final = _ops(fir="load", llvm="load")
-_VIEWS: Final = LOADS | _ops(
-    builtin="unrealized_conversion_cast",
-    fir="array_coor box_addr box_offset convert coordinate_of declare embox emboxchar "
-    "pack_array rebox rebox_assumed_rank unboxchar volatile_cast",
-    hlfir="declare designate parent_comp",
-    llvm="addrspacecast bitcast getelementptr",
-    memref="cast collapse_shape expand_shape memory_space_cast reinterpret_cast reshape subview "
-    "transpose view",
-)
-"""Their result is the data of their first operand, or a part of it."""
-_ALLOCATIONS: Final = _ops(fir="alloca allocmem", llvm="alloca", memref="alloc alloca")
-_ADDRESSES: Final = _ops(fir="address_of", llvm="mlir.addressof", memref="get_global")
 # Broken text may hold a cycle of values.
 _MAX_STEPS: Final = 64
+_CASTS: Final = frozenset({Role.CAST})
+_VIEWS: Final = frozenset({Role.CAST, Role.VIEW, Role.DECLARATION, Role.LOAD})
 
 
 class Origin(NamedTuple):
@@ -53,24 +36,27 @@ def meaning(op: Op, index: Index) -> Meaning:
     return found
 
 
-def _back_from(value: Value | None, through: frozenset[str], index: Index) -> Iterator[Value]:
+def _back_from(value: Value | None, through: frozenset[Role], index: Index) -> Iterator[Value]:
     """A value, and those that it was made from by the given ops or by data entry ops."""
     for _ in range(_MAX_STEPS):
         if value is None:
             return
         yield value
-        parsed = value.op.parsed
-        passes = parsed.name in through or parsed.traits & t.DATA_ENTRY
-        if not (passes and value.producer and parsed.uses) or parsed.broken:
+        own = meaning(value.op, index)
+        passes = own.role in through or value.op.parsed.traits & t.DATA_ENTRY
+        # What is loaded from an array is no view of it, but a descriptor is one of its data.
+        if not (passes and value.producer and own.operands) or (
+            own.role is Role.LOAD and value.op.name == "memref.load"
+        ):
             return
         index.watchers.note(value.op)
-        value = resolve(value.op, parsed.uses[0])
+        value = resolve(value.op, own.operands[0])
 
 
 def source_of_number(op: Op, use: Use, index: Index) -> Value | None:
     """An integer operand as it was before any casts."""
-    value = [None, *_back_from(resolve(op, use), _INTEGER_CASTS, index)][-1]
-    return None if value and value.producer and value.op.name in _INTEGER_CASTS else value
+    value = [None, *_back_from(resolve(op, use), _CASTS, index)][-1]
+    return None if value and value.producer and meaning(value.op, index).role in _CASTS else value
 
 
 def constant_of(op: Op, use: Use | None, index: Index) -> int | None:
@@ -81,10 +67,10 @@ def constant_of(op: Op, use: Use | None, index: Index) -> int | None:
 def origin_of(value: Value | None, index: Index) -> Origin:
     values = list(_back_from(value, _VIEWS, index))
     path = [one.op for one in values if one.producer]
-    return Origin(_variable(values[-1]) if values else None, path)
+    return Origin(_variable(values[-1], index) if values else None, path)
 
 
-def _variable(value: Value) -> Value | str | None:
+def _variable(value: Value, index: Index) -> Value | str | None:
     op, parsed = value.op, value.op.parsed
     if parsed.broken:
         return None
@@ -92,9 +78,10 @@ def _variable(value: Value) -> Value | str | None:
         owner = value.region.owner
         is_first = op.name != LABEL or op.region.ops[0] is op
         return value if is_first and owner and owner.parsed.traits & t.FUNCTION else None
-    if op.name in _ADDRESSES:
+    role = meaning(op, index).role
+    if role is Role.GLOBAL:
         return op.string(parsed.references[0]) if parsed.references else None
-    return value if op.name in _ALLOCATIONS or not (parsed.uses or parsed.regions) else None
+    return value if role is Role.ALLOCATION or not (parsed.uses or parsed.regions) else None
 
 
 def beside(op: Op, other: Op) -> Op | None:

@@ -97,13 +97,10 @@ def _is_scalar(type_: Type) -> bool:
 
 
 def _memref_category(type_: Type) -> Category:
-    if type_.shape is None:
-        return Category.OTHER
     if type_.shape:
         return Category.AGGREGATE
-    element = type_.element
-    is_number = element and (element.is_integer or element.is_float)
-    return Category.SCALAR if is_number else Category.OTHER
+    is_scalar = type_.shape is not None and type_.element and _is_scalar(type_.element)
+    return Category.SCALAR if is_scalar else Category.OTHER
 
 
 class Role(IntEnum):

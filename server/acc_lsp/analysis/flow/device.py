@@ -80,7 +80,7 @@ class Device:
             kept = _mended(data.stale, side, part)
             if mode is Mode.WRITE and not data.is_absent:
                 kept = _with(kept, Stale(side.other, part, guard, Cause.WRITTEN, site))
-            state.data[unit] = Data(*data[:5], kept)
+            state.data[unit] = Data(*data[:5], kept, False, *data[7:])
         if self.events is not None:
             verb = {Mode.READ: "read", Mode.WRITE: "written", Mode.MAYBE: "perhaps written"}[mode]
             kind = "read" if mode is Mode.READ else "write"
@@ -101,7 +101,7 @@ class Device:
             if mode is Mode.MAYBE or data.entered is None or not _exceeds(part, data.part):
                 return True
             message = f"the device uses elements of `{unit.name}` outside the mapped bounds"
-            notes = ((data.entered, "only this section is mapped"),)
+            notes: Notes = ((data.entered, "only this section is mapped"),)
             self._report(Kind.BOUNDS, unit, site, message, notes, guard, data.entered)
         elif unit.parent and not data.is_exact:
             return True
@@ -185,14 +185,17 @@ class Device:
         if step.is_structured:
             left = data._replace(structured=max(0, data.structured - 1))
         else:
-            left = data._replace(dynamic=0 if step.is_final else max(0, data.dynamic - 1))
+            dynamic = 0 if step.is_final else max(0, data.dynamic - 1)
+            left = data._replace(dynamic=dynamic, entered_if=None)
         state.data[unit] = left
         if left.is_present or clause.word == "present":
             self._stay(unit, left, part, step, site, queue)
             return
         self.costs.leave(unit)
         # A variable that may have been present before is normal under an implicit clause.
-        is_meant = data.is_exact or (data.is_present and not clause.is_implicit)
+        is_meant = data.is_exact or (
+            data.is_present and not (clause.is_implicit or data.is_undercounted)
+        )
         if clause.copies_out:
             is_certain = data.is_exact or clause.is_always
             own = queue if data.is_present else None
@@ -205,7 +208,9 @@ class Device:
             for one in state.data[unit].stale
             if one.side is HOST or not data.is_exact
         )
-        state.data[unit] = Data(is_exact=data.is_exact, stale=stale)
+        state.data[unit] = Data(
+            is_exact=data.is_exact, stale=stale, is_undercounted=data.is_undercounted
+        )
         text = "copied back and released" if clause.copies_out else "released, with no copy"
         text += "" if data.is_exact else ", unless it was present before"
         kind = "to-host" if clause.copies_out else "unmap"
@@ -283,12 +288,18 @@ class Device:
         is_meant: bool = False,
     ) -> None:
         state = self.memory.state
+        data = state.of(unit)
+        # To write a value over itself upsets no one who reads it.
+        behind = [
+            one.part for one in data.stale if one.side is target and one.cause is Cause.WRITTEN
+        ]
+        changed = [piece for one in behind if (piece := common(one, part))]
+        changed += [part] if is_certain and not (behind or data.is_in_step) else []
         if is_certain or is_meant:
             self._meet_queues(unit, target.other, part, site, state.guard, queue, is_write=False)
-            self._meet_queues(unit, target, part, site, state.guard, queue, is_write=True)
-        elif target is HOST and queue:
-            self._meet_queues(unit, HOST, part, site, state.guard, queue, is_write=True)
-        data = state.data.get(unit) or state.of(unit)
+            self._meet_queues(unit, target, part, site, state.guard, queue, is_write=False)
+        for piece in changed if is_certain or is_meant or (target is HOST and queue) else ():
+            self._meet_queues(unit, target, piece, site, state.guard, queue, is_write=True)
         stale = _mended(data.stale, target, part)
         for one in data.stale if is_certain else ():
             if one.side is not target and (piece := common(one.part, part)):
@@ -324,7 +335,9 @@ class Device:
                 and overlap(one.part, part)
             ):
                 self._report_overtaking(unit, one, site, guard, queue)
-                earlier = ()
+                # All that follows from the same missing `wait` is one fault.
+                self.wait([one.queues[0]], queue)
+                earlier = pending.get(unit, ())
                 break
         if queue:
             new = Pending(side, part, guard, is_write, site, (queue,))
@@ -363,8 +376,8 @@ class Device:
         data = state.of(unit)
         if unit.name and not unit.is_lost:
             self._meet_queues(unit, HOST, WHOLE, site, state.guard, None, is_write=True)
-            if data.is_present and data.entered is not None and not unit.facts & Fact.DECLARED:
-                self._report_freed(unit, data.entered, site, "is freed")
+            if not unit.facts & Fact.DECLARED:
+                self._check_unmapped(unit, data, site, "is freed")
         self.forget(unit, site, event="free")
 
     def finish(self, units: list[Unit], site: int) -> None:
@@ -376,8 +389,7 @@ class Device:
                 continue
             if unit.home is Home.LOCAL and not unit.facts & (Fact.DESCRIPTOR | Fact.POINTER):
                 self._meet_queues(unit, HOST, WHOLE, site, state.guard, None, is_write=True)
-                if data.dynamic and data.entered is not None:
-                    self._report_freed(unit, data.entered, site, "goes out of scope")
+                self._check_unmapped(unit, data._replace(structured=0), site, "goes out of scope")
             elif unit.home is Home.ARGUMENT and not data.is_present:
                 for stale in data.stale:
                     if stale.skipped in self._final_copies:
@@ -400,7 +412,8 @@ class Device:
         self.costs.log.append((unit, None, state.guard))
         # Only the end of its own region releases a structured reference.
         is_held = before.structured and event == "unknown"
-        state.data[unit] = Data(before.structured, 0, False, *before[3:5]) if is_held else UNKNOWN
+        held = Data(before.structured, 0, False, before.entered, before.part, is_undercounted=True)
+        state.data[unit] = held if is_held else UNKNOWN
         if before != state.data[unit] or event != "unknown":
             text = "freed" if event == "free" else "may be changed, mapped or copied here"
             self._record(unit, site, event, HOST, text)
@@ -430,7 +443,7 @@ class Device:
                 if has_moved:
                     self._forget_one(other, site)
                 elif data.stale or data.is_in_step:
-                    state.data[other] = Data(*data[:5])
+                    state.data[other] = data._replace(stale=(), is_in_step=False)
 
     def _report(
         self,
@@ -498,10 +511,13 @@ class Device:
             notes = ((parent.entered, f"this maps only `{unit.parent.name}` itself"),)
         self._report(Kind.ABSENT, unit, site, message, notes, self.memory.state.guard, None)
 
-    def _report_freed(self, unit: Unit, entered: int, site: int, verb: str) -> None:
-        message = f"`{unit.name}` {verb} while it is still mapped"
-        notes = ((entered, "mapped here"),)
-        self._report(Kind.FREED, unit, site, message, notes, self.memory.state.guard, entered)
+    def _check_unmapped(self, unit: Unit, data: Data, site: int, verb: str) -> None:
+        guard, other = self.memory.state.guard, data.entered_if
+        is_mapped = data.is_present or (other is not None and can_both_hold(guard, other))
+        if is_mapped and data.entered is not None:
+            message = f"`{unit.name}` {verb} while it is still mapped"
+            notes = ((data.entered, "mapped here"),)
+            self._report(Kind.FREED, unit, site, message, notes, guard, data.entered)
 
     def _report_overtaking(
         self, unit: Unit, pending: Pending, site: int, guard: Guard, queue: Queue | None

@@ -1,5 +1,6 @@
 """Turns acc ops into steps. A data op takes effect as part of the directive that uses it."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Final, NamedTuple
 
@@ -62,7 +63,8 @@ class _Context(NamedTuple):
 class _Entry:
     op: Op
     reference: Reference | None
-    """Without its bounds."""
+    section: Reference | None
+    """The same, with the clause's bounds."""
     clause: Clause
     context: _Context | None = None
     twin: "_Entry | None" = None
@@ -122,22 +124,25 @@ class Directives:
             high = add(add(low or 0, extent), -1)
         return None if high is None else _Bounds(low or 0, high)
 
-    def _section(self, op: Op, model: AccOp, reference: Reference | None) -> Place:
+    def _section(self, op: Op, model: AccOp, reference: Reference | None) -> Reference | None:
         given = [self._values.of(op, use) for use in model.uses("bounds")]
         if reference and given:
             triplets = [[one.low, one.high, 1] for one in given if type(one) is _Bounds]
             # The first bounds are those of the innermost dimension, which a memref has last.
             is_reversed = not meaning(op, self._reader.index).result.first
             reference = subscripted(reference, triplets[::-1] if is_reversed else triplets, 0)
-        return self._values.place(reference)
+        return reference
 
     def _entry(self, op: Op, model: AccOp) -> Reference | None:
         reference = self._values.reference(op, model.uses("var")[0])
         if reference and (given := model.attributes.get("name")):
             self._reader.name(reference, op.string(given.span))
         if op.parsed.results:
-            clause = self._clause(op, model, self._section(op, model, reference))
-            self._entries[op.names[op.parsed.results[0].hole]] = _Entry(op, reference, clause)
+            section = self._section(op, model, reference)
+            clause = self._clause(op, model, self._values.place(section))
+            self._entries[op.names[op.parsed.results[0].hole]] = _Entry(
+                op, reference, section, clause
+            )
         return reference
 
     def _clause(self, op: Op, model: AccOp, place: Place) -> Clause:
@@ -216,7 +221,9 @@ class Directives:
     def _directive(self, op: Op, model: AccOp) -> None:
         context, waits = self._context(op, model)
         steps, clauses = self._enter(op, model, context)
-        self._emit(waits + steps, context.test)
+        # Compilers differ on whether a false `if` also skips a `wait` clause.
+        self._emit(waits, context.test if op.name == "acc.wait" else None)
+        self._emit(steps, context.test)
         if clauses and op.name != "acc.declare_exit":
             self.clauses[op] = clauses
         if op.regions:
@@ -258,7 +265,7 @@ class Directives:
         for name, entry in self._entries_of(op, uses):
             if entry.reference:
                 is_reduced = entry.op.name == "acc.reduction"
-                reduced += [entry.reference] if is_reduced else []
+                reduced += [entry.section] if is_reduced and entry.section else []
                 values.table[name] = self._copy(entry.op, entry.reference, is_named=not is_reduced)
                 privates.append(Private(entry.clause, values.table[name].variable))
         return privates, reduced
@@ -282,7 +289,7 @@ class Directives:
 
     def _compute(self, op: Op, model: AccOp) -> None:
         reader, values = self._reader, self._values
-        context, before = self._context(op, model)
+        context, waits = self._context(op, model)
         entering, clauses = self._enter(op, model, context)
         copies, site = values.copies.copy(), reader.site(op)
         found = [
@@ -309,7 +316,7 @@ class Directives:
                 privates.append(Private(clause, copy.variable))
             elif clause.word == "deviceptr":
                 reader.forget(op, reference, is_for_good=True)
-            elif place[:2] not in named or one.reason is not Reason.VISIBLE:
+            elif one.reason is not Reason.VISIBLE or not (one.earlier or place[:2] in named):
                 implied.append(clause)
         self.clauses[op] = [*clauses, *implied, *(private.clause for private in privates)]
         implied = [clause for clause in implied if clause.word != "no_create"]
@@ -325,15 +332,15 @@ class Directives:
         self._construct = outer
         values.table.update(outside)
         on_device = (
-            *before,
             *entering,
             *(Enter(clause, True, context.queue) for clause in implied),
             Compute(site, steps, context.queue, tuple(privates)),
             *(Exit(clause, True, context.queue) for clause in implied),
         )
+        self._emit(waits, None)
         self._emit([Branch(context.test, on_device, steps)] if context.test else [*on_device], None)
 
-    def _implied(self, one: Implicit, place: Place, site: int, named: set[object]) -> Clause:
+    def _implied(self, one: Implicit, place: Place, site: int, named: Container[object]) -> Clause:
         word, reason = one.clause, one.reason
         is_declared = self._values.variables[place.variable].facts & Fact.DECLARED
         # LLVM overlooks some visible clauses, and would hide their variables behind a copy.

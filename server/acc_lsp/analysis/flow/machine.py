@@ -150,8 +150,8 @@ class _Machine:
         source = 0
         if step.mode is Mode.READ:
             if step.value is not None and part.spans == ():
-                value = memory.value(unit, part.fields, may_vary=unit in self._unsteady)
-                frame.numbers[newest(step.value)] = value
+                held = memory.value(unit, part.fields, may_vary=unit in self._unsteady)
+                frame.numbers[newest(step.value)] = held
         else:
             if unit.children and self._touches is None and not part.fields:
                 for child in unit.children.values():  # An assignment allocates them anew.
@@ -237,8 +237,8 @@ class _Machine:
 
         def iterate(*, is_first: bool) -> State | None:
             if counter:
-                is_known = is_first and sweep.first is not None
-                frame.numbers[counter.serial] = sweep.first if is_known else self.memory.fresh()
+                known = sweep.first if is_first else None
+                frame.numbers[counter.serial] = self.memory.fresh() if known is None else known
             return self._from(self.memory.state, step.body)
 
         if sweep.trips == 1:
@@ -259,7 +259,7 @@ class _Machine:
         self, body: Callable[[], None], scope: Scope, sweep: Sweep, loop: Loop | None = None
     ) -> None:
         frame, outer, guard = self.frame, self._touches, self.memory.state.guard
-        self._touches = touches = []
+        self._touches = touches = list[Touch]()
         self._vary(scope)
         body()
         self._vary(scope)
@@ -280,12 +280,12 @@ class _Machine:
     def _twice(self, iterate: Callable[..., State | None], scope: Scope, site: int) -> State | None:
         """Gives the state after the later iteration, or None if the loop does not come round."""
         device, guard = self.device, self.memory.state.guard
-        start = len(device.candidates)
+        start, entry = len(device.candidates), self.memory.state.entry()
         first = iterate(is_first=True)
         if first is None:
             return None
         sure, doubtful = self._split(start, first.guard)
-        _settle(first, guard)
+        first.settle(entry)
         counts = first.data.copy()
         self.memory.state = first
         self._vary(scope)
@@ -301,12 +301,14 @@ class _Machine:
         if later:
             if self.frame.call_site is None:
                 self._found += device.costs.repeated(logged, site, later.guard)
-            _settle(later, guard)
+            later.settle(entry)
             for unit, data in later.data.items():
                 before = counts.get(unit, data)
                 if before[:3] != data[:3]:  # Each further iteration changes them again.
                     least = before.dynamic if before.dynamic <= data.dynamic else 0
-                    later.data[unit] = data._replace(dynamic=least, is_exact=False)
+                    later.data[unit] = data._replace(
+                        dynamic=least, is_exact=False, is_undercounted=True
+                    )
             self.memory.state = later
             self._vary(scope)
         return later
@@ -372,7 +374,7 @@ class _Machine:
         state = waiting.pop(header, None)
         if state is None:
             return
-        guard, exits = state.guard, {}
+        guard, entry, exits = state.guard, state.entry(), dict[int, State]()
 
         def iterate(*, is_first: bool) -> State | None:  # noqa: ARG001
             inside: dict[int, State | None] = {header: self.memory.state}
@@ -383,7 +385,7 @@ class _Machine:
         self.memory.state = state
         later = self._twice(iterate, cycle.scope, graph.site)
         for target, own in exits.items():
-            _settle(own, guard)
+            own.settle(entry)
             # Any number of whole iterations may come before the one that leaves.
             left = joined(own, later) or own
             if len(exits) > 1:
@@ -448,6 +450,7 @@ class _Machine:
         )
         self.frame, self._callees, device.is_in_callee = frame, callee[1], True
         self._calls.append(name)
+        entry = self.memory.state.entry()
         returns = self._steps(trace.steps)
         self._calls.pop()
         self.frame, self._callees, device.is_in_callee = before
@@ -460,7 +463,7 @@ class _Machine:
                 one if one.guard <= guard else one._replace(mode=Mode.MAYBE, guard=guard)
                 for one in self._touches[touched:]
             ]
-        _settle(state, guard)
+        state.settle(entry)
         return returns
 
     def _queue(self, queue: Queue | None) -> Queue | None:
@@ -504,6 +507,8 @@ class _Machine:
             if part.spans == ():
                 value = self.memory.value(unit, part.fields, may_vary=unit in self._unsteady)
                 self.memory.store(copy, part.fields, value)
+        else:
+            self._unsteady.add(copy)  # Each copy begins with any value.
         if step.clause.is_implicit:
             self._implied.add(copy)
 
@@ -548,22 +553,6 @@ def _is_made(unit: Unit) -> bool:
 def _is_steady(key: tuple[Unit, object]) -> bool:
     """A callee may change a global in a branch that the first iteration did not take."""
     return key[0].home is not Home.GLOBAL or isinstance(key[1], int)
-
-
-def _settle(state: State, guard: Guard) -> None:
-    """Leaves a loop or callee that began under a guard. Keeps what arose on every path."""
-    reached = state.guard
-    for unit, data in state.data.items():
-        if any(not one.guard <= guard for one in data.stale):
-            kept = [
-                one._replace(guard=one.guard & guard) for one in data.stale if one.guard <= reached
-            ]
-            state.data[unit] = data._replace(stale=tuple(kept))
-    for unit, pending in state.pending.items():
-        state.pending[unit] = tuple(
-            one._replace(guard=one.guard & guard) for one in pending if one.guard <= reached
-        )
-    state.guard = guard
 
 
 _RUNNERS: Final[dict[type, Callable[[_Machine, Any], bool | None]]] = {

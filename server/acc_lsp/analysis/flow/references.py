@@ -73,7 +73,7 @@ class Values:
         made = self.fresh()
         if value is None and held is None:
             self.table[name] = made
-        elif value is None:
+        elif value is None and held:
             held[use.index] = made
         return made
 

@@ -113,6 +113,10 @@ class Data(NamedTuple):
     stale: tuple[Stale, ...] = ()
     is_in_step: bool = False
     """The two copies are equal."""
+    entered_if: Guard | None = None
+    """Conditions under which `entered` has mapped it for good, though other paths have not."""
+    is_undercounted: bool = False
+    """This function itself may hold more references than we count, and not only its callers."""
 
     @property
     def is_present(self) -> bool:
@@ -143,6 +147,14 @@ class Pending(NamedTuple):
 Guarded = TypeVar("Guarded", Stale, Pending)
 MAX_KEPT: Final = 8
 """Of one unit's stale parts or pending accesses. To drop one only loses a finding."""
+
+
+class Entry(NamedTuple):
+    """How a loop or a callee was entered."""
+
+    guard: Guard
+    older: set[Guard | None]
+    """The guards of all that had arisen by then."""
 
 
 class State:
@@ -176,6 +188,32 @@ class State:
             return ABSENT if self.is_start or facts & Fact.MAIN else UNKNOWN
         return UNKNOWN if unit.home in (Home.ARGUMENT, Home.UNKNOWN) else ABSENT
 
+    def entry(self) -> Entry:
+        older: set[Guard | None] = {one.guard for own in self.pending.values() for one in own}
+        for data in self.data.values():
+            older.add(data.entered_if)
+            older.update([one.guard for one in data.stale])
+        return Entry(self.guard, older | {None, self.guard})
+
+    def settle(self, entry: Entry) -> None:
+        """Leaves a loop or a callee. Of what arose there, it keeps what did so on every path."""
+        reached, (guard, older) = self.guard, entry
+
+        def kept(own: tuple[Guarded, ...]) -> tuple[Guarded, ...]:
+            return tuple(
+                one if one.guard in older else one._replace(guard=one.guard & guard)
+                for one in own
+                if one.guard in older or one.guard <= reached
+            )
+
+        for unit, data in self.data.items():
+            if data.entered_if not in older:
+                data = self.data[unit] = data._replace(entered_if=None)
+            if any(one.guard not in older for one in data.stale):
+                self.data[unit] = data._replace(stale=kept(data.stale))
+        self.pending = {unit: kept(own) for unit, own in self.pending.items()}
+        self.guard = guard
+
     def forget_values(self, unit: Unit, *, but_bounds: bool = False) -> None:
         for key in unit.keys:
             if not (but_bounds and isinstance(key, int)):
@@ -208,6 +246,10 @@ def _joined_data(left: Data, right: Data, guards: tuple[Guard, Guard]) -> Data:
     stale = _surviving(left.stale, right.stale, guards)
     if left.is_present and right.is_present and left.part != right.part:
         left = left._replace(part=Part((), None))
+    entered_if = left.entered_if if left.entered_if == right.entered_if else None
+    for one, other, guard in ((left, right, guards[0]), (right, left, guards[1])):
+        if one.dynamic and other.is_absent and one.entered_if is None:
+            entered_if, left = guard, left._replace(entered=one.entered)
     return Data(
         min(left.structured, right.structured),
         min(left.dynamic, right.dynamic),
@@ -216,6 +258,8 @@ def _joined_data(left: Data, right: Data, guards: tuple[Guard, Guard]) -> Data:
         left.part,
         stale,
         left.is_in_step and right.is_in_step,
+        entered_if,
+        left[:2] != right[:2] or left.is_undercounted or right.is_undercounted,
     )
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Final
 
+from acc_lsp.analysis.implicit_data import default_of
 from acc_lsp.analysis.index import Index
-from acc_lsp.analysis.origins import Origin, origin_of
+from acc_lsp.analysis.origins import Origin, meaning, origin_of
 from acc_lsp.analysis.regions import enclosing
 from acc_lsp.analysis.values import Value, resolve
 from acc_lsp.checks.entry_fixes import COPY, map_around
@@ -13,6 +14,7 @@ from acc_lsp.checks.rule import Findings, Fix, Reads, Related, Rule, Severity, a
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
 from acc_lsp.dialect.acc_clauses import DATA_OPERANDS
+from acc_lsp.dialect.meanings import Role
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.rewrite.clauses import add_operand, is_editable
 from acc_lsp.rewrite.data_ops import implies_var_type
@@ -21,7 +23,11 @@ from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
 
-_LOAD: Final = f"%0 = arith.constant 0 : index\n%x = memref.load %a[%0] : {ARRAY}\n"
+_USE: Final = f"""\
+%0 = arith.constant 0 : index
+%x = memref.load %a[%0] : {ARRAY}
+memref.store %x, %a[%0] : {ARRAY}
+"""
 _NONE: Final = "defaultAttr = #acc<defaultvalue none>"
 
 UNMAPPED: Final = Rule(
@@ -30,25 +36,23 @@ UNMAPPED: Final = Rule(
     "A variable has no data clause, under `default(none)`.",
     """Nothing is mapped implicitly there. The clause may be on the construct, on an enclosing
     `acc.data`, or in a `declare`. An `acc.data` passes its default on to the constructs inside.""",
-    bad=on_arrays(construct("serial", _LOAD, _NONE)),
-    good=on_arrays(COPYIN, construct(f"serial dataOperands(%d : {ARRAY})", _LOAD, _NONE), COPYOUT),
+    bad=on_arrays(construct("serial", _USE, _NONE)),
+    good=on_arrays(COPYIN, construct(f"serial dataOperands(%d : {ARRAY})", _USE, _NONE), COPYOUT),
     in_tests=False,
 )
 
 _DECLARE_ENTER: Final = "acc.declare_enter"
 _CLAUSE_GROUPS: Final = ("dataClause", "private", "firstprivate", "reduction")
-_NAMING: Final = ("hlfir.declare", "fir.declare")
-_PARTS: Final = ("fir.array_coor", "fir.coordinate_of", "hlfir.designate")
-# They read a descriptor or a length, not the data.
-_INQUIRIES: Final = ("acc.bounds", "fir.box_dims", "fir.box_elesize", "memref.dim")
+_INQUIRIES: Final = (Role.BOUNDS, Role.EXTENT, Role.PURE)
+"""They read a descriptor or a length, not the data."""
 
 
 @acc_check("parallel", "serial", "kernels", reads=Reads.ANCESTORS, only_warns=True)
 def variables_have_clauses(op: Op, model: AccOp, index: Index) -> Findings:
     around = [op, *(owner for owner in op.ancestors() if owner.parsed.traits & t.ACC)]
-    holder = next((owner for owner in around if "defaultAttr" in owner.parsed.attributes), None)
-    default = index.model(holder) if holder else None
-    if not (holder and default and default.attributes["defaultAttr"].value == "none"):
+    holder, word = default_of(op, index) or (op, "")
+    default = index.model(holder)
+    if word != "none" or default is None:
         return
     inside = list(op.descendants())
     used = _used_variables(op, inside, index)
@@ -83,7 +87,7 @@ def _used_variables(
     seen: set[tuple[str, int]] = set()
     counters: set[Value | str | None] = set()
     for user in inside:
-        if names.isdisjoint(user.names) or user.name in _INQUIRIES or user.parsed.broken:
+        if names.isdisjoint(user.names) or user.parsed.broken or _only_inquires(user, index):
             continue
         for use in user.parsed.uses:
             key = user.names[use.hole], use.index
@@ -98,11 +102,20 @@ def _used_variables(
             if not _is_variable(value.type or use.type, index):
                 continue
             origin = origin_of(value, index)
-            if is_counter and not any(step.name in _PARTS for step in origin.path):
+            if is_counter and not any(meaning(step, index).effects.part for step in origin.path):
                 counters.add(origin.variable)
             elif origin.variable is not None and _needs_clause(origin, index):
                 used.setdefault(origin.variable, (user, use, value))
     return {variable: use for variable, use in used.items() if variable not in counters}
+
+
+def _only_inquires(op: Op, index: Index) -> bool:
+    own = meaning(op, index)
+    return op.name == "acc.bounds" or (own.role in _INQUIRIES and not own.escaping)
+
+
+def _is_declaration(op: Op, index: Index) -> bool:
+    return meaning(op, index).role is Role.DECLARATION
 
 
 def _is_variable(type_: str | None, index: Index) -> bool:
@@ -123,7 +136,7 @@ def _needs_clause(origin: Origin, index: Index) -> bool:
     for op in origin.path:
         attributes, text = op.parsed.attributes, op.parsed.template.text
         # A clause names a Cray pointer's target, and not the pointer.
-        is_exempt = op.name in _NAMING and ("parameter" in text or "cray_pointer" in text)
+        is_exempt = _is_declaration(op, index) and ("parameter" in text or "cray_pointer" in text)
         if op.parsed.traits & t.DATA_ENTRY or "acc.declare" in attributes or is_exempt:
             return False
     if isinstance(origin.variable, str):
@@ -135,7 +148,7 @@ def _needs_clause(origin: Origin, index: Index) -> bool:
     is_unnamed = (
         last and last.name.startswith("fir.") and "bindc_name" not in last.parsed.attributes
     )
-    return not is_unnamed or any(op.name in _NAMING for op in origin.path)
+    return not is_unnamed or any(_is_declaration(op, index) for op in origin.path)
 
 
 def _is_argument(variable: Value | str | None) -> bool:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from typing import Final
 
 from acc_lsp.analysis.index import Index
-from acc_lsp.analysis.origins import LOADS, entries_before, origin_of
+from acc_lsp.analysis.origins import entries_before, meaning, origin_of
 from acc_lsp.analysis.values import Value, resolve
 from acc_lsp.checks.examples import COPYIN, COPYOUT, KERNEL, PAIRED, on_arrays
 from acc_lsp.checks.rule import Findings, Fix, Related, Rule, Severity, acc_check
 from acc_lsp.checks.wording import replacing
 from acc_lsp.dialect import traits as t
+from acc_lsp.dialect.meanings import Role
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.rewrite.data_ops import Mapping, data_op, device_name, implies_var_type
 from acc_lsp.rewrite.layout import insert_above, insert_after, replace
@@ -53,7 +54,7 @@ def _is_on_host(value: Value, index: Index) -> bool:
     variable, path = origin_of(value, index)
     # A device pointer may have been stored where a load reads.
     return variable is not None and all(
-        not op.parsed.traits & t.ACC and op.name not in LOADS for op in path
+        not op.parsed.traits & t.ACC and meaning(op, index).role is not Role.LOAD for op in path
     )
 
 
