@@ -31,6 +31,19 @@ TRUE_WARNINGS = {
     ("llvm-23/ops", "misspelt-attribute"): [1525],
     ("llvm-23/ops", "duplicate-bind"): [1806, 1807, 1808],
     ("llvm-23/ops", "dangling-link"): [1879],
+    # Tests of syntax or of one pass, which were never meant to run.
+    ("llvm-22/acc-implicit-declare", "undeclared-global"): [48],
+    ("llvm-23/acc-implicit-declare", "undeclared-global"): [77],
+    ("llvm-22/acc-specialize-for-host", "loop-race"): [268],
+    ("llvm-23/acc-specialize-for-host", "loop-race"): [326],
+    ("llvm-23/acc-compute-lowering-compute", "loop-race"): [19],
+    ("llvm-23/acc-compute-lowering-loop", "loop-race"): [103],
+    ("llvm-23/acc-emit-remarks-loop-pipeline", "loop-race"): [13],
+    ("llvm-23/ops", "loop-race"): [20],
+    ("llvm-23/ops", "too-few-loops"): [244, 248],
+    ("llvm-23/acc-implicit-data", "not-present"): [104],
+    ("llvm-23/legalize-data", "stale-read"): [70],
+    ("llvm-23/region-branchop-interface", "lost-private-write"): [24, 47],
 }
 
 

@@ -7,5 +7,6 @@ from acc_lsp.checks.data import (  # noqa: F401 - registers the checks
     exit_pointers,
     privates,
     recipes,
+    reductions,
     verifier,
 )
