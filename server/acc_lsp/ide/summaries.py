@@ -19,6 +19,7 @@ from acc_lsp.analysis.values import resolve
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import NO_DEVICE, AccOp, Entry
 from acc_lsp.ide.families import Copy, families_in
+from acc_lsp.ide.flow.hovers import about_construct, about_data_op
 from acc_lsp.ide.glossary.attributes import WRITTEN_CLAUSES
 from acc_lsp.ide.markdown import bullets, code, paragraphs, table
 from acc_lsp.rewrite.symbols import reference
@@ -26,6 +27,8 @@ from acc_lsp.syntax.parsed import Kind, Use
 from acc_lsp.syntax.tree import Op
 
 _LISTED: Final = 20
+_DATA: Final = "dataClauseOperands"
+_VARIABLES: Final = (_DATA, "privateOperands", "firstprivateOperands", "reductionOperands")
 
 
 def summary(op: Op, index: Index) -> str:
@@ -35,8 +38,10 @@ def summary(op: Op, index: Index) -> str:
     if model is None:
         return ""
     if op.parsed.traits & (t.DATA_ENTRY | t.DATA_EXIT):
-        return _data(op, model, index)
-    return _clause_table(op, model, index) if op.regions else ""
+        return paragraphs(_data(op, model, index), about_data_op(op, index))
+    variables = about_construct(op, index) if op.regions or model.uses(_DATA) else ""
+    clauses = _clause_table(op, model, index, lists_variables=not variables) if op.regions else ""
+    return paragraphs(clauses, variables)
 
 
 def on_line(op: Op) -> str:
@@ -65,7 +70,7 @@ def _clauses_in_force(model: AccOp, device: str) -> dict[str, list[Entry]]:
     return found
 
 
-def _clause_table(op: Op, model: AccOp, index: Index) -> str:
+def _clause_table(op: Op, model: AccOp, index: Index, *, lists_variables: bool) -> str:
     devices = _devices(model)
     columns = [_clauses_in_force(model, device) for device in devices]
     rows = [
@@ -75,6 +80,8 @@ def _clause_table(op: Op, model: AccOp, index: Index) -> str:
     ]
     for clause in model.spec.clauses:
         uses = model.uses(clause.operands)
+        if clause.operands in _VARIABLES and not lists_variables:
+            continue
         if uses and not clause.devices and clause.keyword not in ("", "control"):
             written: dict[str, list[str]] = {}
             for use in uses:
