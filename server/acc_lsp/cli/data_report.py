@@ -95,12 +95,16 @@ def _lines(found: Explanation, index: Index) -> Iterator[str]:
         widths = [width(printable(use.name)) for use in uses]
         names, clauses = max(widths, default=0), max((len(use.clause) for use in uses), default=0)
         for use, own in zip(uses, widths, strict=True):
-            yield f"    {use.name}{' ' * (names - own)}  {use.clause:{clauses}}  {_about(use, index)}"
+            name = use.name + " " * (names - own)
+            yield f"    {name}  {use.clause:{clauses}}  {_about(use, index)}"
 
 
 def _about(use: Use, index: Index) -> str:
     origin = f"implied, as {use.why}" if use.is_implicit else "written"
-    return "; ".join([origin, *(_effect(moment, index) for moment in use.effects)])
+    effects = use.effects
+    if len(effects) == 2 and effects[0].other and effects[0].other is effects[1].other:
+        effects = effects[1:]  # Its exit says the same, and what follows from it.
+    return "; ".join([origin, *(_effect(moment, index) for moment in effects)])
 
 
 def _effect(moment: Moment, index: Index) -> str:

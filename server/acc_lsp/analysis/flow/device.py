@@ -135,7 +135,9 @@ class Device:
         state, needs_presence = self.memory.state, clause.word == "present"
         if needs_presence and data.is_absent:
             self._report_absent(unit, site, "`default(present)`" if clause.why else "`present`")
-            data = UNKNOWN
+            state.data[unit] = Data(structured=1)
+            self._record(unit, site, "keep", DEVICE, "not present")
+            return
         counted = data._replace(
             structured=data.structured + is_structured, dynamic=data.dynamic + (not is_structured)
         )
@@ -189,7 +191,8 @@ class Device:
             left = data._replace(dynamic=dynamic, entered_if=None)
         state.data[unit] = left
         if left.is_present or clause.word == "present":
-            self._stay(unit, left, part, step, site, queue)
+            if clause.word != "present":
+                self._stay(unit, left, part, step, site, queue)
             return
         self.costs.leave(unit)
         # A variable that may have been present before is normal under an implicit clause.
@@ -367,7 +370,8 @@ class Device:
             state.data[member] = UNKNOWN
             state.pending.pop(member, None)
             state.forget_values(member)
-        state.data[unit] = DECLARED if unit.facts & Fact.DECLARED else ABSENT
+        if not unit.facts & Fact.FOREIGN:
+            state.data[unit] = DECLARED if unit.facts & Fact.DECLARED else ABSENT
         self.costs.log.append((unit, None, state.guard))
         self._record(unit, site, "allocate", HOST, "allocated")
 
@@ -376,7 +380,7 @@ class Device:
         data = state.of(unit)
         if unit.name and not unit.is_lost:
             self._meet_queues(unit, HOST, WHOLE, site, state.guard, None, is_write=True)
-            if not unit.facts & Fact.DECLARED:
+            if not unit.facts & (Fact.DECLARED | Fact.FOREIGN):
                 self._check_unmapped(unit, data, site, "is freed")
         self.forget(unit, site, event="free")
 

@@ -312,7 +312,8 @@ class Directives:
             if clause.word == "firstprivate":
                 name = one.user.names[one.use.hole]
                 outside.setdefault(name, values.table[name])
-                values.table[name] = copy = self._copy(op, reference)
+                is_sure = not values.variables[reference.variable].facts & Fact.FOREIGN
+                values.table[name] = copy = self._copy(op, reference, is_named=is_sure)
                 privates.append(Private(clause, copy.variable))
             elif clause.word == "deviceptr":
                 reader.forget(op, reference, is_for_good=True)

@@ -54,6 +54,7 @@ _STEPS_PER_STEP: Final = 64
 """Nested loops double the work at each level. Past this, the rest of a function is left."""
 _MAX_NESTING: Final = 100
 _COSTS: Final = (Kind.NEEDLESS, Kind.REPEATED)
+_NEEDS_NO_DECLARE: Final = Fact.DECLARED | Fact.UNTRACKED | Fact.FOREIGN
 _ANY: Final = Part((), None)
 
 
@@ -117,7 +118,7 @@ class _Machine:
         self._steps(trace.steps)
         for touch in self._touches:
             unit = touch.unit.parent or touch.unit
-            if unit.home is Home.GLOBAL and not unit.facts & (Fact.DECLARED | Fact.UNTRACKED):
+            if unit.home is Home.GLOBAL and not unit.facts & _NEEDS_NO_DECLARE:
                 message = f"device code uses the global `{unit.name}`, which has no `declare`"
                 fault = Fault(Kind.GLOBAL, touch.site, unit.name, message)
                 self.device.candidates += [Candidate(fault, ALWAYS, unit)] if unit.name else []
@@ -428,7 +429,7 @@ class _Machine:
             self.device.forget_shared(site, and_locals=step.changes_device)
         elif not self.frame.trace.is_routine:
             for unit in self.memory.globals.values():
-                if unit.facts & Fact.DECLARED:
+                if unit.facts & (Fact.DECLARED | Fact.FOREIGN):
                     self._touches.append(Touch(unit, Mode.MAYBE, _ANY, ALWAYS, False, 0, site))
         return True
 

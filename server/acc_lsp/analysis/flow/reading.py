@@ -36,6 +36,7 @@ from acc_lsp.analysis.flow.steps import (
     Variable,
 )
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.linking import PROGRAM, is_definition
 from acc_lsp.analysis.names import demangled
 from acc_lsp.analysis.origins import meaning
 from acc_lsp.analysis.regions import entry_label
@@ -382,10 +383,19 @@ class Reader:
         reference = self._globals.get(symbol)
         if reference is None:
             defined = None if symbol.startswith("_QQ") else self.index.symbols.named(op, symbol)
-            facts = facts_of(own.result) | (_facts_in(defined) if defined else Fact.UNTRACKED)
+            facts = facts_of(own.result) | (self._global_facts(defined) if defined else Fact.UNTRACKED)
             variable = Variable(_users_name(symbol), Home.GLOBAL, self.site(op), symbol, facts)
             reference = self._globals[symbol] = self.values.new(variable)
         return self.values.typed(reference, own.result)
+
+    def _global_facts(self, op: Op) -> int:
+        """flang puts `acc.declare` only on the definition."""
+        facts, index = _facts_in(op), self.index
+        if is_definition(op) or facts & Fact.DECLARED:
+            return facts
+        index.watchers.note(PROGRAM)
+        found = index.program and index.program.definition(op)
+        return facts | (_facts_in(found.op) if found else Fact.FOREIGN)
 
     def _declaration(self, op: Op, own: Meaning) -> Reference | None:
         values, given = self.values, op.parsed.attributes.get("uniq_name")
@@ -430,6 +440,7 @@ class Reader:
         facts |= whole.facts & Fact.DECLARED | Fact.TARGET | facts_of(own.result)
         facts |= Fact.UNTRACKED if is_equivalence or whole.facts & Fact.UNTRACKED else 0
         self.values.change(block, facts=Fact.POINTER)
+        facts |= 0 if facts & Fact.DECLARED else Fact.FOREIGN
         key = f"{whole.key}+{offset.integer if offset else 0}"
         home = Home.UNKNOWN if is_equivalence else whole.home
         return self.values.new(Variable(name, home, self.site(op), key, facts))

@@ -61,7 +61,7 @@ class Unit:
         found = self.children.get(path)
         if found is None:
             name = "%".join([self.name, *path]).replace("*", "") if self.name else ""
-            facts = self.facts & ~Fact.DECLARED | Fact.DESCRIPTOR
+            facts = self.facts & ~(Fact.DECLARED | Fact.FOREIGN) | Fact.DESCRIPTOR
             facts |= Fact.POINTER if any(step.endswith("*") for step in path) else 0
             found = self.children[path] = Unit(Variable(name, self.home, 0), self.made, self.site)
             found.facts, found.parent, found.is_lost = facts, self, self.is_lost
@@ -180,7 +180,7 @@ class State:
         if found is not None:
             return found
         facts = unit.facts
-        if facts & (Fact.DESCRIPTOR | Fact.POINTER):
+        if facts & (Fact.DESCRIPTOR | Fact.POINTER | Fact.FOREIGN):
             return UNKNOWN
         if facts & Fact.DECLARED and unit.home is Home.GLOBAL:
             return DECLARED

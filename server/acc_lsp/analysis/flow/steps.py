@@ -33,6 +33,8 @@ class Fact:
     """No callee may keep its address, unless it is a target."""
     MAIN = 64
     """It is stored as a global, but only the main program can name it."""
+    FOREIGN = 128
+    """A global of a file that we do not see, which may have a `declare` for it."""
 
 
 class Variable(NamedTuple):
