@@ -6,6 +6,8 @@ from typing import NamedTuple
 from acc_lsp.analysis.flow.machine import Callee, Outcome, run
 from acc_lsp.analysis.flow.reading import Reading, read, trace_of
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.linking import PROGRAM
+from acc_lsp.analysis.regions import has_body
 from acc_lsp.syntax.tree import Op
 
 
@@ -19,11 +21,16 @@ def flow_of(function: Op, index: Index, *, keeps_events: bool = False) -> Flow |
     reading = read(function, index)
     if reading is None:
         return None
-    callees = partial(_callee, function, index)
+    callees = partial(_callee, function, index, index)
     return Flow(reading, run(reading.trace, callees, keeps_events=keeps_events))
 
 
-def _callee(caller: Op, index: Index, name: str) -> Callee | None:
+def _callee(caller: Op, index: Index, home: Index, name: str) -> Callee | None:
+    """`home` is that of the function being analysed, whose program has the other files."""
     function = index.symbols.named(caller, name)
+    if function and not has_body(function):
+        home.watchers.note(PROGRAM)
+        if found := home.program and home.program.definition(function):
+            function, index = found.op, found.index
     trace = index.facts.of(trace_of, function) if function else None
-    return (trace, partial(_callee, function, index)) if function and trace else None
+    return (trace, partial(_callee, function, index, home)) if function and trace else None

@@ -383,7 +383,9 @@ class Reader:
         reference = self._globals.get(symbol)
         if reference is None:
             defined = None if symbol.startswith("_QQ") else self.index.symbols.named(op, symbol)
-            facts = facts_of(own.result) | (self._global_facts(defined) if defined else Fact.UNTRACKED)
+            facts = facts_of(own.result) | (
+                self._global_facts(defined) if defined else Fact.UNTRACKED
+            )
             variable = Variable(_users_name(symbol), Home.GLOBAL, self.site(op), symbol, facts)
             reference = self._globals[symbol] = self.values.new(variable)
         return self.values.typed(reference, own.result)
