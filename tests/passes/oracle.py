@@ -29,7 +29,10 @@ def nameless(text, *flags):
 
 def folded(text, *flags):
     """Constants stand in for their names, because the driver moves them as it pleases."""
-    output = printed(text, *flags, DRIVER_ALONE, "--mlir-print-op-generic")
+    return without_constants(printed(text, *flags, DRIVER_ALONE, "--mlir-print-op-generic"))
+
+
+def without_constants(output):
     return [line for section in sections(output) for line in _without_constants(section)]
 
 

@@ -14,7 +14,11 @@ HOST = "acc-specialize-for-host"
 FALLBACK = "acc-specialize-for-host=enable-host-fallback=true"
 SERIAL = "acc-legalize-serial"
 DECLARE = "acc-implicit-declare"
-EVERY_PASS = (ROUTINE, COPIES, DEVICE, HOST, FALLBACK, SERIAL, DECLARE)
+DATA = "acc-implicit-data"
+LOWERING = "acc-routine-lowering"
+BIND = "acc-bind-routine"
+EVERY_PASS = (ROUTINE, COPIES, DEVICE, HOST, FALLBACK, SERIAL, DECLARE, DATA)
+"""Those whose results LLVM 22 reads, and that find work in any program."""
 
 
 def lookup(flag):

@@ -168,7 +168,7 @@ def test_a_file_that_is_saved_meanwhile_is_left_alone(file, opt_here, monkeypatc
         file.write_text("// saved\n")
         return RESULT, []
 
-    monkeypatch.setattr("acc_lsp.cli.opt.run_safely", slow_pipeline)
+    monkeypatch.setattr("acc_lsp.ide.pipelines.run_safely", slow_pipeline)
     assert opt_here("--in-place") == 2
     assert "it changed" in capsys.readouterr().err
     assert file.read_text() == "// saved\n"

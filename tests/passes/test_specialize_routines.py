@@ -7,7 +7,7 @@ import re
 import pytest
 
 from tests.passes.oracle import nameless, printed
-from tests.passes.running import COPIES, DECLARE, DEVICE, ROUTINE, offers, run, sides
+from tests.passes.running import COPIES, DECLARE, DEVICE, LOWERING, ROUTINE, offers, run, sides
 from tests.support.corpus import ROOT, SEPARATOR
 from tests.support.fixtures import diagnostics
 
@@ -70,7 +70,7 @@ def test_a_gang_and_a_vector_routine_give_two_copies():
 def test_the_manuals_example():
     manual = (ROOT / "docs" / "passes.md").read_text(encoding="utf-8")
     before, after = sides(manual.split("```diff")[1].partition("```")[0])
-    assert run(before, COPIES) == after
+    assert run(before, LOWERING) == after
 
 
 @pytest.mark.parametrize(("clauses", "device", "suffix", "level"), LEVELS)

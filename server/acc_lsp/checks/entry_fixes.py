@@ -8,10 +8,12 @@ from acc_lsp.analysis.origins import entries_before
 from acc_lsp.analysis.values import resolve
 from acc_lsp.checks.rule import Fix
 from acc_lsp.dialect import traits as t
-from acc_lsp.rewrite.clauses import is_editable
-from acc_lsp.rewrite.data_ops import Mapping, data_op, device_name, implies_var_type
-from acc_lsp.rewrite.layout import insert_above, insert_after, replace
-from acc_lsp.rewrite.parts import written_type
+from acc_lsp.rewrite import data_ops
+from acc_lsp.rewrite.builder import Builder
+from acc_lsp.rewrite.changes import rewriting
+from acc_lsp.rewrite.layout import insert_above, insert_after
+from acc_lsp.rewrite.mappings import Mapping, create_entry, create_exit, implies_var_type
+from acc_lsp.rewrite.nodes import SSAValue
 from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
@@ -34,31 +36,26 @@ _CHOICES: Final = {
 }
 
 
-def map_around(
-    buffer: Buffer, op: Op, index: Index, clause: DataClause, host: str, type_: str
-) -> tuple[str, list[TextEdit]]:
-    """The new device pointer's name, and the edits that put a clause's ops around a construct."""
-    model = index.model(op)
-    assert model is not None
-    facts = () if op.regions else (("structured", "false"),)
-    mapping = Mapping(host, device_name(op, host), type_, f"acc_{clause.name}", facts=facts)
-    return mapping.device, [
-        insert(buffer, op, [data_op(f"acc.{name}", mapping, op, model, index.release)])
-        for insert, name in ((insert_above, clause.entry), (insert_after, clause.exit))
-        if name
-    ]
+def surround(builder: Builder, op: Op, clause: DataClause, host: SSAValue) -> SSAValue:
+    """Puts a clause's ops around a construct, and gives the new device pointer."""
+    facts = {} if op.regions else {"structured": "false"}
+    mapping = Mapping(host, f"acc_{clause.name}", facts, queued_like=builder.node(op))
+    device = create_entry(builder.before(op), f"acc.{clause.entry}", mapping).result
+    if clause.exit:
+        create_exit(builder.after(op), f"acc.{clause.exit}", mapping, device)
+    return device
 
 
 def entry_fixes(op: Op, use: Use, index: Index) -> Iterator[Fix]:
     """For one of the `dataOperands`. An entry op that is there for it, but unused, is taken."""
-    value, host, type_ = resolve(op, use), op.text(use.span), written_type(op, use.type or "")
-    if value is None or value.op.parsed.traits & t.ACC or not is_editable(op):
+    value, host, type_ = resolve(op, use), op.text(use.span), use.type or ""
+    if value is None or value.op.parsed.traits & t.ACC:
         return
     if not implies_var_type(type_):
         return
 
     def using(clause: DataClause) -> Fix:
-        def edits(buffer: Buffer) -> list[TextEdit]:
+        def change(builder: Builder) -> None:
             for entry in entries_before(op, use, value, index):
                 model = index.model(entry)
                 is_waiting = all(
@@ -66,10 +63,27 @@ def entry_fixes(op: Op, use: Use, index: Index) -> Iterator[Fix]:
                     for user in index.users(entry)
                 )
                 if is_waiting and model and model.data_clause == f"acc_{clause.name}":
-                    return [replace(op, use.span, entry.text(entry.parsed.results[0].span))]
-            device, around = map_around(buffer, op, index, clause, host, type_)
-            return [*around, replace(op, use.span, device)]
+                    builder.set_use(op, use, builder.node(entry).result)
+                    return
+            builder.set_use(op, use, surround(builder, op, clause, builder.used(op, use)))
 
-        return Fix(f"Map `{host}` with `{clause.name}`", edits)
+        return Fix(f"Map `{host}` with `{clause.name}`", rewriting(change, index))
 
     yield from map(using, _CHOICES.get(op.name, ()))
+
+
+def map_around(
+    buffer: Buffer, op: Op, index: Index, clause: DataClause, host: str, type_: str
+) -> tuple[str, list[TextEdit]]:
+    """The new device pointer's name, and the edits that put a clause's ops around a construct."""
+    model = index.model(op)
+    assert model is not None
+    facts = () if op.regions else (("structured", "false"),)
+    mapping = data_ops.Mapping(
+        host, data_ops.device_name(op, host), type_, f"acc_{clause.name}", facts=facts
+    )
+    return mapping.device, [
+        insert(buffer, op, [data_ops.data_op(f"acc.{name}", mapping, op, model, index.release)])
+        for insert, name in ((insert_above, clause.entry), (insert_after, clause.exit))
+        if name
+    ]

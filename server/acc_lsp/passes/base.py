@@ -9,9 +9,12 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.regions import enclosing
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
-from acc_lsp.dialect.model import NO_DEVICE, AccOp
+from acc_lsp.dialect.model import NO_DEVICE
+from acc_lsp.lit.script import Script
+from acc_lsp.rewrite.builder import Builder
+from acc_lsp.rewrite.errors import RewriteError
 from acc_lsp.syntax.parsed import NOT_OPS
-from acc_lsp.syntax.tree import Op, Region
+from acc_lsp.syntax.tree import Op, in_text_order
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
 
@@ -47,25 +50,43 @@ DEVICE_TYPE: Final = Option(
 )
 
 
+class Comments(NamedTuple):
+    """Where a section's lit directives are, and how the file's `RUN` lines read them."""
+
+    script: Script
+    first: int
+    stop: int
+
+
 class Unit:
     """What a pass runs on: one section, with a value for each of its options."""
 
     def __init__(
-        self, index: Index, buffer: Buffer, options: Options, anchors: tuple[str, ...] = ()
+        self,
+        index: Index,
+        buffer: Buffer,
+        options: Options,
+        anchors: tuple[str, ...] = (),
+        comments: Comments | None = None,
     ) -> None:
         self.index = index
         self.buffer = buffer
         self.options = options
+        self.comments = comments
+        """Only when a pass runs on the whole file."""
         self.notes: list[str] = []
         """What the pass left undone, for the user."""
-        self._anchors = anchors
+        self.anchors = anchors
+
+    def builder(self) -> Builder:
+        return Builder.following(self.index, self.buffer)
 
     def covers(self, op: Op) -> bool:
         """Whether an op is in one that the pipeline's anchors lead to from the top module."""
-        if not self._anchors:
+        if not self.anchors:
             return True
         path = [one for one in (op, *op.ancestors()) if one is not self._top_module][::-1]
-        return len(path) >= len(self._anchors) and all(map(_is_anchor, self._anchors, path))
+        return len(path) >= len(self.anchors) and all(map(_is_anchor, self.anchors, path))
 
     @cached_property
     def _top_module(self) -> Op | None:
@@ -92,7 +113,7 @@ class Offer(NamedTuple):
 class Pass(NamedTuple):
     name: str
     title: str
-    steps: Callable[[Unit, Op | None], Steps]
+    rewrite: Callable[[Unit, Op | None], Steps]
     """For an offer's scope, or with None for the whole section. May raise `PassError`."""
     changes: Callable[[Unit], Iterable[object]]
     """Has a true item if there would be any edit for the whole section. It builds none.
@@ -110,6 +131,12 @@ class Pass(NamedTuple):
     """It changes no IR, so it is for the whole file, also one whose errors are on purpose."""
     runs_on: str = MODULE
     """In a pipeline: a module, or `ANY_FUNCTION`."""
+
+    def steps(self, unit: Unit, scope: Op | None) -> Steps:
+        try:
+            yield from self.rewrite(unit, scope)
+        except RewriteError as error:
+            raise PassError(str(error)) from None
 
     def edits(self, unit: Unit, scope: Op | None) -> list[TextEdit]:
         return [edit for step in self.steps(unit, scope) for edit in step]
@@ -131,16 +158,10 @@ def function_around(op: Op) -> Op | None:
     return op if op.parsed.traits & t.FUNCTION else enclosing(op, t.FUNCTION)
 
 
-def body_around(op: Op, index: Index) -> Region:
-    """Where a new value's name must be unique: its function, or else the whole section."""
-    function = function_around(op)
-    return function.regions[0] if function else index.root
-
-
-def readable_model(op: Op, index: Index) -> AccOp:
-    """The model of an op whose operands a pass is about to change."""
-    model = index.model(op)
-    if model is None or (op.parsed.generic and op.parsed.signature is None):
-        why = "its type is an alias" if model else "its attributes cannot be read"
-        raise PassError(f"cannot rewrite the {op.name} on line {op.line + 1}: {why}")
-    return model
+def by_function(ops: Iterable[Op]) -> list[list[Op]]:
+    """In the order of the text. One builder can take each list, and the pass can pause between."""
+    groups: dict[Op | None, list[Op]] = {}
+    for op in in_text_order(ops):
+        outermost = [one for one in (op, *op.ancestors()) if one.parsed.traits & t.FUNCTION][-1:]
+        groups.setdefault(next(iter(outermost), None), []).append(op)
+    return list(groups.values())

@@ -5,20 +5,19 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Final
 
+from acc_lsp.analysis.device_symbols import DECLARE, is_valid_on_device
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.regions import has_body
 from acc_lsp.analysis.routines import ROUTINE_INFO, SPECIALIZED
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.releases import MAIN
+from acc_lsp.dialect.releases import Feature, has
 from acc_lsp.passes.base import Offer, Pass, Steps, Unit
-from acc_lsp.passes.device_symbols import DECLARE, is_valid_on_device
-from acc_lsp.passes.hoisting import COMPUTE_REGION, hoist
-from acc_lsp.rewrite.attributes import add_attribute
-from acc_lsp.rewrite.draft import Draft
+from acc_lsp.rewrite.builder import Builder
 from acc_lsp.rewrite.symbols import reference_to
 from acc_lsp.syntax.tokens import tokenize
-from acc_lsp.syntax.tree import Op
+from acc_lsp.syntax.tree import Op, in_text_order
 
+COMPUTE_REGION: Final = "acc.compute_region"
 _ADDRESSES: Final = frozenset({"memref.get_global", "fir.address_of"})
 _GLOBALS: Final = frozenset({"memref.global", "fir.global"})
 _DESCRIBED: Final = frozenset({"fir.alloca", "fir.embox", "fir.rebox", "fir.type_desc"})
@@ -100,9 +99,10 @@ def _stays_inside(variable: Op, index: Index) -> bool:
         is_constant = "constant" in tokens
         after_name = tokens[starts.index(parsed.symbol.start) + 1] if parsed.symbol else ""
         stop = parsed.dictionary.span.start if parsed.dictionary else parsed.span.end
-        before = [token for token, start in zip(tokens, starts, strict=True) if start < stop]
-        has_value = after_name == "(" if variable.name == "fir.global" else "=" in before
-    return is_constant and (index.release != MAIN or has_value or has_body(variable))
+        leading = [token for token, start in zip(tokens, starts, strict=True) if start < stop]
+        has_value = after_name == "(" if variable.name == "fir.global" else "=" in leading
+    is_hoisted = has(index.release, Feature.HOISTS_EXTERNAL_CONSTANTS)
+    return is_constant and (has_value or has_body(variable) or not is_hoisted)
 
 
 def _uses(ops: Iterable[Op], index: Index) -> Iterator[tuple[Op, Op]]:
@@ -140,11 +140,22 @@ def _plan(unit: Unit, scope: Op | None) -> tuple[dict[Op, Op], list[Op]]:
 
 def _edits(unit: Unit, scope: Op | None) -> Steps:
     targets, variables = _plan(unit, scope)
-    draft = Draft(unit.buffer)
-    hoist(unit, targets, draft)
-    entry = f"{DECLARE} = #{DECLARE}<dataClause = acc_copyin>"
-    draft.add(*(add_attribute(variable, entry) for variable in variables))
-    yield draft.finish()
+    builder = unit.builder()
+    for address in in_text_order(targets):
+        _hoist(builder, address, targets[address])
+    for variable in variables:
+        builder.edit(variable).attributes[DECLARE] = f"#{DECLARE}<dataClause = acc_copyin>"
+    yield builder.commit()
+
+
+def _hoist(builder: Builder, address: Op, construct: Op) -> None:
+    """An isolated region gets the address as an argument, under its old name."""
+    node = builder.node(address)
+    builder.before(construct).move(node)
+    if construct.name == COMPUTE_REGION and node.results:
+        inner, outer = node.result, builder.renew(node, node.result)
+        region = builder.recreate(construct, more_arguments=[inner])
+        region.operands.setdefault("inputArgs", []).append(outer)
 
 
 def _changes(unit: Unit) -> Iterator[bool]:

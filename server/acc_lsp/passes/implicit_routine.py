@@ -1,27 +1,33 @@
 """`acc-implicit-routine`: gives a routine to each function that the device calls."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, count
+from itertools import count
 from typing import Final
 
-from acc_lsp.analysis.index import Index
-from acc_lsp.analysis.regions import has_body
-from acc_lsp.analysis.routines import ROUTINE
-from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.releases import MAIN
-from acc_lsp.passes.base import DEVICE_TYPE, Offer, Pass, PassError, Unit
-from acc_lsp.passes.device_calls import (
-    calls_in,
+from acc_lsp.analysis.device_calls import (
+    Reach,
     functions_from,
     is_reached,
     reaches,
     unmarked_callee,
-    unmarked_callees,
+    unmarked_callees_of,
 )
-from acc_lsp.passes.device_symbols import is_bound
-from acc_lsp.rewrite.attributes import add_attribute
-from acc_lsp.rewrite.layout import insert_above
-from acc_lsp.rewrite.symbols import is_taken, quoted, reference, reference_to, routine_info_entry
+from acc_lsp.analysis.device_symbols import is_bound
+from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.regions import has_body
+from acc_lsp.analysis.routines import ROUTINE, ROUTINE_INFO
+from acc_lsp.dialect import traits as t
+from acc_lsp.dialect.releases import Feature, has
+from acc_lsp.passes.base import DEVICE_TYPE, Offer, Pass, PassError, Steps, Unit
+from acc_lsp.rewrite.builder import Builder
+from acc_lsp.rewrite.symbols import (
+    add_routine,
+    is_taken,
+    quoted,
+    reference,
+    reference_to,
+    routine_info,
+)
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
@@ -31,16 +37,15 @@ _IN_CONSTRUCT: Final = "an acc compute region must"
 
 def mark(functions: Iterable[Op], index: Index, buffer: Buffer) -> list[TextEdit]:
     """Links each function to the routines that name it, or else to a new one."""
-    edits: list[TextEdit] = []
-    free_names = _free_names(index)
+    builder, free_names = Builder.following(index, buffer), _free_names(index)
     for function in functions:
         routines = index.symbols.routines_naming(function)
         names = [routine.symbol or "" for routine in routines if routine.region is function.region]
         if not names:
             names = [next(free_names)]
-            edits.append(insert_above(buffer, function, [_routine(names[0], function)]))
-        edits.append(add_attribute(function, routine_info_entry(map(reference, names))))
-    return edits
+            add_routine(builder, function, names[0], {"implicit": ""})
+        builder.edit(function).attributes[ROUTINE_INFO] = routine_info(map(reference, names))
+    return builder.commit()
 
 
 def title_for(callee: Op, index: Index) -> str:
@@ -56,31 +61,30 @@ def _free_names(index: Index) -> Iterator[str]:
     return (name for name in names if not is_taken(index, name))
 
 
-def _routine(name: str, function: Op) -> str:
-    callee, parsed = reference_to(function), function.parsed
-    location = f" {function.text(parsed.location)}" if parsed.location else ""
-    if parsed.generic:
-        properties = f"func_name = {callee}, implicit, sym_name = {quoted(name)}"
-        return f'"{ROUTINE}"() <{{{properties}}}> : () -> (){location}'
-    return f"{ROUTINE} {reference(name)} func({callee}) implicit{location}"
-
-
-def _refuse_declaration(call: Op, callee: Op, index: Index) -> None:
+def _refuse_declaration(reach: Reach) -> None:
     """LLVM main marks only what it can compile for the device."""
-    if not has_body(callee):
-        rule = "acc routine must also" if call not in index.device_calls else _IN_CONSTRUCT
-        name = quoted(callee.symbol or "")
-        raise PassError(f"line {call.line + 1}: Calls in {rule} be marked with acc routine: {name}")
+    if not has_body(reach.callee):
+        rule = _IN_CONSTRUCT if reach.site.call.construct else "acc routine must also"
+        line, name = reach.call.line + 1, quoted(reach.callee.symbol or "")
+        raise PassError(f"line {line}: Calls in {rule} be marked with acc routine: {name}")
 
 
 def _functions(unit: Unit, scope: Op | None) -> list[Op]:
     index, device = unit.index, unit.options[DEVICE_TYPE.name]
     if scope is None:
-        found = [reach for reach in reaches(index, device) if unit.covers(reach.origin)]
-        for reach in found if index.release == MAIN else ():
-            _refuse_declaration(reach.call, reach.callee, index)
+        found = [
+            reach
+            for reach in reaches(index, device)
+            if not unit.anchors or unit.covers(reach.origin)
+        ]
+        for reach in found if has(index.release, Feature.ROUTINES_NEED_BODIES) else ():
+            _refuse_declaration(reach)
         return list(dict.fromkeys(reach.callee for reach in found))
     return functions_from(_first_callees(unit, scope), index, device)
+
+
+def _edits(unit: Unit, scope: Op | None) -> Steps:
+    yield mark(_functions(unit, scope), unit.index, unit.buffer)
 
 
 def _first_callees(unit: Unit, scope: Op) -> list[Op]:
@@ -90,17 +94,11 @@ def _first_callees(unit: Unit, scope: Op) -> list[Op]:
         callee = unmarked_callee(scope, index)
         return [callee] if callee and is_reached(scope, index, device) else []
     if scope.name != ROUTINE:
-        calls: Iterable[Op] = (op for op in scope.descendants() if op.parsed.traits & t.CALL)
-    else:
-        function = index.symbols.resolve_attribute(scope, "func_name")
-        calls = calls_in(function, index) if function and not is_bound(scope, index, device) else ()
-    return [callee for _, callee in unmarked_callees(calls, index)]
-
-
-def _changes(unit: Unit) -> Iterator[object]:
-    """Each path to a function without a routine begins in a construct or in a routine."""
-    for source in chain(unit.index.device_calls, unit.index.ops_named[ROUTINE]):
-        yield _first_callees(unit, source)
+        calls = (op for op in scope.descendants() if op.parsed.traits & t.CALL)
+        return [callee for call in calls if (callee := unmarked_callee(call, index))]
+    function = index.symbols.resolve_attribute(scope, "func_name")
+    is_followed = function and not is_bound(scope, index, device)
+    return unmarked_callees_of(function, index) if function and is_followed else []
 
 
 def _offer(unit: Unit, op: Op) -> Offer | None:
@@ -117,8 +115,8 @@ def _offer(unit: Unit, op: Op) -> Offer | None:
 IMPLICIT_ROUTINE: Final = Pass(
     "acc-implicit-routine",
     "Add implicit routines for all functions that the device calls",
-    lambda unit, scope: iter([mark(_functions(unit, scope), unit.index, unit.buffer)]),
-    _changes,
+    _edits,
+    lambda unit: reaches(unit.index, unit.options[DEVICE_TYPE.name]),
     _offer,
     lambda op: op.name == ROUTINE,
     (DEVICE_TYPE,),

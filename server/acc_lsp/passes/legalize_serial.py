@@ -4,70 +4,35 @@ from typing import Final
 
 from acc_lsp.analysis.regions import enclosing
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_ops import ACC_OPS
-from acc_lsp.dialect.model import SEGMENT_SIZES_KEYS, AccOp
-from acc_lsp.passes.base import (
-    ANY_FUNCTION,
-    Offer,
-    Pass,
-    Steps,
-    Unit,
-    body_around,
-    function_around,
-    readable_model,
-)
-from acc_lsp.rewrite.attributes import append_entry, keep_entries
-from acc_lsp.rewrite.comments import keeping_comments
-from acc_lsp.rewrite.generic import add_operands
-from acc_lsp.rewrite.layout import insert_above, insert_at, merged, replace
-from acc_lsp.rewrite.names import FreshNames
-from acc_lsp.rewrite.writer import Writer
-from acc_lsp.syntax.tree import Op, Region, in_text_order
-from acc_lsp.text.positions import TextEdit
+from acc_lsp.dialect.acc_attributes import device_list
+from acc_lsp.dialect.model import NO_DEVICE
+from acc_lsp.dialect.registry import op_specs
+from acc_lsp.passes.base import ANY_FUNCTION, Offer, Pass, Steps, Unit, by_function, function_around
+from acc_lsp.rewrite import standard
+from acc_lsp.rewrite.builder import Builder
+from acc_lsp.syntax.tree import Op
 
 _SERIAL: Final = "acc.serial"
-_PARALLEL: Final = "acc.parallel"
-_SIZES: Final = ("numGangs", "numWorkers", "vectorLength")
 
 
 def _edits(unit: Unit, scope: Op | None) -> Steps:
-    edits: list[TextEdit] = []
-    names: dict[Region, FreshNames] = {}
-    for serial in [scope] if scope else in_text_order(_in_functions(unit)):
-        home = body_around(serial, unit.index)
-        if home not in names:
-            names[home] = FreshNames(home)
-        one, parsed = names[home].like("c1_i32"), serial.parsed
-        model = readable_model(serial, unit.index)
-        constant = Writer(parsed.generic).constant(one, 1, "i32")
-        edits.append(insert_above(unit.buffer, serial, [constant]))
-        edits.append(
-            replace(serial, parsed.name_span, f'"{_PARALLEL}"' if parsed.generic else _PARALLEL)
-        )
-        edits += (_generic_sizes if parsed.generic else _custom_sizes)(serial, model, one)
-        if parsed.dictionary:  # As in LLVM, what is not a clause does not pass to the new op.
-            clauses = {*model.spec.attributes, *SEGMENT_SIZES_KEYS}
-            edits += keep_entries(unit.buffer, serial, parsed.dictionary, clauses)
-    yield keeping_comments(unit.buffer, merged(edits))
+    for serials in by_function([scope] if scope else _in_functions(unit)):
+        builder = unit.builder()
+        for serial in serials:
+            _legalize(builder, serial)
+        yield builder.commit()
 
 
-def _custom_sizes(serial: Op, model: AccOp, one: str) -> list[TextEdit]:
-    body = serial.parsed.regions[0].start
-    ends = [span.end for _, span in model.clauses if span.end <= body]
-    sizes = f" num_gangs({{{one} : i32}}) num_workers({one} : i32) vector_length({one} : i32)"
-    return [insert_at(serial, max([serial.parsed.name_span.end, *ends]), sizes)]
-
-
-def _generic_sizes(serial: Op, model: AccOp, one: str) -> list[TextEdit]:
-    parsed = serial.parsed
-    parallel = AccOp(ACC_OPS[_PARALLEL][0], parsed)
-    parallel.operands |= model.operands
-    entries = [f"{size}DeviceType = [#acc.device_type<none>]" for size in _SIZES]
-    entries.insert(1, "numGangsSegments = array<i32: 1>")
-    holders = filter(None, (parsed.properties, parsed.dictionary))
-    holder = next(one for one in holders if not one.entries.keys().isdisjoint(SEGMENT_SIZES_KEYS))
-    edits = add_operands(serial, parallel, {size: [(one, "i32")] for size in _SIZES})
-    return [*edits, append_entry(serial, holder, ", ".join(entries))]
+def _legalize(builder: Builder, serial: Op) -> None:
+    one = standard.constant(builder.before(serial), 1, "i32")
+    node, inherent = builder.edit(serial), op_specs(_SERIAL)[0].attributes
+    node.name = "acc.parallel"
+    # As in LLVM, what is not a clause does not pass to the new op.
+    node.attributes = {name: text for name, text in node.attributes.items() if name in inherent}
+    node.attributes["numGangsSegments"] = "array<i32: 1>"
+    for size in ("numGangs", "numWorkers", "vectorLength"):
+        node.operands[size] = [one]
+        node.attributes[f"{size}DeviceType"] = device_list([NO_DEVICE])
 
 
 def _in_functions(unit: Unit) -> list[Op]:
@@ -85,7 +50,7 @@ LEGALIZE_SERIAL: Final = Pass(
     "acc-legalize-serial",
     "Turn every acc.serial into an acc.parallel",
     _edits,
-    lambda unit: map(function_around, unit.index.ops_named[_SERIAL]),
+    lambda unit: map(function_around, unit.index.each_named(_SERIAL)),
     _offer,
     lambda op: op.name == _SERIAL,
     runs_on=ANY_FUNCTION,

@@ -7,8 +7,8 @@ from typing import Final, NamedTuple
 from acc_lsp.analysis.document import Document
 from acc_lsp.dialect.releases import AUTO
 from acc_lsp.dialect.typos import closest, did_you_mean
-from acc_lsp.passes.base import ANY_OP, MODULE, Options, Pass, PassError, Unit
-from acc_lsp.passes.registry import PASSES
+from acc_lsp.passes.base import ANY_OP, MODULE, Options, Pass, PassError
+from acc_lsp.passes.registry import PASSES, units_of
 from acc_lsp.passes.upstream import UPSTREAM_PASSES
 from acc_lsp.text.buffer import apply_edits
 
@@ -136,7 +136,7 @@ def run_pipeline(document: Document, steps: list[Step], device_type: str) -> Out
     for number, step in enumerate(steps, 1):
         pass_, given, anchors = step.pass_, step.options, step.anchors
         options = pass_.with_defaults(given, device_type)
-        units = [Unit(one.index, document.buffer, options, anchors) for one in document.sections]
+        units = units_of(document, options, anchors)
         try:
             edits = [edit for unit in units for edit in pass_.edits(unit, None)]
         except PassError as error:

@@ -6,7 +6,16 @@ from typing import Final
 from acc_lsp.analysis.regions import enclosing, is_within
 from acc_lsp.analysis.routines import SPECIALIZED
 from acc_lsp.dialect import traits as t
-from acc_lsp.passes.base import ANY_FUNCTION, Offer, Option, Pass, Steps, Unit, function_around
+from acc_lsp.passes.base import (
+    ANY_FUNCTION,
+    Offer,
+    Option,
+    Pass,
+    Steps,
+    Unit,
+    by_function,
+    function_around,
+)
 from acc_lsp.passes.lowering.function import lower
 from acc_lsp.passes.lowering.targets import (
     CONSTRUCTS,
@@ -19,9 +28,8 @@ from acc_lsp.passes.lowering.targets import (
     select,
     select_around,
 )
-from acc_lsp.rewrite.draft import Draft
 from acc_lsp.rewrite.symbols import reference_to
-from acc_lsp.syntax.tree import Op, in_text_order
+from acc_lsp.syntax.tree import Op
 
 HOST_FALLBACK: Final = Option(
     "enable-host-fallback", "false", "remove every construct, not only orphans", ("false", "true")
@@ -52,7 +60,7 @@ class _Rules:
         return function is not None and self._is_placed(op, function)
 
     def candidates(self) -> Iterable[Op]:
-        return (op for name in sorted(self.names) for op in self.index.ops_named[name])
+        return (op for name in sorted(self.names) for op in self.index.each_named(name))
 
     def takes_any(self, ops: Iterable[Op]) -> bool:
         names = self.names
@@ -93,14 +101,10 @@ def _edits(unit: Unit, rules: _Rules, scope: Op | None) -> Steps:
         chosen = select(rules.candidates(), wanted, unit.index)
     else:
         chosen = select_around(scope, wanted, unit.index)
-    by_function: dict[Op | None, list[Op]] = {}
-    for op in in_text_order(chosen):
-        by_function.setdefault(function_around(op), []).append(op)
-    for function, ops in by_function.items():
-        if function and unit.covers(function):
-            draft = Draft(unit.buffer)
-            lower(unit, function.regions[0], ops, draft, _true_devices(unit))
-            yield draft.finish()
+    for ops in by_function(filter(unit.covers, chosen)):
+        builder = unit.builder()
+        lower(builder, unit.index, ops, _true_devices(unit))
+        yield builder.commit()
 
 
 def _outermost(op: Op, names: Container[str]) -> Op | None:

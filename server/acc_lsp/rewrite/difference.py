@@ -53,3 +53,38 @@ def edits_between(buffer: Buffer, text: str) -> list[TextEdit]:
         )
         for old, new in differences(buffer.lines, lines)
     ]
+
+
+def narrowed(buffer: Buffer, extent: Range, text: str) -> list[TextEdit]:
+    """Edits that put a text with plain line feeds in a range, and leave out what stays the same."""
+    (first, column), end = extent
+    old = split_lines(buffer.slice(extent))
+    new = [f"{line}{buffer.newline}" for line in text.split("\n")]
+    new[-1] = new[-1].removesuffix(buffer.newline)
+
+    def position(line: int, offset: int) -> Position:
+        if line >= len(old):
+            return end
+        return Position(first + line, offset + (0 if line else column))
+
+    edits = []
+    for gone, come in differences(old, new):
+        before, after = "".join(old[gone.start : gone.stop]), "".join(new[come.start : come.stop])
+        start, stop = position(gone.start, 0), position(gone.stop, 0)
+        if len(gone) == len(come) == 1 and _line_end(before) == _line_end(after):
+            head = _shared(before.rstrip("\r\n"), after.rstrip("\r\n"))
+            tail = _shared(before[head:][::-1], after[head:][::-1])
+            start, after = position(gone.start, head), after[head : len(after) - tail]
+            stop = position(gone.start, len(before) - tail)
+        edits.append(TextEdit(Range(start, stop), after))
+    return edits
+
+
+def _line_end(line: str) -> str:
+    return line[len(line.rstrip("\r\n")) :]
+
+
+def _shared(one: str, other: str) -> int:
+    """The length of what both begin with."""
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((at for at, (left, right) in pairs if left != right), min(len(one), len(other)))

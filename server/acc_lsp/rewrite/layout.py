@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from acc_lsp.analysis.document import SEPARATOR
+from acc_lsp.lit.script import DEFAULT_MARKER
 from acc_lsp.syntax.parsed import Span
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import LEADING_SPACE, Buffer, apply_edits
@@ -46,7 +46,7 @@ def insert_above(buffer: Buffer, op: Op, lines: list[str]) -> TextEdit:
 
 def _is_remark(line: str) -> bool:
     text = line.lstrip(LEADING_SPACE)
-    return text.startswith("//") and not text.startswith(SEPARATOR) and "RUN:" not in text
+    return text.startswith("//") and not text.startswith(DEFAULT_MARKER) and "RUN:" not in text
 
 
 def insert_after(buffer: Buffer, op: Op, lines: list[str]) -> TextEdit:

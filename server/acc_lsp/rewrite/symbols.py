@@ -1,12 +1,15 @@
 """Writes symbol names, and finds ones that are free."""
 
 import re
-from collections.abc import Container, Iterable
-from typing import Final
+from collections.abc import Container, Iterable, Mapping
+from typing import TYPE_CHECKING, Final
 
 from acc_lsp.analysis.index import Index
-from acc_lsp.analysis.routines import ROUTINE_INFO
+from acc_lsp.analysis.routines import ROUTINE, ROUTINE_INFO
 from acc_lsp.syntax.tree import Op
+
+if TYPE_CHECKING:
+    from acc_lsp.rewrite.builder import Builder
 
 _BARE: Final = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
 _NEEDS_ESCAPE: Final = re.compile(r'["\\\x00-\x1f\x7f\udc80-\udcff]')
@@ -26,6 +29,15 @@ def reference_to(op: Op) -> str:
 
 def routine_info_entry(routines: Iterable[str]) -> str:
     return f"{ROUTINE_INFO} = #{ROUTINE_INFO}<[{', '.join(routines)}]>"
+
+
+def routine_info(routines: Iterable[str]) -> str:
+    return f"#{ROUTINE_INFO}<[{', '.join(routines)}]>"
+
+
+def add_routine(builder: "Builder", function: Op, name: str, clauses: Mapping[str, str]) -> None:
+    attributes = {"func_name": reference_to(function), "sym_name": quoted(name), **clauses}
+    builder.before(function).create(ROUTINE, attributes=dict(sorted(attributes.items())))
 
 
 def is_taken(index: Index, name: str, also: Container[str] = ()) -> bool:

@@ -1,17 +1,10 @@
 from acc_lsp.analysis.document import Document
-from acc_lsp.passes.respell import respell
+from acc_lsp.passes.pipeline import read_step, run_pipeline
 from acc_lsp.syntax.parsed import Kind
-from acc_lsp.text.buffer import apply_edits
 
 
 def respelled(text, target):
-    document = Document(text)
-    edits = [
-        edit
-        for section in document.sections
-        for edit in respell(section.index, document.buffer, target)
-    ]
-    return apply_edits(document.buffer, edits)
+    return run_pipeline(Document(text), [read_step("acc-respell", f"llvm={target}")], "none").text
 
 
 def meaning(text):

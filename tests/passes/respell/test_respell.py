@@ -1,6 +1,8 @@
 import pytest
 
+from acc_lsp.analysis.document import Document
 from acc_lsp.passes.base import PassError
+from acc_lsp.passes.pipeline import read_step, run_pipeline
 from tests.passes.respell.pairs import DELETE, LOOP, NONE, NVIDIA, PAIRS
 from tests.passes.respell.support import meaning, respelled
 from tests.support.llvm import opt
@@ -69,10 +71,28 @@ def test_one_way(before, target, after):
     assert respelled(before, target) == after
 
 
-def test_an_op_that_cannot_be_read_stays_and_the_ops_in_it_change():
+EXPECTS = "// expected-error@+1 {{anything}}\n"
+
+
+def test_an_op_that_cannot_be_read_stays_only_where_an_error_is_expected():
     around = "acc.parallel num_gang() {{\n  acc.set {}\n}} attributes {{selfAttr}}"
     before = around.format(f"attributes {{device_type = {NVIDIA}}}")
-    assert respelled(before, "main") == around.format(f"device_type({NVIDIA})")
+    text, notes = run_pipeline(Document(EXPECTS + before), [read_step("acc-respell", "")], "none")
+    assert text == EXPECTS + around.format(f"device_type({NVIDIA})")
+    assert ["left 'acc.parallel' on line 2" in note for note in notes] == [True]
+    with pytest.raises(PassError, match="on line 1"):
+        respelled(before, "main")
+
+
+def test_an_op_that_the_target_lacks_stays_where_an_error_is_expected():
+    text = f"{EXPECTS}%w = acc.par_width par_dim(<thread_x>)"
+    assert respelled(text, "22") == text
+
+
+def test_patterns_are_ported_with_the_ops():
+    lines = "// RUN: mlir-opt %s | FileCheck %s\n// CHECK: {0}\n{0}\n"
+    older, main = f"acc.set attributes {{device_type = {NVIDIA}}}", f"acc.set device_type({NVIDIA})"
+    assert respelled(lines.format(older), "main") == lines.format(main)
 
 
 @pytest.mark.parametrize(
@@ -81,8 +101,7 @@ def test_an_op_that_cannot_be_read_stays_and_the_ops_in_it_change():
         ("%w = acc.par_width par_dim(<thread_x>)", "22", "'acc.par_width' is unknown"),
         ("%b = acc.bounds sourceExtent(%n : index)", "23", "sourceExtent"),
         ("%m = memref.alloca() {d = #acc<par_dims[thread_x]>} : memref<f32>", "22", "par_dims"),
-        (f"{LOOP} attributes {{seq}}", "main", "no clause can hold this value of `seq`"),
-        (f"acc.serial async {{\n}} attributes {{asyncOnly = [{NVIDIA}]}}", "main", "both"),
+        (f"{LOOP} attributes {{seq}}", "main", "'seq' failed to satisfy"),
         ("acc.serial {\n} attributes {hasWaitDevnum = [true]}", "main", "generic form"),
         (f"acc.kernel_environment wait({{%n : i32}} [{NVIDIA}]) {{\n}}", "main", "device types"),
     ],

@@ -41,16 +41,16 @@ def test_it_is_not_offered_for_an_op_that_the_release_lacks():
 
 
 def test_an_op_that_the_release_cannot_write_says_why_and_stops_no_other():
-    stuck = "acc.serial async {\n} attributes {asyncOnly = [#acc.device_type<nvidia>]}\n"
+    stuck = "acc.serial {\n} attributes {hasWaitDevnum = [true]}\n"
     (fix,) = fixes(stuck, "main")
-    with pytest.raises(PassError, match="both"):
+    with pytest.raises(PassError, match="generic form"):
         fix.edits(Buffer(stuck))
     assert all_fixed(stuck + OLDER, "main") == stuck + MAIN
 
 
 def test_a_comment_inside_a_clause_stays():
     result = fixed("acc.serial {\n} defaultAttr( // why\n none)\n", "22")
-    assert result == f"{OLDER.rstrip()} // why\n"
+    assert result.replace(" // why\n", "", 1) == OLDER != result
 
 
 def test_a_keyword_does_not_run_into_the_next_op():

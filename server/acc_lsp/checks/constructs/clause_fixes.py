@@ -1,19 +1,29 @@
 """Fixes for clauses of loops and routines that repeat or contradict each other."""
 
+from collections.abc import Mapping
+
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import LEVEL_CLAUSES, MODE_CLAUSES
 from acc_lsp.checks.rule import Fix
 from acc_lsp.dialect.model import NO_DEVICE, AccOp, Entry
-from acc_lsp.dialect.releases import MAIN
-from acc_lsp.rewrite.device_clauses import add_default_device, can_remove, remove_entries
-from acc_lsp.rewrite.layout import replace
+from acc_lsp.rewrite.builder import Builder
+from acc_lsp.rewrite.changes import Edits, rewriting
+from acc_lsp.rewrite.clause_entries import add_default_device, can_remove, remove_entries
 from acc_lsp.syntax.tree import Op
-from acc_lsp.text.buffer import Buffer
-from acc_lsp.text.positions import TextEdit
 
 
 def _numbers(model: AccOp, keyword: str, device: str) -> list[int]:
     return [number for number, one in enumerate(model.entries(keyword)) if one.device == device]
+
+
+def removal_of(op: Op, model: AccOp, doomed: Mapping[str, list[int]]) -> Edits:
+    """Takes entries from clauses. The numbers count `model.entries(keyword)`."""
+
+    def change(builder: Builder) -> None:
+        for keyword, numbers in doomed.items():
+            remove_entries(builder.edit(op), model, keyword, numbers)
+
+    return rewriting(change)
 
 
 def remove_clauses(op: Op, model: AccOp, keywords: list[str], device: str) -> list[Fix]:
@@ -21,15 +31,7 @@ def remove_clauses(op: Op, model: AccOp, keywords: list[str], device: str) -> li
     doomed = {keyword: _numbers(model, keyword, device) for keyword in keywords}
     if not all(can_remove(op, model, *pair) for pair in doomed.items()):
         return []
-    # Neighbouring entries of one dictionary share a comma, so they go one fix at a time.
-    if not all(map(model.written, keywords)):
-        doomed = {keywords[0]: doomed[keywords[0]]}
-
-    def edits(buffer: Buffer) -> list[TextEdit]:
-        return [
-            edit for pair in doomed.items() for edit in remove_entries(buffer, op, model, *pair)
-        ]
-
+    edits = removal_of(op, model, doomed)
     names = " and ".join(f"`{keyword.rstrip('_')}`" for keyword in doomed)
     return [Fix(f"Remove {names}" + ("" if device == NO_DEVICE else f" for {device}"), edits)]
 
@@ -46,7 +48,7 @@ def remove_repeat(op: Op, model: AccOp, keyword: str, first: int, repeat: int) -
     return [
         Fix(
             f"Remove the second `{keyword.rstrip('_')}` for `{entries[repeat].device}`",
-            lambda buffer: remove_entries(buffer, op, model, keyword, [repeat]),
+            removal_of(op, model, {keyword: [repeat]}),
             is_only_answer=said(entries[first]) == said(entries[repeat]),
         )
     ]
@@ -56,7 +58,7 @@ def add_mode(op: Op, model: AccOp, index: Index) -> list[Fix]:
     def fix(mode: str) -> Fix:
         return Fix(
             f"Make the loop `{mode.rstrip('_')}`",
-            lambda _: [add_default_device(op, model, mode, as_clause=index.release == MAIN)],
+            rewriting(lambda it: add_default_device(it.edit(op), model, mode), index),
         )
 
     is_parallel = any(_numbers(model, level, NO_DEVICE) for level in LEVEL_CLAUSES)
@@ -71,10 +73,9 @@ def drop_seq(op: Op, model: AccOp, device: str, index: Index) -> list[Fix]:
     if not removal or device != NO_DEVICE or modes != ["seq"]:
         return removal
 
-    def edits(buffer: Buffer) -> list[TextEdit]:
-        if len(model.entries("seq")) == 1 and "independent" not in model.attributes:
-            return [replace(op, model.attributes["seq"].key, "independent")]
-        addition = add_default_device(op, model, "independent", as_clause=index.release == MAIN)
-        return [*removal[0].edits(buffer), addition]
+    def change(builder: Builder) -> None:
+        node = builder.edit(op)
+        remove_entries(node, model, "seq", _numbers(model, "seq", device))
+        add_default_device(node, model, "independent")
 
-    return [Fix("Replace `seq` with `independent`", edits)]
+    return [Fix("Replace `seq` with `independent`", rewriting(change, index))]

@@ -6,10 +6,8 @@ from acc_lsp.analysis.regions import entry_label
 from acc_lsp.dialect import types
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.passes.lowering.regions import exits, is_straight
-from acc_lsp.rewrite import parts
-from acc_lsp.rewrite.draft import Draft
-from acc_lsp.rewrite.names import Names
-from acc_lsp.rewrite.writer import Writer
+from acc_lsp.rewrite import standard
+from acc_lsp.rewrite.builder import Builder
 from acc_lsp.syntax.tree import Op
 
 READ: Final = "acc.atomic.read"
@@ -32,33 +30,18 @@ def can_lower(op: Op, model: AccOp) -> bool:
     return has_ends and is_straight(op) and _holds_scalar(address)
 
 
-def lower(op: Op, model: AccOp, names: Names, draft: Draft) -> None:
-    write = Writer(op.parsed.generic)
-    address = names.used(op, model.uses("x")[0])
-    pointer = parts.written_type(op, _type(model, "x"))
-    element = types.element(pointer) or parts.written_type(op, _type(model, "expr"))
+def lower(builder: Builder, op: Op, model: AccOp) -> None:
+    node, pointer = builder.node(op), _type(model, "x")
+    address, at = node.operands["x"][0], builder.instead_of(op)
     if op.name == UPDATE:
-        label, end = op.regions[0].ops[0], exits(op)[0]
-        old = names.defined(label, label.parsed.arguments[0])
-        new = names.used(end, end.parsed.uses[0])
-        draft.replace(parts.head(op), [write.load(old, address, pointer, element)])
-        draft.replace(label.extent, [])
-        draft.replace(parts.without_location(end), [write.store(new, address, pointer, element)])
-        draft.replace(parts.tail(op, with_location=True), [])
-        draft.shift(parts.body(op), -len(draft.step(op)))
-        return
-    other = names.used(op, model.uses("expr" if op.name == WRITE else "v")[0])
-    if op.name == WRITE:
-        lines = [write.store(other, address, pointer, element)]
-    elif types.head(pointer) == "memref":
-        lines = [write.memref_copy(address, other, pointer)]
+        body, end = node.regions[0], builder.node(exits(op)[0])
+        standard.load(at, address, pointer, body.arguments[0])
+        at.splice(body)
+        standard.store(builder.instead_of(end), end.uses[0], address, pointer)
+    elif op.name == WRITE:
+        standard.store(at, node.operands["expr"][0], address, pointer)
     else:
-        value = names.fresh.like("read")
-        lines = [
-            write.load(value, address, pointer, element),
-            write.store(value, other, pointer, element),
-        ]
-    draft.replace(parts.without_location(op), lines)
+        standard.copy(at, address, node.operands["v"][0], pointer)
 
 
 def _type(model: AccOp, group: str) -> str:

@@ -1,110 +1,67 @@
-"""The edits that take chosen ops out of one function."""
+"""Takes chosen ops out of one function."""
 
 from collections.abc import Container
 from typing import Final
 
-from acc_lsp.analysis.regions import entry_label
+from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import resolve
 from acc_lsp.dialect import traits as t
-from acc_lsp.passes.base import PassError, Unit
+from acc_lsp.passes.base import PassError
 from acc_lsp.passes.lowering import atomics, loops
-from acc_lsp.passes.lowering.regions import exits, is_straight
+from acc_lsp.passes.lowering.private_copies import keep_private
+from acc_lsp.passes.lowering.regions import put_body
 from acc_lsp.passes.lowering.targets import ON_DEVICE
-from acc_lsp.rewrite import parts
-from acc_lsp.rewrite.draft import Draft
-from acc_lsp.rewrite.names import Moves, Names, result_names
-from acc_lsp.rewrite.writer import Writer
-from acc_lsp.syntax.tree import Op, Region
+from acc_lsp.rewrite import standard
+from acc_lsp.rewrite.builder import Builder
+from acc_lsp.rewrite.nodes import Node
+from acc_lsp.syntax.tree import Op
 
 _DESCRIPTIONS: Final = ("acc.bounds", "acc.map_info")
 """They mean nothing once the ops that use them have gone."""
 
 
-def lower(
-    unit: Unit, body: Region, chosen: list[Op], draft: Draft, true_devices: Container[int] = ()
-) -> None:
+def lower(builder: Builder, index: Index, chosen: list[Op], true_devices: Container[int]) -> None:
     """`true_devices` are the numbers for which a chosen `acc.on_device` is true."""
-    moves, rewritten = _plan(unit, chosen)
-    names = Names(body, moves)
-    used: set[Op] = set()
-    others = [op for op in body.walk() if op not in rewritten]
-    doomed = result_names([*moves.erased, *(op for op in others if op.name in _DESCRIPTIONS)])
-    for op in others:
-        if not doomed.isdisjoint(op.names) and op.name not in _DESCRIPTIONS:
-            used.update(_producers(op, names))
-    unused = _unused_descriptions(moves.erased, others, used, names)
-    if stranded := used & moves.erased:
-        op = min(stranded, key=lambda op: op.start)
-        raise PassError(f"the result of the {op.name} on line {op.line + 1} is still needed")
-    for op in others:
-        if op in unused:
-            draft.replace(op.extent, [])
-        else:
-            draft.add(*names.edits(op))
+    keep_private(builder, index, chosen)
+    nodes = list(map(builder.node, chosen))
     for op in chosen:
-        _write(unit, op, names, draft, true_devices)
+        _lower(builder, index, op, true_devices)
+    for op, node in zip(chosen, nodes, strict=True):
+        if op.parsed.traits & t.DATA_ENTRY and node.results:
+            builder.replace_uses(node.result, node.operands["var"][0])
+    _erase_descriptions(builder, nodes[:])
+    for op, node in zip(chosen, nodes, strict=True):
+        if any(value.definer is node and builder.users(value) for value in node.results):
+            raise PassError(f"the result of the {op.name} on line {op.line + 1} is still needed")
 
 
-def _plan(unit: Unit, chosen: list[Op]) -> tuple[Moves, set[Op]]:
-    """The moves, and all nodes whose own text `_write` takes care of."""
-    moves, rewritten = Moves(), set(chosen)
-    for op in chosen:
-        model = unit.index.any_model(op)
-        if op.parsed.traits & t.DATA_ENTRY and model:
-            moves.forwarded[op] = model.uses("var")[0]
-        if op.regions:
-            rewritten.update(exits(op))
-            is_kept = op.name == loops.LOOP or not is_straight(op)
-            if not is_kept:
-                moves.dissolved.add(op.regions[0])
-            if (label := entry_label(op)) and (not is_kept or label.parsed.arguments):
-                rewritten.add(label)
-        if op.name not in (*atomics.ATOMICS, loops.LOOP, ON_DEVICE):
-            moves.erased.add(op)
-    return moves, rewritten
-
-
-def _producers(op: Op, names: Names) -> list[Op]:
-    return [value.op for use in op.parsed.uses if (value := names.value(op, use))]
-
-
-def _unused_descriptions(erased: set[Op], others: list[Op], used: set[Op], names: Names) -> set[Op]:
-    """Those that only erased ops used. What the rest use is added to `used`."""
-    freed = {producer for op in erased for producer in _producers(op, names)}
-    unused: set[Op] = set()
-    for op in reversed(others):
-        if op.name in _DESCRIPTIONS:
-            if op in freed and op not in used:
-                unused.add(op)
-            (freed if op in unused else used).update(_producers(op, names))
-    return unused
-
-
-def _write(unit: Unit, op: Op, names: Names, draft: Draft, true_devices: Container[int]) -> None:
-    model = unit.index.any_model(op)
+def _lower(builder: Builder, index: Index, op: Op, true_devices: Container[int]) -> None:
+    model = index.any_model(op)
     if model and op.name == loops.LOOP:
-        loops.lower(op, model, names, draft, unit.index)
+        loops.lower(builder, op, model, index)
     elif model and op.name in atomics.ATOMICS:
-        atomics.lower(op, model, names, draft)
+        atomics.lower(builder, op, model)
     elif op.name == ON_DEVICE:
-        device = resolve(op, op.parsed.uses[0])
-        holds = device is not None and device.constant in true_devices
-        lines = [
-            Writer(op.parsed.generic).constant(names.defined(op, result), holds, "i1")
-            for result in op.parsed.results
-        ]
-        draft.replace(parts.without_location(op) if lines else op.extent, lines)
-    elif not op.regions:
-        draft.replace(op.extent, [])
-    elif is_straight(op):
-        _unwrap(op, draft)
+        device, at = resolve(op, op.parsed.uses[0]), builder.instead_of(op)
+        for result in builder.node(op).results:
+            standard.constant(
+                at, device is not None and device.constant in true_devices, "i1", result
+            )
+    elif op.regions:
+        put_body(builder.instead_of(op), op)
     else:
-        loops.wrap(op, draft)
+        builder.erase(op)
 
 
-def _unwrap(op: Op, draft: Draft) -> None:
-    draft.replace(parts.head(op), [])
-    for node in filter(None, (entry_label(op), *exits(op))):
-        draft.replace(node.extent, [])
-    draft.replace(parts.tail(op, with_location=True), [])
-    draft.shift(parts.body(op), -len(draft.step(op)))
+def _erase_descriptions(builder: Builder, erased: list[Node]) -> None:
+    while erased:
+        for value in erased.pop().uses:
+            node = value.definer
+            if (
+                node
+                and node.name in _DESCRIPTIONS
+                and not node.is_erased
+                and not builder.users(value)
+            ):
+                builder.erase(node)
+                erased.append(node)

@@ -4,16 +4,14 @@ import re
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.index import Index
-from acc_lsp.analysis.regions import entry_label
-from acc_lsp.analysis.values import Value, resolve
+from acc_lsp.analysis.origins import constant_of
+from acc_lsp.analysis.regions import entry_types
 from acc_lsp.dialect.model import AccOp
-from acc_lsp.dialect.releases import V22
-from acc_lsp.passes.lowering.regions import exits, is_straight
-from acc_lsp.rewrite import parts
-from acc_lsp.rewrite.draft import Draft
-from acc_lsp.rewrite.names import Names
-from acc_lsp.rewrite.writer import Writer
-from acc_lsp.syntax.parsed import Use
+from acc_lsp.dialect.releases import since
+from acc_lsp.passes.lowering.regions import put_body
+from acc_lsp.rewrite import standard
+from acc_lsp.rewrite.builder import Builder, Defined, Inserter, New
+from acc_lsp.rewrite.nodes import SSAValue
 from acc_lsp.syntax.tree import Op
 
 LOOP: Final = "acc.loop"
@@ -22,156 +20,111 @@ _COUNTER_TYPE: Final = re.compile(r"index|i[0-9]+")
 
 
 class _Dimension(NamedTuple):
-    variable: Value
-    type: str
-    lower: Use
-    upper: Use
-    step: Use
+    variable: SSAValue
+    lower: SSAValue
+    upper: SSAValue
+    step: SSAValue
+    known_step: int | None
     is_inclusive: bool
+
+    @property
+    def counts_up(self) -> bool:
+        return (self.known_step or 0) > 0
 
 
 def can_lower(loop: Op, model: AccOp, index: Index) -> bool:
     """Neither `scf` op could give a loop's results, or count in other types."""
-    variables = _variables(loop)
+    variables = [index.aliases.expand_type(type_ or "") for type_ in entry_types(loop, 0) or ()]
     bounds = [model.uses(group) for group in _CONTROL]
     if loop.parsed.results or any(len(uses) != len(variables) for uses in bounds):
         return False
-    types = [use.type for uses in bounds for use in uses] + _types(variables, index)
+    types = [use.type for uses in bounds for use in uses] + variables
     return all(_COUNTER_TYPE.fullmatch(type_ or "") for type_ in types)
 
 
-def wrap(op: Op, draft: Draft) -> None:
-    """Turns an op whose region has no arguments into an `scf.execute_region`."""
-    write = Writer(op.parsed.generic)
-    draft.replace(parts.head(op), [write.region_head])
-    for end in exits(op):
-        draft.replace(parts.without_location(end), [Writer(end.parsed.generic).scf_yield])
-    draft.replace(parts.tail(op, with_location=False), [write.region_tail])
+def lower(builder: Builder, loop: Op, model: AccOp, index: Index) -> None:
+    """From LLVM 23 on, every `scf.for` counts from 0 in steps of 1.
 
-
-def lower(loop: Op, model: AccOp, names: Names, draft: Draft, index: Index) -> None:
-    """From LLVM 23 on, every `scf.for` counts from 0 in steps of 1."""
-    variables = _variables(loop)
-    if not variables:
-        wrap(loop, draft)
-        return
+    LLVM 22 hands the step on to `scf.for`, which is right only if that is positive.
+    """
+    node = builder.node(loop)
+    variables = node.regions[0].arguments
     inclusive = [item.value == "true" for item in model.items("inclusiveUpperbound")]
     inclusive += [False] * len(variables)
-    types = _types(variables, index)
-    controls = zip(variables, types, *map(model.uses, _CONTROL), inclusive, strict=False)
-    nest = _Nest(loop, names, draft.step(loop) or "  ")
-    nest.open([_Dimension(*control) for control in controls], normalizes=index.release != V22)
-    write, is_wrapped = nest.write, not is_straight(loop)
-    # The body is in the innermost loop, and then in a region of its own if it has branches.
-    closing = [(nest.depth - 1, write.for_tail)]
-    if is_wrapped:
-        nest.add(write.region_head)
-        inside = [write.region_tail, *write.for_yield]
-        closing[:0] = [(nest.depth, line) for line in inside]
-    for depth in reversed(range(nest.depth - 1)):
-        closing += [*((depth + 1, line) for line in write.for_yield), (depth, write.for_tail)]
-    draft.replace(parts.head(loop), nest.lines)
-    if label := entry_label(loop):
-        draft.replace(label.extent, [])
-    for end in exits(loop):
-        if is_wrapped or write.generic:
-            draft.replace(parts.without_location(end), [write.scf_yield])
-        else:
-            draft.replace(end.extent, [])
-    lines = [nest.indentation * depth + line for depth, line in closing]
-    draft.replace(parts.tail(loop, with_location=False), lines)
-    draft.shift(parts.body(loop), len(nest.indentation) * (nest.depth - 1 + is_wrapped))
-
-
-def _variables(loop: Op) -> list[Value]:
-    holder = entry_label(loop) or loop
-    return [Value(holder, argument, 0) for argument in holder.parsed.arguments]
-
-
-def _types(variables: list[Value], index: Index) -> list[str]:
-    return [index.aliases.expand_type(variable.type or "") for variable in variables]
+    bounds = [node.operands.get(group, []) for group in _CONTROL]
+    steps = [constant_of(loop, use, index) for use in model.uses("step")]
+    dimensions = [
+        _Dimension(*row) for row in zip(variables, *bounds, steps, inclusive, strict=False)
+    ]
+    nest = _Nest(builder.instead_of(loop), index)
+    if index.release not in since("23") and all(one.counts_up for one in dimensions):
+        counters = [nest.open_direct(dimension) for dimension in dimensions]
+    else:
+        counters = nest.open_normalized(dimensions) if dimensions else []
+    for variable, counter in zip(variables, counters, strict=True):
+        if counter is not variable:
+            standard.index_cast(nest.at, counter, variable)
+    put_body(nest.at, loop, is_wrapped=not variables)
+    for inside in nest.bodies:
+        inside.create("scf.yield")
 
 
 class _Nest:
-    """The lines from before the outermost `scf.for` to the start of the old body."""
+    def __init__(self, at: Inserter, index: Index) -> None:
+        self.at = at
+        """In the innermost loop so far."""
+        self.bodies: list[Inserter] = []
+        self._expand = index.aliases.expand_type
 
-    def __init__(self, loop: Op, names: Names, indentation: str) -> None:
-        self.write = Writer(loop.parsed.generic)
-        self.indentation = indentation
-        self.lines: list[str] = []
-        self.depth = 0
-        self._loop = loop
-        self._names = names
-
-    def add(self, *lines: str) -> None:
-        self.lines += [self.indentation * self.depth + line for line in lines]
-
-    def open(self, dimensions: list[_Dimension], *, normalizes: bool) -> None:
-        if normalizes or any(map(self._counts_down, dimensions)):
-            counters = self._open_normalized(dimensions)
-        else:
-            counters = [self._open_direct(dimension) for dimension in dimensions]
-        for (variable, type_, *_), counter in zip(dimensions, counters, strict=True):
-            if type_ != "index":
-                self.add(self.write.index_cast(self._name(variable), counter, "index", type_))
-
-    def _counts_down(self, dimension: _Dimension) -> bool:
-        """LLVM 22 gives `scf.for` the negative step, and so a loop that never runs."""
-        step = resolve(self._loop, dimension.step)
-        return step is not None and (step.constant or 0) < 0
-
-    def _open_direct(self, dimension: _Dimension) -> str:
+    def open_direct(self, dimension: _Dimension) -> SSAValue:
         lower, upper = self._index(dimension.lower, "lb"), self._index(dimension.upper, "ub")
         if dimension.is_inclusive:
-            upper = self._compute("end", "addi", upper, self._constant(1))
-        step, counter = self._index(dimension.step, "step"), self._counter(dimension)
-        self._enter(counter, lower, upper, step)
-        return counter
+            upper = self._compute("end", "addi", upper, standard.constant(self.at, 1))
+        counter = self._counter(dimension)
+        defined = New(counter, "index") if isinstance(counter, str) else counter
+        return self._enter(defined, lower, upper, self._index(dimension.step, "step"))
 
-    def _open_normalized(self, dimensions: list[_Dimension]) -> list[str]:
-        zero, one = self._constant(0), self._constant(1)
-        ranges: list[tuple[str, str, str]] = []
-        for dimension in dimensions:
-            lower, upper = self._index(dimension.lower, "lb"), self._index(dimension.upper, "ub")
-            step = self._index(dimension.step, "step")
-            if not dimension.is_inclusive:
-                inwards = "addi" if self._counts_down(dimension) else "subi"
-                upper = self._compute("last", inwards, upper, one)
-            span = self._compute("span", "addi", self._compute("gap", "subi", upper, lower), step)
-            ranges.append((lower, step, self._compute("trips", "divsi", span, step)))
-        counters = [self._counter(dimension) for dimension in dimensions]
-        for counter, (lower, step, trips) in zip(counters, ranges, strict=True):
-            trip = self._names.fresh.like("trip")
-            self._enter(trip, zero, trips, one)
+    def open_normalized(self, dimensions: list[_Dimension]) -> list[SSAValue]:
+        zero, one = standard.constant(self.at, 0), standard.constant(self.at, 1)
+        ranges = [self._range(dimension, one) for dimension in dimensions]
+        counters = []
+        for dimension, (lower, step, trips) in zip(dimensions, ranges, strict=True):
+            trip = self._enter(New("trip", "index"), zero, trips, one)
             offset = self._compute("offset", "muli", trip, step)
-            self.add(self.write.index_arithmetic(counter, "addi", offset, lower))
+            counters.append(self._compute(self._counter(dimension), "addi", offset, lower))
         return counters
 
-    def _enter(self, counter: str, lower: str, upper: str, step: str) -> None:
-        self.add(*self.write.for_head(counter, lower, upper, step))
-        self.depth += 1
+    def _range(self, dimension: _Dimension, one: SSAValue) -> tuple[SSAValue, SSAValue, SSAValue]:
+        """The first value, the step and the number of trips."""
+        lower, upper = self._index(dimension.lower, "lb"), self._index(dimension.upper, "ub")
+        step = self._index(dimension.step, "step")
+        if not dimension.is_inclusive:
+            if dimension.known_step is None:
+                gap = self._compute("gap", "subi", upper, lower)
+                return lower, step, self._compute("trips", "ceildivsi", gap, step)
+            upper = self._compute("last", "subi" if dimension.counts_up else "addi", upper, one)
+        span = self._compute("span", "addi", self._compute("gap", "subi", upper, lower), step)
+        return lower, step, self._compute("trips", "divsi", span, step)
 
-    def _name(self, variable: Value) -> str:
-        return self._names.defined(variable.op, variable.definition)
+    def _enter(
+        self, counter: Defined, lower: SSAValue, upper: SSAValue, step: SSAValue
+    ) -> SSAValue:
+        bounds = {"lowerBound": lower, "upperBound": upper, "step": step}
+        loop = self.at.create("scf.for", bounds, regions=[[counter]])
+        self.at = self.at.builder.inside(loop)
+        self.bodies.append(self.at)
+        return loop.regions[0].arguments[0]
 
-    def _counter(self, dimension: _Dimension) -> str:
-        name = self._name(dimension.variable)
-        return name if dimension.type == "index" else self._names.fresh.like(f"{name}_index")
+    def _counter(self, dimension: _Dimension) -> SSAValue | str:
+        variable = dimension.variable
+        return variable if self._expand(variable.type) == "index" else f"{variable}_index"
 
-    def _index(self, use: Use, stem: str) -> str:
-        value = self._names.used(self._loop, use)
-        if use.type == "index":
+    def _index(self, value: SSAValue, stem: str) -> SSAValue:
+        if self._expand(value.type) == "index":
             return value
-        name = self._names.fresh.like(stem)
-        self.add(self.write.index_cast(name, value, use.type or "", "index"))
-        return name
+        return standard.index_cast(self.at, value, New(stem, "index"))
 
-    def _constant(self, value: int) -> str:
-        name = self._names.fresh.like(f"c{value}")
-        self.add(self.write.constant(name, value, "index"))
-        return name
-
-    def _compute(self, stem: str, operation: str, left: str, right: str) -> str:
-        name = self._names.fresh.like(stem)
-        self.add(self.write.index_arithmetic(name, operation, left, right))
-        return name
+    def _compute(
+        self, result: str | SSAValue, name: str, left: SSAValue, right: SSAValue
+    ) -> SSAValue:
+        return standard.arithmetic(self.at, result, name, left, right, may_wrap="div" in name)

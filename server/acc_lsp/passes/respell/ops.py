@@ -1,96 +1,145 @@
 """Respells one op, or all of a section, and reads each result back to be sure of it."""
 
+from collections.abc import Callable, Container
+from itertools import chain
+
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
-from acc_lsp.dialect.releases import WRONG_SPELLING
-from acc_lsp.passes.base import PassError
-from acc_lsp.passes.respell.moves import Mover
-from acc_lsp.passes.respell.source import Change, Source, misspelt_enums
-from acc_lsp.passes.respell.waits import wait_changes
-from acc_lsp.rewrite.comments import keeping_comments
-from acc_lsp.rewrite.layout import gap
+from acc_lsp.dialect.model import model_of, op_model
+from acc_lsp.dialect.registry import op_spec
+from acc_lsp.dialect.releases import WRONG_SPELLING, Feature, has
+from acc_lsp.passes.base import PassError, Steps
+from acc_lsp.passes.respell.enums import misspelt_enums, respell_enums
+from acc_lsp.passes.respell.waits import adapt_queues
+from acc_lsp.rewrite import own_text
+from acc_lsp.rewrite.builder import Builder
+from acc_lsp.rewrite.errors import RewriteError
+from acc_lsp.rewrite.nodes import Node
 from acc_lsp.syntax.parsed import ParsedOp, Span
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer, apply_edits
 from acc_lsp.text.positions import TextEdit
 
 
-def respell(index: Index, buffer: Buffer, target: str) -> list[TextEdit]:
-    """Edits for one section. Ops that cannot be read are left as they are."""
+def respell(
+    index: Index,
+    buffer: Buffer,
+    target: str,
+    expecting: Container[int] = (),
+    note: Callable[[str], object] = str,
+) -> Steps:
+    """An op may stay unconverted only on a line that is `expecting` an error. It is then noted."""
     confirmed: set[ParsedOp] = set()
-    edits: list[TextEdit] = []
     for op in index.root.walk():
-        if op.parsed.model or "#acc" in op.parsed.template.text:
-            edits += _edits(Source(op, buffer, target), index, confirmed)
-    return edits
+        if op.parsed.broken or _needs_respelling(op, target):
+            try:
+                yield _edits(op, index, buffer, target, confirmed)
+            except RewriteError as error:
+                what = f"'{op.name}' on line {op.line + 1}"
+                if not any(line in expecting for line in _own_lines(op)):
+                    raise PassError(f"cannot write {what} for LLVM {target}: {error}") from None
+                note(f"left {what} as it is, where an error is expected: {error}")
 
 
 def respell_text(text: str, target: str) -> str | None:
     """The text of whole ops. None if one cannot be read, or not written for the target."""
     document = Document(text)
-    index = document.sections[0].index
-    if any(op.parsed.broken for op in index.root.walk()):
-        return None
     try:
-        return apply_edits(document.buffer, respell(index, document.buffer, target))
+        edits = list(
+            chain.from_iterable(respell(document.sections[0].index, document.buffer, target))
+        )
     except PassError:
         return None
+    return apply_edits(document.buffer, edits)
+
+
+def respell_op(op: Op, index: Index, buffer: Buffer, target: str) -> list[TextEdit]:
+    """Leaves the ops in its regions alone."""
+    try:
+        return _edits(op, index, buffer, target, set())
+    except RewriteError as error:
+        raise PassError(f"cannot write '{op.name}' for LLVM {target}: {error}") from None
+
+
+def _needs_respelling(op: Op, target: str) -> bool:
+    parsed = op.parsed
+    has_enums = "#acc" in parsed.template.text and any(_enums(op, target))
+    return has_enums or target in parsed.rejections or _is_printed_otherwise(parsed, target)
+
+
+def _is_printed_otherwise(parsed: ParsedOp, target: str) -> bool:
+    """Of an acc op that the target seems to read: it has another row, or loses a device list."""
+    model = model_of(parsed)
+    if model is None:
+        return False
+    return target not in model.spec.releases or (
+        not has(target, Feature.BARE_DEVICE_LISTS)
+        and any(
+            clause.operands and model.items(clause.attribute) and "([" in parsed.template.text
+            for clause, _ in model.clauses
+        )
+    )
 
 
 def is_rejected_for_spelling(op: Op, target: str) -> bool:
     problem = op.parsed.rejections.get(target)
     if problem is None or op.parsed.broken:
         return False
-    is_enum = misspelt_enums(target).fullmatch(op.text(problem.span)) is not None
-    return is_enum or problem.code == WRONG_SPELLING
+    return problem.code == WRONG_SPELLING or problem.span in _enums(op, target)
 
 
-def respell_op(op: Op, index: Index, buffer: Buffer, target: str) -> list[TextEdit]:
-    """Leaves the ops in its regions alone."""
-    return _edits(Source(op, buffer, target), index, set())
+def _enums(op: Op, target: str) -> list[Span]:
+    found = misspelt_enums(target).finditer(op.parsed.template.text)
+    return [Span(*enum.span()) for enum in found if enum[1]]
 
 
-def _edits(source: Source, index: Index, confirmed: set[ParsedOp]) -> list[TextEdit]:
-    op = source.op
-    if op.parsed.broken:
-        return []
-    model = None if op.parsed.generic else index.any_model(op)
-    moves = wait_changes(source, model) + Mover(source, model).changes() if model else []
-    in_place = [
-        change
-        for change in source.enum_changes()
-        if not any(move.span.start <= change.span.start < move.span.end for move in moves)
-    ]
-    changes = _joined(moves + in_place)
-    if op.parsed not in confirmed and (changes or source.target in op.parsed.rejections):
-        _confirm(source, changes)
-        confirmed.add(op.parsed)
-    edits = [_edit(source, change) for change in changes]
-    return keeping_comments(source.buffer, edits)
+def _own_lines(op: Op) -> list[int]:
+    extents = op.ranges(own_text.piece_spans(op))
+    return [line for start, end in extents for line in range(start.line, end.line + 1)]
 
 
-def _edit(source: Source, change: Change) -> TextEdit:
-    """A closing bracket needs no space before the next word, but a keyword does."""
-    extent, text = source.op.range(change.span), change.text
-    needs_gap = not text or text[-1].isalnum()
-    return TextEdit(extent, text + gap(source.buffer, extent.end) * needs_gap)
+def _edits(
+    op: Op, index: Index, buffer: Buffer, target: str, confirmed: set[ParsedOp]
+) -> list[TextEdit]:
+    parsed, builder = op.parsed, Builder(buffer, target, index.aliases.expand_type)
+    if parsed.broken:
+        raise RewriteError(parsed.problems[0].message if parsed.problems else "it cannot be read")
+    model, wanted = op_model(parsed), op_spec(op.name, target)
+    is_affected = target in parsed.rejections or _is_printed_otherwise(parsed, target)
+    if model and wanted and is_affected and not (parsed.generic and wanted is model.spec):
+        node = builder.respell(op)
+        node.attributes = _attributes(node, op, index, target)
+        node.parts.order += tuple(node.attributes)
+        if target not in model.spec.releases and (own := index.any_model(op)):
+            adapt_queues(node, own, wanted)
+    else:
+        node = builder.node(op)
+        for span in _enums(op, target):
+            builder.retarget(op, span, respell_enums(op.text(span), target))
+    if parsed not in confirmed:
+        _confirm("".join(own_text.pieces(node, target)), op, target)
+        confirmed.add(parsed)
+    return builder.commit()
 
 
-def _joined(changes: list[Change]) -> list[Change]:
-    """In order, with those that touch made one."""
-    joined: list[Change] = []
-    for span, text in sorted(changes, key=lambda change: change.span):
-        if joined and joined[-1].span.end == span.start:
-            earlier = joined.pop()
-            span, text = Span(earlier.span.start, span.end), earlier.text + text
-        joined.append(Change(span, text))
-    return joined
+def _attributes(node: Node, op: Op, index: Index, target: str) -> dict[str, str]:
+    """A dictionary that was sorted, as LLVM prints it, stays sorted. A clause takes no alias."""
+    attributes, model = dict(node.attributes), model_of(op.parsed)
+    written = list(op.parsed.dictionary.entries) if op.parsed.dictionary else []
+    for name, text in attributes.items():
+        is_clause = model and name in model.spec.attributes and has(target, Feature.CLAUSES)
+        alias = index.aliases.named(text) if is_clause else None
+        value = alias.parsed.attributes.get("value") if alias else None
+        attributes[name] = respell_enums(
+            alias.text(value.span) if alias and value else text, target
+        )
+    is_sorted = written == sorted(written) and "\n" not in op.parsed.template.text
+    return dict(sorted(attributes.items())) if is_sorted else attributes
 
 
-def _confirm(source: Source, changes: list[Change]) -> None:
-    parsed, text = source.op.parsed, source.changed(changes)
+def _confirm(text: str, original: Op, target: str) -> None:
     for op in Document(text).sections[0].root.ops:
-        problems = op.parsed.problems if parsed.model else []
-        problem = op.parsed.rejections.get(source.target) or next(iter(problems), None)
-        if problem:
-            raise source.refusal(f"it would answer: {problem.message}")
+        is_new = op_model(original.parsed) and not original.parsed.problems
+        problems = op.parsed.problems if is_new else []
+        if problem := op.parsed.rejections.get(target) or next(iter(problems), None):
+            raise RewriteError(f"it would answer: {problem.message}")

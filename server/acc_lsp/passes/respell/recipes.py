@@ -5,10 +5,9 @@ import re
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import resolve
 from acc_lsp.dialect import types
-from acc_lsp.passes.respell.moves import end_of_step
 from acc_lsp.passes.respell.older import OlderSyntax, Recipe
-from acc_lsp.rewrite.layout import insert_before, replace
-from acc_lsp.syntax.parsed import Span
+from acc_lsp.rewrite.builder import Builder
+from acc_lsp.rewrite.mappings import Mapping, create_entry
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
@@ -31,7 +30,7 @@ def can_move_recipes(op: Op, clause: OlderSyntax, index: Index) -> bool:
                 return False
             continue
         model = index.any_model(entry)
-        if model is None or entry.parsed.generic:
+        if model is None:
             return False
         named = model.attributes.get("recipe")
         if named and entry.text(named.span) != op.text(recipe.symbol):
@@ -40,40 +39,20 @@ def can_move_recipes(op: Op, clause: OlderSyntax, index: Index) -> bool:
 
 
 def move_recipes(op: Op, clause: OlderSyntax, index: Index, buffer: Buffer) -> list[TextEdit]:
-    edits: dict[Op, TextEdit] = {}
-    values: list[str] = []
-    new_ops: list[str] = []
+    builder, values = Builder.following(index, buffer), list[str]()
+    at = builder.before(op)
     for recipe in clause.recipes:
-        value, type_ = op.text(recipe.value), op.text(recipe.type)
-        named = f"recipe({op.text(recipe.symbol)})"
+        use = next(use for use in op.parsed.uses if use.span == recipe.value)
+        value, named = builder.used(op, use), {"recipe": op.text(recipe.symbol)}
         if entry := _entry_op(op, clause, recipe):
-            edits |= _name_recipe(entry, named, index)
+            builder.edit(entry).attributes.update(named)
         else:
-            variable, value = value, _new_name(op, clause.keyword, value, values)
-            new_ops.append(
-                f"{value} = acc.{clause.keyword} varPtr({variable} : {type_}) {named} -> {type_}"
-            )
-        values.append(value)
+            value.type = value.type or op.text(recipe.type)
+            # The line keeps it apart from the names that other fixes choose at the same time.
+            stem = re.sub(r"\W", "_", f"{clause.keyword}_{str(value)[1:]}_{op.line + 1}")
+            mapping = Mapping(value, f"acc_{clause.keyword}", named)
+            value = create_entry(at, f"acc.{clause.keyword}", mapping, stem).result
+        values.append(str(value))
     types_ = ", ".join(op.text(recipe.type) for recipe in clause.recipes)
-    upgraded = replace(op, clause.span, f"{clause.keyword}({', '.join(values)} : {types_})")
-    return [*edits.values(), *([insert_before(buffer, op, new_ops)] if new_ops else []), upgraded]
-
-
-def _name_recipe(entry: Op, named: str, index: Index) -> dict[Op, TextEdit]:
-    model = index.any_model(entry)
-    clause = model and model.spec.clause("recipe")
-    if not model or not clause or "recipe" in model.attributes:
-        return {}
-    # Replacing a character makes two fixes for one entry op overlap, so only one is applied.
-    end = end_of_step(model, clause)
-    last = Span(end - 1, end)
-    return {entry: replace(entry, last, f"{entry.text(last)} {named}")}
-
-
-def _new_name(op: Op, kind: str, variable: str, taken: list[str]) -> str:
-    """The line keeps it apart from the names that fixes of other ops choose at the same time."""
-    name = re.sub(r"\W", "_", f"{kind}_{variable[1:]}_{op.line + 1}")
-    regions = [owner.region for owner in (op, *op.ancestors())]
-    while f"%{name}" in taken or any(name in region.values for region in regions):
-        name += "_"
-    return f"%{name}"
+    builder.retarget(op, clause.span, f"{clause.keyword}({', '.join(values)} : {types_})")
+    return builder.commit()

@@ -1,45 +1,50 @@
-"""`wait` is in groups by device type in some releases of an op, and a plain list in others."""
+"""`async` and `wait` have device types in some releases of an op, and none in others."""
 
-from acc_lsp.dialect.acc_ops import ACC_OPS
+from typing import Final
+
+from acc_lsp.dialect import constraints as c
+from acc_lsp.dialect.acc_attributes import device_list
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
-from acc_lsp.dialect.schema import Form
-from acc_lsp.passes.respell.source import Change, Source
-from acc_lsp.syntax.parsed import Span, Use
+from acc_lsp.dialect.schema import Clause, OpSpec
+from acc_lsp.rewrite.errors import RewriteError
+from acc_lsp.rewrite.nodes import Node
+
+_EVERYWHERE: Final = device_list([NO_DEVICE])
+_DEVICE_NUMBER: Final = "waitDevnum"
+_HAS_NUMBER: Final = "hasWaitDevnum"
 
 
-def wait_changes(source: Source, model: AccOp) -> list[Change]:
-    specs = (spec for spec in ACC_OPS[model.spec.name] if source.target in spec.releases)
-    wanted, written = next(specs, model.spec).clause("wait"), model.spec.clause("wait")
-    place = model.written("wait")
-    if not (wanted and written and place and model.uses("waitOperands")):
-        return []
-    if wanted.form is written.form:
-        return []
-    return (_grouped if wanted.form is Form.WAIT else _plain)(source, model, place)
+def adapt_queues(node: Node, model: AccOp, wanted: OpSpec) -> None:
+    """Changes an edited node from its own row to the one that is wanted."""
+    for keyword in ("async", "wait"):
+        old, new = model.spec.clause(keyword), wanted.clause(keyword)
+        if old and new and bool(old.devices) != bool(new.devices):
+            entries = model.entries(keyword)
+            if len(entries) > 1 or any(entry.device != NO_DEVICE for entry in entries):
+                raise RewriteError(f"its `{keyword}` has no device types there")
+            if node.attributes.pop(old.attribute, None) is not None:
+                node.attributes[new.attribute] = "" if new.rule is c.UNIT else _EVERYWHERE
+            node.operands[new.operands] = node.operands.pop(old.operands, [])
+            if new.devices:
+                _add_devices(node, new)
+            else:
+                _drop_devices(node, old, has_number=any(entry.roles for entry in entries))
 
 
-def _typed(source: Source, uses: list[Use]) -> str:
-    names = ", ".join(source.written(use.span) for use in uses)
-    return f"{names} : {', '.join(use.type or '' for use in uses)}"
+def _add_devices(node: Node, clause: Clause) -> None:
+    values = node.operands[clause.operands]
+    if clause.segments:
+        number = node.operands.pop(_DEVICE_NUMBER, [])
+        values[:0] = number
+        if values:
+            node.attributes[clause.segments] = f"array<i32: {len(values)}>"
+            node.attributes[_HAS_NUMBER] = "[true]" if number else "[false]"
+    if values:
+        node.attributes[clause.devices] = _EVERYWHERE
 
 
-def _grouped(source: Source, model: AccOp, place: Span) -> list[Change]:
-    uses = model.uses("waitDevnum") + model.uses("waitOperands")
-    values = ", ".join(_typed(source, [use]) for use in uses)
-    devnum = model.written("wait_devnum")
-    if devnum is None:
-        return [Change(place, f"wait({{{values}}})")]
-    removal = Change(Span(source.gap_before(devnum.start).start, devnum.end), "")
-    return [removal, Change(place, f"wait({{devnum: {values}}})")]
-
-
-def _plain(source: Source, model: AccOp, place: Span) -> list[Change]:
-    entries = model.entries("wait")
-    if [entry.device for entry in entries] != [NO_DEVICE]:
-        raise source.refusal("its `wait` has no device types there")
-    uses, clauses = list(entries[0].uses), []
-    if entries[0].roles:
-        clauses.append(f"wait_devnum({_typed(source, [uses.pop(0)])})")
-    if uses:
-        clauses.append(f"wait({_typed(source, uses)})")
-    return [Change(place, " ".join(clauses))]
+def _drop_devices(node: Node, clause: Clause, *, has_number: bool) -> None:
+    for name in (clause.devices, clause.segments, _HAS_NUMBER if clause.segments else ""):
+        node.attributes.pop(name, None)
+    if has_number:
+        node.operands[_DEVICE_NUMBER] = [node.operands[clause.operands].pop(0)]

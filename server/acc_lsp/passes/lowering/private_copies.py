@@ -1,0 +1,115 @@
+"""Keeps a variable private on the host, where a program could tell if it were not."""
+
+from typing import Final
+
+from acc_lsp.analysis.index import Index
+from acc_lsp.dialect import traits as t
+from acc_lsp.dialect import types
+from acc_lsp.dialect.model import op_model
+from acc_lsp.passes.base import PassError
+from acc_lsp.passes.lowering.accesses import PRIVATIZING, REDUCTION, effects_of
+from acc_lsp.passes.lowering.fortran_arrays import is_allocatable_array, save_and_restore
+from acc_lsp.passes.lowering.sharing import Sharing
+from acc_lsp.rewrite import standard
+from acc_lsp.rewrite.builder import Builder, Inserter
+from acc_lsp.rewrite.nodes import Body, SSAValue
+from acc_lsp.syntax.parsed import LABEL
+from acc_lsp.syntax.tree import Op, Region
+
+_ONE_THREAD: Final = (
+    "acc.",
+    "scf.for",
+    "scf.if",
+    "scf.while",
+    "scf.execute_region",
+    "fir.if",
+    "fir.do_loop",
+    "fir.iterate_while",
+)
+"""A stack slot can be made outside these once, instead of at each trip inside."""
+
+
+def keep_private(builder: Builder, index: Index, chosen: list[Op]) -> None:
+    sharing = Sharing(builder, index)
+    clauses = [
+        (entry, owner)
+        for entry in chosen
+        if entry.name in PRIVATIZING and entry.parsed.results
+        for owner in index.users(entry)
+        if owner.regions
+    ]
+    clauses.sort(key=lambda clause: clause[1].start)
+    seen = [clause for clause in reversed(clauses) if sharing.is_seen(*clause)]
+    for entry, owner in reversed(seen):
+        _privatize(builder, index, entry, owner)
+
+
+def _privatize(builder: Builder, index: Index, entry: Op, owner: Op) -> None:
+    node = builder.node(entry)
+    variable, bounds = node.operands["var"][0], node.operands.get("bounds", [])
+    type_ = index.aliases.expand_type(variable.type)
+    if (
+        entry.name != REDUCTION
+        and type_.startswith("!fir.")
+        and (bounds or is_allocatable_array(type_))
+    ):
+        if save_and_restore(builder, owner, variable, type_, bounds):
+            return
+    regions = _recipe_regions(entry, index)
+    if bounds or "initRegion" not in regions:
+        why = "it is for a section" if bounds else "its recipe is missing, or has branches"
+        raise PassError(f"cannot keep the {entry.name} on line {entry.line + 1} private: {why}")
+    before, after = builder.before(owner), builder.after(owner)
+    yielded = _inline(before, regions["initRegion"], [variable], owner)
+    copy = yielded[0] if yielded else variable
+    if "copyRegion" in regions:
+        _inline(before, regions["copyRegion"], [variable, copy], owner)
+    if "combinerRegion" in regions:
+        _combine(after, regions["combinerRegion"], variable, copy, owner)
+    if "destroyRegion" in regions:
+        _inline(after, regions["destroyRegion"], [variable, copy], owner)
+    builder.substitute(builder.node(owner).descendants(), {node.result: copy, variable: copy})
+
+
+def _combine(at: Inserter, region: Region, variable: SSAValue, copy: SSAValue, owner: Op) -> None:
+    """A combiner either updates its first argument, or gives the result in other memory."""
+    for result in _inline(at, region, [variable, copy], owner):
+        if result is not variable and types.is_pointer_like(variable.type):
+            standard.copy(at, result, variable, variable.type)
+
+
+def _recipe_regions(entry: Op, index: Index) -> dict[str, Region]:
+    """Empty unless each is one block."""
+    recipe = index.symbols.resolve_attribute(entry, "recipe")
+    model = op_model(recipe.parsed) if recipe else None
+    if recipe is None or model is None:
+        return {}
+    regions = {name: recipe.regions[number] for name, number in model.regions.items()}
+    if any(op.name == LABEL for region in regions.values() for op in region.ops[1:]):
+        return {}
+    return {name: region for name, region in regions.items() if region.ops}
+
+
+def _inline(at: Inserter, region: Region, arguments: list[SSAValue], owner: Op) -> list[SSAValue]:
+    """Gives what the region yields."""
+    body = at.inline(region, arguments)
+    end = body.mirror.node(region.ops[-1])
+    at.builder.erase(end)
+    _hoist_slots(at.builder, body, owner)
+    return end.uses
+
+
+def _hoist_slots(builder: Builder, body: Body, owner: Op) -> None:
+    outermost = None
+    for op in owner.ancestors():
+        if (
+            not op.name.startswith(_ONE_THREAD)
+            or op.name == "scf.forall"
+            or op.parsed.traits & t.ISOLATED
+        ):
+            break
+        outermost = op
+    for node in list(body.nodes()) if outermost else ():
+        effects = effects_of(node.source) if node.source else None
+        if outermost and effects and effects.allocates == "stack" and not node.uses:
+            builder.before(outermost).move(node)

@@ -1,0 +1,134 @@
+"""A node's own text: printed if it is new, and otherwise the user's, brought up to date."""
+
+from copy import copy
+from itertools import chain, pairwise, repeat
+
+from acc_lsp.analysis.document import Document
+from acc_lsp.dialect.printer import Operand, Printed, RegionParts, parts_of, print_op
+from acc_lsp.dialect.releases import ALL
+from acc_lsp.rewrite.errors import RewriteError
+from acc_lsp.rewrite.nodes import Body, Node
+from acc_lsp.rewrite.retouch import Words, carried_over, retouched, words_of
+from acc_lsp.syntax.parsed import Span
+from acc_lsp.syntax.tree import Op
+
+
+def piece_spans(op: Op) -> list[Span]:
+    """Its own text, cut after each region's `{`."""
+    cuts = [0, *(region.start + 1 for region in op.parsed.regions), op.parsed.span.end]
+    return [Span(*pair) for pair in pairwise(cuts)]
+
+
+def printed(node: Node, release: str) -> Printed:
+    """Of a new or edited node."""
+    parts = copy(node.parts)
+    types = {one.name: one.type for group in parts.operands.values() for one in group}
+    parts.name, parts.is_short = (
+        node.name,
+        is_in_its_dialect(node) and (parts.is_short or not node.source),
+    )
+    if node.source is None:
+        parts.location, parts.result_types = node.location, [value.type for value in node.results]
+        parts.regions = list(map(_region_parts, node.regions, chain(parts.regions, repeat(None))))
+    else:
+        parts.regions = list(parts.regions)
+    parts.results = [name.definition for name in node.result_names]
+    parts.attributes = node.attributes
+    parts.operands = {
+        group: [Operand(str(value), types.get(str(value)) or value.type) for value in values]
+        for group, values in node.operands.items()
+    }
+    if node.source and node.source.regions and node.argument_names:
+        first = parts.regions[0] = copy(parts.regions[0])
+        pairs = zip(first.arguments, node.regions[0].arguments, strict=True)
+        first.arguments = [argument._replace(name=str(value)) for argument, value in pairs]
+    return print_op(parts, release, generic=node.is_generic)
+
+
+def _region_parts(body: Body, old: RegionParts | None) -> RegionParts:
+    written = {argument.name: argument for argument in old.arguments} if old else {}
+    arguments = [written.get(str(one)) or Operand(str(one), one.type) for one in body.arguments]
+    is_empty = not any(body.nodes()) and (old is None or old.is_empty)
+    return RegionParts(arguments=arguments, is_empty=is_empty)
+
+
+def pieces(node: Node, release: str) -> list[str]:
+    """Of a node that has a source, cut as by `piece_spans`."""
+    op = node.source
+    assert op
+    if not node.is_edited:
+        return _substituted(op, substitutions(node))
+    if not node.is_respelt:  # An op in the other spelling, or of a later release, stays so.
+        release = next((one for one in (release, *ALL) if one not in op.parsed.rejections), release)
+    after = printed(node, release)
+    written = [words_of(op.text(span)) for span in piece_spans(op)]
+    wanted = [words_of(text) for text in after.pieces]
+    if after.rejection and node.is_respelt:
+        raise RewriteError(f"it would answer: {after.rejection}")
+    if len(wanted) != len(written) or after.is_generic != node.is_generic:
+        raise RewriteError(f"the {op.name} on line {op.line + 1} would need generic form")
+    if not node.is_respelt:
+        before = list(map(words_of, print_op(node.parts, release, generic=node.is_generic).pieces))
+        if [words.texts for words in written] != [words.texts for words in before]:
+            wanted = _merged(written, before, wanted, release, op) or wanted
+    return list(map(retouched, written, wanted))
+
+
+def _merged(
+    written: list[Words], before: list[Words], after: list[Words], release: str, op: Op
+) -> list[Words] | None:
+    """Only if reading it back gives the op that was meant."""
+    merged = [words for words in map(carried_over, written, before, after) if words]
+    if len(merged) < len(after):
+        return None
+    text = "".join([gap + word for words in merged for word, gap in zip(*words, strict=True)])
+    ops = Document(text).sections[0].root.ops
+    parts = parts_of(ops[0]) if len(ops) == 1 else None
+    if parts is None:
+        return None
+    for region in parts.regions[: len(op.regions)]:
+        region.is_empty = False
+    again = print_op(parts, release, generic=op.parsed.generic).pieces
+    is_same = [words_of(piece).texts for piece in again] == [words.texts for words in after]
+    return merged if is_same else None
+
+
+def substitutions(node: Node) -> list[tuple[Span, str]]:
+    """What brings the names in a node's source up to date, in order."""
+    op = node.source
+    assert op
+    parsed, changes = op.parsed, list(node.retargeted.items())
+    names = node.result_names + node.argument_names
+    for definition, name in zip(parsed.results + parsed.arguments, names, strict=True):
+        if name.text != name.written:
+            changes.append(
+                (Span(definition.span.start, definition.span.start + 1), f"%{name.text}")
+            )
+    for use, value in zip(parsed.uses, node.written_uses, strict=True):
+        if value.name.text != value.name.written or value is not node.mirror.used(op, use):
+            changes.append((use.span, str(value)))
+    if has_short_name(op) and not is_in_its_dialect(node):
+        changes.append((parsed.name_span, op.name))
+    return sorted(changes)
+
+
+def has_short_name(op: Op) -> bool:
+    """As `return` has in a `func.func`."""
+    return op.name.startswith("func.") and "." not in op.text(op.parsed.name_span)
+
+
+def is_in_its_dialect(node: Node) -> bool:
+    parent = node.parent
+    return parent is not None and parent.name == "func.func" and not parent.is_generic
+
+
+def _substituted(op: Op, changes: list[tuple[Span, str]]) -> list[str]:
+    texts = []
+    for done, end in piece_spans(op):
+        parts = []
+        for span, text in changes:
+            if done <= span.start < end:
+                parts += [op.text(Span(done, span.start)), text]
+                done = span.end
+        texts.append("".join([*parts, op.text(Span(done, end))]))
+    return texts

@@ -1,0 +1,111 @@
+"""Changes an op's own text into what the printer gave, and keeps all else of the user's."""
+
+from typing import Final, NamedTuple
+
+from acc_lsp.rewrite.difference import differences
+from acc_lsp.syntax.tokens import tokenize_range
+
+_SIGILS: Final = ("%", "@", "^")
+
+
+class Words(NamedTuple):
+    texts: list[str]
+    gaps: list[str]
+    """The space and comments before each."""
+
+
+def words_of(text: str) -> Words:
+    words, done = Words([], []), 0
+    for token, start in zip(*tokenize_range(text, 0, len(text)), strict=True):
+        if not token:
+            break
+        if start == done and words.texts and words.texts[-1] in _SIGILS:
+            words.texts[-1] += token
+        else:
+            words.texts.append(token)
+            words.gaps.append(text[done:start])
+        done = start + len(token)
+    return words
+
+
+def carried_over(written: Words, before: Words, after: Words) -> Words | None:
+    """What `written` becomes by the change from `before` to `after`, if that meets no difference.
+
+    So a default value that the user wrote out, and the printer would not, stays.
+    """
+    places = dict(_matches(before.texts, written.texts))
+    merged, done = Words([], []), 0
+    for old, new in differences(before.texts, after.texts):
+        start = places.get(old.start) if old else places.get(old.start - 1, -2) + 1
+        if start is None or start < done:
+            return None
+        if any(places.get(at) != start + step for step, at in enumerate(old)):
+            return None
+        merged.texts.extend(written.texts[done:start] + after.texts[new.start : new.stop])
+        merged.gaps.extend(written.gaps[done:start] + after.gaps[new.start : new.stop])
+        done = start + len(old)
+    merged.texts.extend(written.texts[done:])
+    merged.gaps.extend(written.gaps[done:])
+    return Words(merged.texts, _plain_gaps(merged, after))
+
+
+def _plain_gaps(merged: Words, printed: Words) -> list[str]:
+    """The printer's spacing where it has the same two words in a row."""
+    gaps = [" " * bool(gap) for gap in merged.gaps]
+    known = dict(
+        zip(zip(printed.texts, printed.texts[1:], strict=False), printed.gaps[1:], strict=True)
+    )
+    pairs = zip(["", *merged.texts], merged.texts, strict=False)
+    return [known.get(pair, gap) for pair, gap in zip(pairs, gaps, strict=True)]
+
+
+def _matches(old: list[str], new: list[str]) -> list[tuple[int, int]]:
+    pairs: list[tuple[int, int]] = []
+    left = right = 0
+    for gone, come in differences(old, new):
+        pairs += zip(range(left, gone.start), range(right, come.start), strict=True)
+        left, right = gone.stop, come.stop
+    return pairs + list(zip(range(left, len(old)), range(right, len(new)), strict=True))
+
+
+def retouched(written: Words, wanted: Words) -> str:
+    """The wanted words, with the written spacing between those that stay together.
+
+    No comment is lost, and a line break that loses its word goes to a new clause if there is one.
+    """
+    kept = {new: old for old, new in _matches(written.texts, wanted.texts)}
+    gaps = list(wanted.gaps)
+    for new, old in kept.items():
+        is_together = kept.get(new - 1, None if new else -1) == old - 1
+        if is_together or (written.gaps[old] and gaps[new]) or ("\n" in written.gaps[old] and new):
+            gaps[new] = written.gaps[old]
+    staying = set(kept.values())
+    lost = [old for old, gap in enumerate(written.gaps) if "\n" in gap and old not in staying]
+    openings = _clause_starts(wanted, kept) if lost else []
+    for old in lost:
+        gap = written.gaps[old]
+        following = next((new for new, other in kept.items() if other > old), None)
+        if openings:
+            near = (at for at in reversed(openings) if following is None or at < following)
+            opening = next(near, openings[0]) if len(openings) > len(lost) else openings[0]
+            openings.remove(opening)
+            gaps[opening] = gap
+        elif "//" in gap:
+            at = following or len(gaps) - 1
+            gaps[at] = gaps[at].rstrip(" \t") + gap.lstrip("\n") if "\n" in gaps[at] else gap
+    return "".join([gap + text for gap, text in zip(gaps, wanted.texts, strict=True)])
+
+
+def _clause_starts(words: Words, kept: dict[int, int]) -> list[int]:
+    """The new words before which a line may break: outside parentheses, and after a space."""
+    starts, depth = [], 0
+    for number, (text, gap) in enumerate(zip(*words, strict=True)):
+        if (
+            gap
+            and not depth
+            and number not in kept
+            and "=" not in words.texts[number - 1 : number + 1]
+        ):
+            starts.append(number)
+        depth += (text == "(") - (text == ")")
+    return starts

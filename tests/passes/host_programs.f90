@@ -1,0 +1,156 @@
+! Each subroutine prints one line. The comment before it has the line that OpenACC asks for.
+
+! prints: 1 2 3 4 5 1 0 3 0 5
+subroutine steps_of_either_sign(down)
+  integer :: down, i, a(5), b(5)
+  a = 0; b = 0
+  !$acc parallel loop copy(a)
+  do i = 5, 1, down
+    a(i) = i
+  end do
+  !$acc parallel loop copy(b)
+  do i = 1, 5, -2 * down
+    b(i) = i
+  end do
+  !$acc parallel loop copy(b)
+  do i = 1, 5, down
+    b(i) = 9
+  end do
+  print *, a, b
+end
+
+! prints: 7 1 10 20 30
+subroutine scalars(down)
+  integer :: down, x, t, a(3), i
+  x = 7; t = 1
+  !$acc parallel loop firstprivate(x) private(t) copyout(a)
+  do i = 1, 3
+    t = i * 10; x = t; a(i) = x
+  end do
+  print *, x, t, a
+end
+
+! prints: 42 6
+subroutine the_loop_index_is_private(down)
+  integer :: down, i, s
+  i = 42; s = 0
+  !$acc parallel loop reduction(+:s)
+  do i = 1, 3
+    s = s + i
+  end do
+  print *, i, s
+end
+
+! prints: 8 8 8
+subroutine each_construct_starts_from_the_hosts_value(down)
+  integer :: down, x, k, a(3)
+  x = 7
+  do k = 1, 3
+    !$acc serial firstprivate(x) copy(a)
+    x = x + 1
+    a(k) = x
+    !$acc end serial
+  end do
+  print *, a
+end
+
+! prints: -1 4
+subroutine a_dummy_argument(down)
+  integer :: down, y
+  !$acc serial firstprivate(down) copyout(y)
+  down = down + 5
+  y = down
+  !$acc end serial
+  print *, down, y
+end
+
+! prints: 15 6 1 3 6
+subroutine reductions_that_do_more_than_accumulate(down)
+  integer :: down, r, s, i, a(3)
+  r = 10; s = 0
+  !$acc serial reduction(+:r)
+  r = 5
+  !$acc end serial
+  !$acc serial loop reduction(+:s) copyout(a)
+  do i = 1, 3
+    s = s + i
+    a(i) = s
+  end do
+  print *, r, s, a
+end
+
+! prints: 1 2 3 1 1 1 26
+subroutine arrays(down)
+  integer :: down, y, w(3), v(0:1 - down)
+  w = [1, 2, 3]; v = 1
+  !$acc serial firstprivate(w) private(v) copyout(y)
+  w(2) = 20; v(0) = 2
+  y = sum(w) + v(0)
+  !$acc end serial
+  print *, w, v, y
+end
+
+! prints: 1 2 3 4 50 32
+subroutine a_section(down)
+  integer :: down, y, c(-1:3)
+  c = [1, 2, 3, 4, 5]
+  !$acc serial firstprivate(c(0:2)) copyout(y)
+  c(1) = 30; c(3) = 50
+  y = c(0) + c(1)
+  !$acc end serial
+  print *, c, y
+end
+
+! prints: 4 5 6 54
+subroutine an_allocatable(down)
+  integer :: down, y
+  integer, allocatable :: a(:)
+  allocate(a(0:2))
+  a(:) = [4, 5, 6]
+  !$acc serial firstprivate(a) copyout(y)
+  a(1) = 50
+  y = a(0) + a(1)
+  !$acc end serial
+  print *, a, y
+end
+
+! prints: 3 3 3 9
+subroutine an_inner_private_leaves_the_outer_alone(down)
+  integer :: down, t, i, j, a(3)
+  t = 9
+  !$acc parallel loop gang private(t) copyout(a)
+  do i = 1, 3
+    t = 3
+    !$acc loop vector private(t)
+    do j = 1, 2
+      t = j
+    end do
+    a(i) = t
+  end do
+  print *, a, t
+end
+
+! prints: 3000000 5
+subroutine copies_do_not_fill_the_stack(down)
+  integer :: down, n, k, w(64)
+  n = 0; w = 5
+  do k = 1, 3000000
+    !$acc serial private(w) copy(n)
+    w(1) = 1
+    n = n + w(1)
+    !$acc end serial
+  end do
+  print *, n, w(1)
+end
+
+! prints: 2 3
+subroutine an_orphan_loop(down)
+  integer :: down, t, i, n
+  t = 2; n = 0
+  !$acc loop seq private(t)
+  do i = 3, 1, down
+    t = 1
+    n = n + t
+  end do
+  print *, t, n
+end

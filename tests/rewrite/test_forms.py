@@ -1,0 +1,102 @@
+"""Any op, printed in either form and read back, is the same op."""
+
+import re
+
+import pytest
+
+from acc_lsp.analysis.document import Document
+from acc_lsp.dialect.model import op_model
+from acc_lsp.rewrite.forms import convert, selected_ops
+from acc_lsp.text.buffer import apply_edits
+from acc_lsp.text.positions import Position, Range
+from tests.passes.programs import plain_program, with_awkward_layout
+from tests.passes.running import sides
+from tests.support.corpus import FORTRAN, corpus_files, name_of
+from tests.support.fixtures import errors
+from tests.support.llvm import MLIR_OPT_23, flang_outputs, opt
+
+
+def converted(text, *, generic, selection=None, release="auto"):
+    document, edits = Document(text, release), []
+    for section in document.sections:
+        ops = selected_ops(section.root, selection) if selection else section.root.walk()
+        edits += convert(section.index, document.buffer, list(ops), generic=generic)
+    return apply_edits(document.buffer, edits)
+
+
+def names_in_form(text, *, generic):
+    ops = (op for section in Document(text).sections for op in section.root.walk())
+    return {op.name for op in ops if op_model(op.parsed) and op.parsed.generic == generic}
+
+
+def assert_same_in_both_forms(text, tool, release):
+    def as_llvm_reads(text):
+        verdict = opt(text, "--split-input-file", "--mlir-print-op-generic", tool=tool)
+        return verdict.accepted, verdict.output or verdict.errors
+
+    is_valid, expected = as_llvm_reads(text)
+    if not is_valid:
+        return
+    generic = converted(text, generic=True, release=release)
+    assert as_llvm_reads(generic) == (True, expected)
+    assert names_in_form(generic, generic=False) == set()
+    assert as_llvm_reads(converted(generic, generic=False, release=release)) == (True, expected)
+    assert as_llvm_reads(converted(expected, generic=False, release=release)) == (True, expected)
+
+
+@pytest.mark.needs("corpus", "mlir-opt-22")
+def test_the_tests_of_llvm_22():
+    for path in corpus_files("llvm-22"):
+        assert_same_in_both_forms(path.read_text(), "mlir-opt-22", "22")
+
+
+@pytest.mark.needs("corpus", "node")
+def test_the_tests_of_llvm_23():
+    for path in corpus_files("llvm-23"):
+        assert_same_in_both_forms(path.read_text(), MLIR_OPT_23, "23")
+
+
+@pytest.mark.needs("corpus")
+def test_the_tests_of_main():
+    for path in corpus_files("llvm-main"):
+        generic = converted(path.read_text(), generic=True, release="main")
+        custom = converted(generic, generic=False, release="main")
+        assert not errors(generic, "main"), path.name
+        assert not errors(custom, "main"), path.name
+        again = converted(custom, generic=True, release="main")
+        assert sorted(re.findall(r"\w+", again)) == sorted(re.findall(r"\w+", generic)), path.name
+
+
+@pytest.mark.needs("flang-22", "fir-opt-22")
+@pytest.mark.parametrize("program", FORTRAN, ids=name_of)
+def test_flangs_output(program):
+    text = flang_outputs(program).replace('"// -', '"// =')
+    assert_same_in_both_forms(text, "fir-opt-22", "22")
+
+
+@pytest.mark.needs("mlir-opt-22")
+@pytest.mark.parametrize("seed", range(4))
+def test_comments_survive_in_any_layout(seed):
+    text = with_awkward_layout(plain_program(seed), seed)
+    assert_same_in_both_forms(text, "mlir-opt-22", "22")
+    back = converted(converted(text, generic=True), generic=False)
+    assert sorted(re.findall("// note.*", back)) == sorted(re.findall("// note.*", text))
+
+
+def test_the_op_at_the_cursor_changes_alone():
+    custom, generic = sides("""
+         func.func @f(%n: index) {
+           // CHECK: scf.for
+        -  scf.for %i = %n to %n step %n { // each
+        +  "scf.for"(%n, %n, %n) ({
+        +  ^bb0(%i: index): // each
+             %twice = arith.addi %i,  %i : index
+        -  }
+        +    "scf.yield"() : () -> ()
+        +  }) : (index, index, index) -> ()
+           return
+         }
+    """)
+    cursor = Range(Position(2, 4), Position(2, 4))
+    assert converted(custom, generic=True, selection=cursor) == generic
+    assert converted(generic, generic=False, selection=cursor) == custom
