@@ -17,8 +17,9 @@ _MAX_COUNT: Final = 255
 _MAX_DEPTH: Final = 50
 _EMPTY: Final = "invalid regex: empty (sub)expression"
 _TOKEN: Final = re.compile(
-    r"\[\^?\]?(?:\[:\w+:\]|[^\]])*+\]|\{[0-9]{1,3}(?:,[0-9]{0,3})?\}?|\\.|.", re.DOTALL
+    r"\[\^?\]?(?:\[:\w+:\]|[^\]])*+\]?|\{[0-9]{1,3}(?:,[0-9]{0,3})?\}?|\\.|.", re.DOTALL
 )
+_CLOSED: Final = re.compile(r"\[\^?+\]?+(?:\[:\w+:\]|[^\]])*+\]")
 _MEMBER: Final = re.compile(r"\[:(\w+):\]|(.)(?:-(.))?", re.DOTALL)
 _COUNTS: Final = {"*": (0, None), "+": (1, None), "?": (0, 1)}
 _GRAPHIC: Final = string.ascii_letters + string.digits + string.punctuation
@@ -122,7 +123,7 @@ def _atom(token: str) -> Step:
         return lambda text, starts: starts & (1 << len(text))
     if token == ".":
         return _character(lambda _: True)
-    if token == "[":
+    if token[0] == "[" and not _CLOSED.fullmatch(token):
         raise PatternError("invalid regex: brackets ([ ]) not balanced")
     if token == "\\":
         raise PatternError("invalid regex: trailing backslash (\\)")

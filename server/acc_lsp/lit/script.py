@@ -13,7 +13,7 @@ DEFAULT_MARKER: Final = "// -----"
 KEYWORD: Final = re.compile(r"RUN:|(?:RE)?DEFINE:|END\.(?=\s*$)")
 LIT_KEYWORD: Final = re.compile(r"(?:RUN|DEFINE|XFAIL|REQUIRES|UNSUPPORTED|ALLOW_RETRIES):")
 """lit takes these anywhere in a line, even at the end of a word."""
-PART_HEADER: Final = re.compile(r"(?://|.)--- +(\S.*?)\s*$")
+PART_HEADER: Final = re.compile(r"(?://|.)--- +(\S(?:.*\S)?)")
 """Matches the line at which `split-file` begins a part, and gives the part's name."""
 
 _DEFINITION: Final = re.compile(r"\s*(%\{[_a-zA-Z][-_:0-9a-zA-Z]*\})\s*=\s*")

@@ -9,9 +9,10 @@ from acc_lsp.checks.rule import Rule
 from acc_lsp.dialect.typos import closest, is_only_match
 from acc_lsp.lit.directives import KINDS
 from acc_lsp.lit.filecheck import DEFAULT_PREFIX, Prefixes
+from acc_lsp.lit.protection import code_of
 
 _KIND: Final = "|".join(KINDS[:-1]) + "|COUNT-[0-9]+"
-_COMMENT: Final = re.compile(r"(?:^#|//)[/#\s]*+([A-Za-z][\w-]*+)(?:\{LITERAL\})?")
+_COMMENT: Final = re.compile(r"[/#][/#\s]*+([A-Za-z][\w-]*+)(?:\{LITERAL\})?")
 _SUFFIXED: Final = re.compile(rf"(.+?)(-(?:{_KIND}))?")
 _DETACHED_KIND: Final = re.compile(rf"[ \t-]++({_KIND}):")
 _WRONG_COLON: Final = re.compile(r"[ \t]++:|[ \t]*+;")
@@ -38,8 +39,8 @@ class NearMiss(NamedTuple):
 @lru_cache(maxsize=1 << 12)
 def near_miss(line: str, prefixes: Prefixes) -> NearMiss | None:
     """For a line that holds no directive."""
-    found = _COMMENT.search(line)
-    if not found or line.count('"', 0, found.start()) % 2:
+    found = _COMMENT.match(line, 0 if line.startswith("# ") else len(code_of(line)))
+    if not found:
         return None
     word, (start, end), rest = found[1], found.span(1), line[found.end() :].rstrip()
     prefix, suffix = _split(word)

@@ -12,6 +12,7 @@ from acc_lsp.text.buffer import split_lines
 from acc_lsp.toolchain.errors import ToolError
 from acc_lsp.toolchain.lit import placing
 from acc_lsp.toolchain.lit.failures import Failure, failures_of, placed_failures
+from acc_lsp.toolchain.lit.output import Block
 from acc_lsp.toolchain.lit.placing import Plan
 from acc_lsp.toolchain.lit.prefixes import Reader, families, with_prefixes
 from acc_lsp.toolchain.lit.running import NOTHING_TO_CHECK, Status, run_test
@@ -193,11 +194,18 @@ class _Update:
         checks = [
             check
             for block in unit.blocks.get(run, ())
+            if not self._is_untouched_module(block)
             for check in checks_for(
                 block, unit.source_of(block), self._session.test, self._reserved
             )
         ]
         return placing.with_names_that_stay(self._read_by(unit, run), checks)
+
+    def _is_untouched_module(self, block: Block) -> bool:
+        """Its attributes name the target and the compiler, which a test should not depend on."""
+        return (
+            block.lines[0].startswith("module attributes") and block.lines[0] in self._buffer.text
+        )
 
     def _read_by(self, unit: Unit, run: int) -> list[Placed]:
         return [one for one in unit.directives if one[1].prefix in self._readers[run].prefixes]
