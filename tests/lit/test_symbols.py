@@ -48,6 +48,11 @@ def test_another_symbol_of_that_name_keeps_its_patterns(before, after):
     assert text.endswith(other)
 
 
+def test_a_label_that_is_cut_short_belongs_to_the_function_below_it():
+    longer = "// CHECK-LABEL: @old_f\nfunc.func private @old_f_too()\n"
+    assert renamed(f"{RUN}// CHECK-LABEL: @old_f\n{IR}\n{longer}").endswith(longer)
+
+
 @needs_corpus
 def test_tests_that_passed_still_pass_when_every_symbol_is_renamed():
     count = 0

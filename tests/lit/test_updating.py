@@ -93,6 +93,17 @@ def test_text_that_filecheck_would_misread_is_escaped():
     assert "/test.mlir" not in updated.text
 
 
+def test_checked_aliases_and_calls_are_not_taken_for_a_function():
+    head = RUN + "// CHECK: #[[$MAP:.+]] = affine_map\nfunc.func private @callee()\n"
+    caller = "func.func @{}() attributes {{m = affine_map<(d0) -> (d0)>}} {{\n"
+    caller += "  // CHECK: {} @callee\n  call @callee() : () -> ()\n  return\n}}\n"
+    kept = "// CHECK-LABEL: @g\n// CHECK-SAME: #[[$MAP]]\n" + caller.format("g", "call")
+    updated = update(f"{head}// CHECK-LABEL: @f\n{caller.format('f', 'func.call')}{kept}")
+    assert updated.written == ["@f"]
+    assert updated.text.startswith(head)
+    assert updated.text.endswith(kept)
+
+
 def test_expectations_stay_on_target():
     run_line = "// RUN: mlir-opt %s -split-input-file -verify-diagnostics | FileCheck %s\n"
     far = "// expected-error@+10 {{at least one}}\n\n"

@@ -57,26 +57,29 @@ class _Renaming:
             line = self._document.buffer.lines[number]
             if directive := directive_on(self._document, number):
                 text = directive.pattern.plain_text(directive.line)
-                found = [*self._references(number, text), *self._words(text, directive.kind)]
+                found = [
+                    *self._references(number, text, directive.kind),
+                    *self._words(text, directive.kind),
+                ]
             elif "expected-" in line and (mark := read_expectation(line)):
                 text = mark.text.rjust(mark.end - 2)
-                found = [*self._references(number, text), *self._words(text, "")]
+                found = [*self._references(number, text, ""), *self._words(text, "")]
             else:
                 continue
             if found and self._is_about_it(number):
                 yield from (TextEdit(columns(number, start, end), new) for start, end, new in found)
 
-    def _references(self, number: int, text: str) -> Iterator[tuple[int, int, str]]:
+    def _references(self, number: int, text: str, kind: str) -> Iterator[tuple[int, int, str]]:
         for found in SYMBOL.finditer(text):
             name = symbol_name(found[0])
             rest = name.removeprefix(self._old)
-            if name == self._old:
-                yield *found.span(), reference(self._new)
-            elif name in self._names:
-                continue
-            elif rest != name and _MADE_BY_A_PASS.fullmatch(rest):
+            is_open = text[found.end() :][:1] in ("", "\0") and found[0][-1] != '"'
+            if name not in self._names and rest != name and _MADE_BY_A_PASS.fullmatch(rest):
                 yield *found.span(), reference(self._new + rest)
-            elif text[found.end() :][:1] in ("", "\0") and self._is_cut_short(number, name):
+            elif is_open and (kind == "LABEL" or name not in self._names):
+                if self._is_cut_short(number, name):
+                    yield *found.span(), reference(self._new)
+            elif name == self._old:
                 yield *found.span(), reference(self._new)
 
     def _is_cut_short(self, number: int, name: str) -> bool:

@@ -16,7 +16,8 @@ from acc_lsp.syntax.paragraphs import is_blank
 from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.toolchain.lit.output import Block, blocks_of
 
-_HEAD: Final = re.compile(r'(?:\.|^|\s)func\b[^@(]*@|sym_name = "')
+_HEAD: Final = re.compile(r'(?:\.|^|\s)func +(?:\w+ +)?@|sym_name = "')
+_ALIAS: Final = re.compile(r"(?:[#!]|\[\[\$?\w+:[#!])\S* += ")
 _NAME: Final = re.compile(r'(?:@"?|sym_name = "|^(?=[\w$]+\(?$))([\w$.]+)')
 
 
@@ -68,7 +69,9 @@ def units_of(document: Document, outputs: list[str], directives: list[Placed]) -
     if units:
         for run, output in enumerate(outputs):
             _share_out(run, output, units, len(document.sections))
-        units += _assign(directives, units, document)
+        of_aliases = [one for one in directives if _ALIAS.match(one[1].text)]
+        others = [one for one in directives if not _ALIAS.match(one[1].text)]
+        units += _assign(others, units, document) + _for_aliases(of_aliases, units, document)
     return sorted(units, key=lambda unit: unit.lines.start)
 
 
@@ -128,7 +131,10 @@ def _assign(directives: list[Placed], units: list[Unit], document: Document) -> 
         name = head and _NAME.search(head[1].text)
         owner = _unit_near(line, section, units, ends)
         if name and (candidates := named[section, name[1]] or inputs[section, name[1]]):
-            owner = min(candidates, key=partial(_distance, line))
+            # A label that ends in the middle of a name may be about a longer one.
+            is_open = name.end() == len(name.string)
+            longer = [owner] if is_open and (owner.symbol or "").startswith(name[1]) else []
+            owner = min([*longer, *candidates], key=partial(_distance, line))
             labelled.add(owner)
         elif head:
             strays.add(line)
@@ -143,6 +149,20 @@ def _assign(directives: list[Placed], units: list[Unit], document: Document) -> 
         else:
             owner.directives += group
     return gone
+
+
+def _for_aliases(directives: list[Placed], units: list[Unit], document: Document) -> list[Unit]:
+    """One for each section whose aliases are checked: all of its functions may use the captures."""
+    starts = [section.first for section in document.sections]
+    found: dict[int, Unit] = {}
+    for placed in directives:
+        line, section = placed[0], bisect_right(starts, placed[0]) - 1
+        found.setdefault(section, Unit(section, range(line, line))).directives.append(placed)
+    for unit in (unit for unit in units if unit.section in found):
+        for run, blocks in unit.blocks.items():
+            found[unit.section].blocks[run] += [one for one in blocks if _ALIAS.match(one.lines[0])]
+            blocks[:] = [one for one in blocks if not _ALIAS.match(one.lines[0])]
+    return [*found.values()]
 
 
 def _is_head(placed: Placed) -> bool:

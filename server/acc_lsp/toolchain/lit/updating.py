@@ -127,6 +127,10 @@ class _Update:
             words = [*reader.words, "--allow-unused-prefixes", "--dump-input=never"]
             done = self._session.filecheck(words, draft.text, reader.output)
             found = placed_failures(done, self._session.test, split_lines(draft.text))
+            # FileCheck skips from a failure to the next label, and so over definitions.
+            found = found[:1] + [
+                one for one in found[1:] if "undefined variable" not in one.message
+            ]
             owned = {draft.owners[one.line]: one for one in found[::-1] if one.line in draft.owners}
             # `--implicit-check-not` may fail until all is written, and the last run tells.
             if done.status > 1 and not owned and NOTHING_TO_CHECK not in done.stderr:
