@@ -40,7 +40,7 @@ def blocks_of(output: str) -> tuple[list[Block], int]:
     for line in output.replace("\r\n", "\n").split("\n"):
         if line == DEFAULT_MARKER:
             sections.append([])
-        elif line.strip():
+        elif code_of(line).strip():  # `acc-lsp opt` keeps comments.
             sections[-1].append(line.rstrip())
     blocks = [one for number, lines in enumerate(sections) for one in _blocks(number, lines)]
     return blocks, len(sections)
@@ -97,4 +97,4 @@ def _item(section: int, lines: list[str], *, is_ir: bool) -> Block:
     found = _SYMBOL.match(lines[0])
     name = found and (found[1] or found[2])
     symbol = unquote(name) if name and name[0] == '"' else name
-    return Block(section, [code_of(line).rstrip() or line for line in lines], symbol)
+    return Block(section, [code_of(line).rstrip() for line in lines], symbol)
