@@ -221,6 +221,7 @@ def test_opt_runs_any_pass_or_pipeline(tmp_path):
     nested = "--pass-pipeline=builtin.module(func.func(cse),inline{default-pipeline=cse})"
     assert "call @twice" not in opt(tmp_path, "a.mlir", nested).stdout
     listing = opt(tmp_path, "--list-passes").stdout
+    assert opt(tmp_path, "--help").stdout.endswith(listing)
     assert all(
         word in listing for word in ("--acc-respell", "--acc-loop-tiling", "default-tile-size")
     )

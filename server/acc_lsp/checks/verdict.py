@@ -117,16 +117,23 @@ class Verdict:
         lines = [found.range.start.line for found in errors]
         confirmed: set[int] = set()
         others: list[tuple[Diagnostic, list[Diagnostic]]] = []
-        for theirs in map(self._with_op, self._theirs):
+
+        def confirms(theirs: Diagnostic, alike: list[Diagnostic]) -> bool:
+            same = [id(found) for found in alike if theirs.message in found.message]
+            confirmed.update(same)
+            return bool(same)
+
+        for found in self._theirs:
+            # This runs at each keystroke, and the first test needs no op.
+            if confirms(found, self._neighbours(found, errors, lines)):
+                continue
+            theirs = self._with_op(found)
             near = [
-                found
+                error
                 for first, last in self._lines_at_fault(theirs)
-                for found in errors[bisect_left(lines, first) : bisect_right(lines, last)]
+                for error in errors[bisect_left(lines, first) : bisect_right(lines, last)]
             ]
-            alike = near + ([] if theirs.op else self._neighbours(theirs, errors, lines))
-            if same := [id(found) for found in alike if theirs.message in found.message]:
-                confirmed.update(same)
-            else:
+            if not confirms(theirs, near):
                 others.append((theirs, near if theirs.rule is BUILD_ERROR else []))
         added: list[Diagnostic] = []
         replaced: set[int] = set()
@@ -141,7 +148,7 @@ class Verdict:
     def _neighbours(
         self, theirs: Diagnostic, errors: list[Diagnostic], lines: list[int]
     ) -> list[Diagnostic]:
-        """A parser points at the end of the line before a mistake, or reads far on after it."""
+        """LLVM points at an op's name or at the line before a mistake, or reads far on after it."""
         line = theirs.range.start.line
         section, place = self._document.section_at(line), bisect_right(lines, line)
         beside = errors[max(place - 1, 0) : place + 1]

@@ -81,6 +81,10 @@ def _parser() -> argparse.ArgumentParser:
 def _parse(arguments: list[str]) -> tuple[argparse.Namespace, list[Call]]:
     parser = _parser()
     words, paths = split_at_dashes(arguments)
+    if any(word.partition("=")[0] == "--tools" for word in words) and {"-h", "--help"} & {*words}:
+        parser.epilog = None
+        print(parser.format_help())
+        words = ["--list-passes" if word in ("-h", "--help") else word for word in words]
     passes = [word for word in words if _is_pass(word, parser)]
     options = parser.parse_intermixed_args([word for word in words if word not in passes])
     options.paths = options.paths + paths or [STANDARD_STREAM]
