@@ -6,9 +6,8 @@ from typing import Final
 from acc_lsp.dialect.acc_attributes import device_list
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
 from acc_lsp.rewrite.nodes import Node
-from acc_lsp.rewrite.retouch import words_of
+from acc_lsp.rewrite.retouch import items_of, joined, words_of
 from acc_lsp.syntax.parsed import Kind
-from acc_lsp.syntax.tokens import CLOSER_OF
 from acc_lsp.syntax.tree import Op
 
 _VALUED: Final = {
@@ -79,16 +78,7 @@ def _keep_items(node: Node, name: str, kept: list[bool]) -> None:
         del node.attributes[name]
         return
     opening = "[" if text.startswith("[") else text[: text.index(":") + 1] + " "
-    items = zip(_items(text[len(opening.rstrip()) : -1]), kept, strict=False)
-    node.attributes[name] = opening + ", ".join(item for item, stays in items if stays) + text[-1]
-
-
-def _items(text: str) -> list[str]:
-    items, depth = [""], 0
-    for word, gap in zip(*words_of(text), strict=True):
-        depth += (word in CLOSER_OF) - (word in CLOSER_OF.values())
-        if word == "," and not depth:
-            items.append("")
-        else:
-            items[-1] += " " * bool(gap and items[-1]) + word
-    return items
+    items = zip(items_of(words_of(text[len(opening.rstrip()) : -1])), kept, strict=False)
+    node.attributes[name] = (
+        opening + ", ".join(joined(item).strip() for item, stays in items if stays) + text[-1]
+    )

@@ -8,7 +8,7 @@ from acc_lsp.dialect.printer import Operand, Printed, RegionParts, parts_of, pri
 from acc_lsp.dialect.releases import ALL
 from acc_lsp.rewrite.errors import RewriteError
 from acc_lsp.rewrite.nodes import Body, Node
-from acc_lsp.rewrite.retouch import Words, carried_over, retouched, words_of
+from acc_lsp.rewrite.retouch import Words, carried_over, items_of, joined, retouched, words_of
 from acc_lsp.syntax.parsed import Span
 from acc_lsp.syntax.tree import Op
 
@@ -62,16 +62,29 @@ def pieces(node: Node, release: str) -> list[str]:
         release = next((one for one in (release, *ALL) if one not in op.parsed.rejections), release)
     after = printed(node, release)
     written = [words_of(op.text(span)) for span in piece_spans(op)]
-    wanted = [words_of(text) for text in after.pieces]
+    wanted = _printed_words(after, op)
     if after.rejection and node.is_respelt:
         raise RewriteError(f"it would answer: {after.rejection}")
     if len(wanted) != len(written) or after.is_generic != node.is_generic:
         raise RewriteError(f"the {op.name} on line {op.line + 1} would need generic form")
     if not node.is_respelt:
-        before = list(map(words_of, print_op(node.parts, release, generic=node.is_generic).pieces))
+        before = _printed_words(print_op(node.parts, release, generic=node.is_generic), op)
         if [words.texts for words in written] != [words.texts for words in before]:
             wanted = _merged(written, before, wanted, release, op) or wanted
     return list(map(retouched, written, wanted))
+
+
+def _printed_words(result: Printed, op: Op) -> list[Words]:
+    """The printer sorts the properties of generic form. Here they have the op's own order."""
+    first, *others = result.pieces
+    if result.is_generic and op.parsed.properties and " <{" in first:
+        start = first.index(" <{") + len(" <{")
+        end = start + len(joined(words_of(first[start:], until="}")))
+        order = {name: number for number, name in enumerate(op.parsed.properties.entries)}
+        entries = items_of(words_of(first[start:end]))
+        entries.sort(key=lambda entry: order.get(entry.texts[0], len(order)))
+        first = first[:start] + ", ".join(joined(one).strip() for one in entries) + first[end:]
+    return list(map(words_of, [first, *others]))
 
 
 def _merged(
@@ -81,15 +94,15 @@ def _merged(
     merged = [words for words in map(carried_over, written, before, after) if words]
     if len(merged) < len(after):
         return None
-    text = "".join([gap + word for words in merged for word, gap in zip(*words, strict=True)])
+    text = "".join(map(joined, merged))
     ops = Document(text).sections[0].root.ops
     parts = parts_of(ops[0]) if len(ops) == 1 else None
     if parts is None:
         return None
     for region in parts.regions[: len(op.regions)]:
         region.is_empty = False
-    again = print_op(parts, release, generic=op.parsed.generic).pieces
-    is_same = [words_of(piece).texts for piece in again] == [words.texts for words in after]
+    again = _printed_words(print_op(parts, release, generic=op.parsed.generic), op)
+    is_same = [words.texts for words in again] == [words.texts for words in after]
     return merged if is_same else None
 
 

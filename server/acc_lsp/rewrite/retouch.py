@@ -3,7 +3,7 @@
 from typing import Final, NamedTuple
 
 from acc_lsp.rewrite.difference import differences
-from acc_lsp.syntax.tokens import tokenize_range
+from acc_lsp.syntax.tokens import CLOSER_OF, tokenize_range
 
 _SIGILS: Final = ("%", "@", "^")
 
@@ -14,10 +14,12 @@ class Words(NamedTuple):
     """The space and comments before each."""
 
 
-def words_of(text: str) -> Words:
-    words, done = Words([], []), 0
+def words_of(text: str, until: str = "") -> Words:
+    """`until` is a bracket. They end before the first that closes what was opened earlier."""
+    words, done, depth = Words([], []), 0, 0
     for token, start in zip(*tokenize_range(text, 0, len(text)), strict=True):
-        if not token:
+        depth += (CLOSER_OF.get(token) == until) - (token == until)
+        if depth < 0 or not token:
             break
         if start == done and words.texts and words.texts[-1] in _SIGILS:
             words.texts[-1] += token
@@ -26,6 +28,23 @@ def words_of(text: str) -> Words:
             words.gaps.append(text[done:start])
         done = start + len(token)
     return words
+
+
+def items_of(words: Words) -> list[Words]:
+    """Cuts at the commas outside brackets."""
+    items, depth = [Words([], [])], 0
+    for text, gap in zip(*words, strict=True):
+        depth += (text in CLOSER_OF or text == "<") - (text in CLOSER_OF.values() or text == ">")
+        if text == "," and not depth:
+            items.append(Words([], []))
+        else:
+            items[-1].texts.append(text)
+            items[-1].gaps.append(gap)
+    return items
+
+
+def joined(words: Words) -> str:
+    return "".join([gap + text for text, gap in zip(*words, strict=True)])
 
 
 def carried_over(written: Words, before: Words, after: Words) -> Words | None:
@@ -93,7 +112,7 @@ def retouched(written: Words, wanted: Words) -> str:
         elif "//" in gap:
             at = following or len(gaps) - 1
             gaps[at] = gaps[at].rstrip(" \t") + gap.lstrip("\n") if "\n" in gaps[at] else gap
-    return "".join([gap + text for gap, text in zip(gaps, wanted.texts, strict=True)])
+    return joined(Words(wanted.texts, gaps))
 
 
 def _clause_starts(words: Words, kept: dict[int, int]) -> list[int]:
