@@ -119,7 +119,7 @@ class _Compiler:
 
     def _any_order(self) -> list[Clause]:
         self.expect("(")
-        groups = []
+        groups: list[Clause] = []
         while not groups or self._accept("|"):
             body = self.steps()
             groups.append(_group(body, [one for one in body if isinstance(one, Clause)]))

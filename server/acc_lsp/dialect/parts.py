@@ -232,7 +232,8 @@ def _real(op: Op, type_: str) -> str:
     """A type with the strings and symbols that were taken out of it as names."""
     if '""' not in type_ and "@" not in type_:
         return type_
-    template, pieces, done = op.parsed.template.text, [], 0
+    template, done = op.parsed.template.text, 0
+    pieces: list[str] = []
     for token, start in zip(*tokenize_range(type_, 0, len(type_)), strict=True):
         if '""' in token or "@" in token:
             places = re.finditer(re.escape(token), template)

@@ -224,7 +224,7 @@ def print_op(parts: OpParts, release: str, *, generic: bool = False) -> Printed:
             refused.append(printed._replace(rejection=_rejection(op, release)))
             if not refused[-1].rejection:
                 return printed
-    for row in specs or [None]:
+    for row in [*specs] if specs else [None]:
         printed = _generic(row, parts, release)
         refused.append(printed._replace(rejection=_rejection(_read_back(printed, parts), release)))
         if not refused[-1].rejection:

@@ -255,7 +255,7 @@ class Reading:
         if is_whole:
             parsed.result_types = results.get("", parsed.result_types)
             model.share_results(parsed.result_types)
-            results.update(model.results)
+            results.update({name: tuple(found) for name, found in model.results.items()})
         for name, result in spec.results.items():
             if name not in results and result.arity == "1" and result.rule.implied:
                 results[name] = (result.rule.implied,)
@@ -287,7 +287,8 @@ class Reading:
         """Whether the tie gave a type that was not known."""
         names = tie.names or (*self.spec.operands, *self.spec.results)
         untyped = list(filter(self._lacks_type, names[:1] if tie.derive else names))
-        source = untyped and next(filter(None, map(self._known, names[bool(tie.derive) :])), None)
+        sources = names[1:] if tie.derive else names
+        source = next(filter(None, map(self._known, sources)), None) if untyped else None
         if not source:
             return False
         found = tie.follow(types.parse(source)) if tie.derive else (source,)

@@ -378,7 +378,7 @@ def _fits_memref(element: Type) -> bool:
 def _memref(reader: TypeReader) -> Fields:
     shape = _shape(reader)
     element = _element(reader, _fits_memref, "invalid memref element type")
-    fields = {"shape": shape, "element": element, "layout": None, "space": None}
+    fields: Fields = {"shape": shape, "element": element, "layout": None, "space": None}
     has_space = False
     while reader.accept(","):
         start = reader.position

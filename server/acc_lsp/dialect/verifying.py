@@ -131,7 +131,9 @@ class View:
 
     def integer(self, name: str) -> int | None:
         found = self.attribute(name)
-        return found and (int(found.value == "true") if found.kind is Kind.BOOL else found.integer)
+        if found is None:
+            return None
+        return int(found.value == "true") if found.kind is Kind.BOOL else found.integer
 
     def integers(self, name: str) -> list[int]:
         items = self.model.items(name)

@@ -95,7 +95,7 @@ def _shown(spec: OpSpec, clause: Clause, release: str) -> str:
         return f"^{name}{more}"
     if form in (Form.OPERAND_TYPE, Form.RESULT_TYPE):
         is_only = not any(one.form is Form.OPERAND_TYPE for one in spec.clauses)
-        return ("T" if is_only and not clause.keyword else form.value) + more
+        return ("U" if form is Form.RESULT_TYPE and (clause.keyword or not is_only) else "T") + more
     if form is Form.BARE_ATTRIBUTE:
         return _bare_value(clause, release)
     if clause.hook:

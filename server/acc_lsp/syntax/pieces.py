@@ -8,7 +8,6 @@ that is being typed.
 from functools import cached_property
 from typing import Final
 
-from acc_lsp.syntax.parsed import ParsedOp
 from acc_lsp.syntax.template import Template
 from acc_lsp.syntax.tokens import CLOSER_OF, is_type, is_word, tokenize
 
@@ -31,7 +30,7 @@ _BEFORE_DICTIONARY: Final = frozenset({"attributes", "=", "<", "[", "linalg.map"
 
 
 class Piece:
-    __slots__ = ("closes", "dangling", "first_hole", "opens", "parsed", "start", "template")
+    __slots__ = ("closes", "dangling", "first_hole", "opens", "start", "template")
 
     def __init__(
         self, whole: Template, start: int, end: int, *, opens: bool, dangling: int
@@ -45,8 +44,6 @@ class Piece:
         """Ends with the `{` of a region."""
         self.dangling = dangling
         """How many other braces it leaves open."""
-        self.parsed: ParsedOp | None = None
-        """Its reading as a whole op, once asked for."""
 
 
 class Splitter:

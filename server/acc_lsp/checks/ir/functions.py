@@ -4,7 +4,7 @@ from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.regions import entry_types, has_body
-from acc_lsp.checks.ir.reading import is_borrowed
+from acc_lsp.checks.ir.reading import is_bare, is_borrowed
 from acc_lsp.checks.rule import Findings, Phase, Reads, Related, Rule, Severity, check, op_error
 from acc_lsp.syntax.parsed import Kind, ParsedOp
 from acc_lsp.syntax.tree import Op
@@ -44,7 +44,8 @@ def _declared(function: Op) -> Related:
     return Related(function, function.parsed.title_span, "declared here")
 
 
-@check("func.call", when=_is_read)
+@check("func.call", when=lambda parsed: _is_read(parsed) and not is_bare(parsed))
+@check("func.call", when=lambda parsed: _is_read(parsed) and is_bare(parsed), reads=Reads.ANCESTORS)
 def call_fits_callee(op: Op, index: Index) -> Findings:
     callee, stated = op.parsed.attributes.get("callee"), op.parsed.signature
     if callee is None or callee.kind is not Kind.SYMBOL or callee.value or is_borrowed(op):

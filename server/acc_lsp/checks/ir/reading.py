@@ -131,10 +131,14 @@ def _may_lend_any(lender: Op | None) -> bool:
     return bool(lender and (lender.parsed.broken or not lender.parsed.traits & t.KNOWN))
 
 
+def is_bare(parsed: ParsedOp) -> bool:
+    """Whether it is a `return` or a `call` without its dialect, which we read as func's."""
+    return parsed.name.startswith("func.") and "." not in _written_name(parsed)
+
+
 def is_borrowed(op: Op) -> bool:
-    """Whether a bare `return` or `call`, which we read as func's, may be another dialect's."""
-    is_bare = op.name.startswith("func.") and "." not in _written_name(op.parsed)
-    return is_bare and _may_lend_any(_lender(op))
+    """Whether a bare op may be another dialect's. A check that asks reads ancestors."""
+    return is_bare(op.parsed) and _may_lend_any(_lender(op))
 
 
 def _stops_at_bare_op(op: Op) -> bool:
@@ -149,7 +153,7 @@ def _stops_at_bare_op(op: Op) -> bool:
     )
 
 
-@check(when=lambda parsed: parsed.problems)
+@check(when=lambda parsed: parsed.problems, reads=Reads.ANCESTORS)
 def reading_problems(op: Op, _: Index) -> Findings:
     if op.parsed.broken and (_is_reported_nearby(op) or _stops_at_bare_op(op)):
         return

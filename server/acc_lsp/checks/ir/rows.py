@@ -8,7 +8,7 @@ from acc_lsp.analysis.aliases import uses_aliases
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import resolve
 from acc_lsp.checks.ir.constraints import ATTRIBUTE, TYPE
-from acc_lsp.checks.ir.reading import is_borrowed
+from acc_lsp.checks.ir.reading import is_bare, is_borrowed
 from acc_lsp.checks.ir.terminators import region_findings
 from acc_lsp.checks.rule import (
     RULES,
@@ -169,9 +169,22 @@ def _text_findings(op: Op, index: Index) -> list[Finding]:
     return _verdict(model.spec.verify, op, index) if model.spec.verify else []
 
 
-@check(when=op_model, reads=Reads.OWN_TEXT)
+@check(when=lambda parsed: parsed.model and not is_bare(parsed), reads=Reads.OWN_TEXT)
 def text_fits_row(op: Op, index: Index) -> Findings:
-    return [] if (found := _text_findings(op, index)) and is_borrowed(op) else found
+    return _text_findings(op, index)
+
+
+@check(when=lambda parsed: parsed.model and is_bare(parsed), reads=Reads.ANCESTORS)
+def bare_op_fits_row(op: Op, index: Index) -> Findings:
+    return [] if _fits(op, index) or is_borrowed(op) else _text_findings(op, index)
+
+
+def _fits(op: Op, index: Index) -> bool:
+    """Whether its own text does, which is remembered for the template."""
+    parsed, key = op.parsed, f"fits {index.requested_release} {index.release}"
+    if key not in parsed.plans or uses_aliases(parsed):
+        parsed.plans[key] = not _text_findings(op, index)
+    return bool(parsed.plans[key])
 
 
 def _looks_around(parsed: ParsedOp) -> bool:
@@ -181,11 +194,9 @@ def _looks_around(parsed: ParsedOp) -> bool:
 
 @check(when=_looks_around, reads=Reads.ANCESTORS)
 def surroundings_fit_row(op: Op, index: Index) -> Findings:
-    parsed, key = op.parsed, f"fits {index.requested_release} {index.release}"
-    fits = parsed.plans.get(key)
-    if fits is None or uses_aliases(parsed):
-        fits = parsed.plans[key] = not _text_findings(op, index)
-    model = op_model(parsed)
-    if not (fits and model) or (op.regions and any(region_findings(op, model, index))):
+    model = op_model(op.parsed)
+    if model is None or not _fits(op, index) or is_borrowed(op):
         return []
-    return [] if is_borrowed(op) else _verdict(model.spec.verify_around, op, index)
+    if op.regions and any(region_findings(op, model, index)):
+        return []
+    return _verdict(model.spec.verify_around, op, index)
