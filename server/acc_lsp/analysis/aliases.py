@@ -14,6 +14,8 @@ _TYPE_ALIAS: Final = re.compile(r"![\w$-]++(?![.<])")
 # Aliases may form a cycle or double at each step. Past these bounds they stay unexpanded.
 _MAX_STEPS: Final = 32
 _MAX_LENGTH: Final = 100_000
+_MAX_SEARCHED: Final = 1000
+"""A file with more aliases is a compiler's, and that names no symbol through one."""
 _WITHOUT_NAMES: Final = (
     Kind.UNIT,
     Kind.BOOL,
@@ -44,6 +46,14 @@ class Aliases:
         alias = self.named(name)
         value = alias.parsed.attributes.get("value") if alias else None
         return (alias, value) if alias and value else None
+
+    def may_name(self, symbol: str) -> bool:
+        """Whether an alias holds this string, so that a symbol may get its name from it."""
+        if len(self.definitions) > _MAX_SEARCHED:
+            return False
+        found = filter(None, map(self._value, list(self.definitions)))
+        strings = (alias.string(value.span) for alias, value in found if value.kind is Kind.STRING)
+        return symbol in strings
 
     def expand_type(self, type_: str) -> str:
         room = _MAX_LENGTH

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect.elements import FORMS, BareAttribute, Element, for_form
-from acc_lsp.dialect.model import NO_DEVICE, implied_var_type
+from acc_lsp.dialect.model import NEED_VALUES, NO_DEVICE, implied_var_type
 from acc_lsp.dialect.releases import Feature, has, having, lacking
 from acc_lsp.dialect.schema import GANG_WORDS, Clause, Form
 from acc_lsp.syntax.parsed import Attribute, Kind, Span, Use
@@ -138,11 +138,11 @@ class _PerDevice(Element):
         if found is None or not c.DEVICES.accepts(found):
             return []
         is_plain = [item.value for item in found.items] == [NO_DEVICE]
-        has_operands = p.has(clause.operands)
+        has_operands = p.has("gangDim" if clause.form is Form.ROUTINE_GANG else clause.operands)
         if has(p.release, Feature.BARE_DEVICE_LISTS) or (is_plain and not has_operands):
             return found.items
         is_lost = clause.form is Form.DEVICE_VALUES_OR_BARE
-        return [] if is_lost or (clause.form is Form.WAIT and not has_operands) else found.items
+        return [] if is_lost or (clause.form in NEED_VALUES and not has_operands) else found.items
 
     def is_given(self, p: "Printing", clause: Clause) -> bool:
         return p.has(clause.operands) or bool(self._bare(p, clause))

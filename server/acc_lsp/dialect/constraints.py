@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Final, NamedTuple
 
 from acc_lsp.dialect import types
+from acc_lsp.dialect.releases import since
 from acc_lsp.dialect.types import Type
 from acc_lsp.syntax.parsed import Attribute, Kind
 
@@ -15,6 +16,13 @@ class TypeRule(NamedTuple):
     """The only type that fits, which custom syntax leaves out."""
     parsed_as: str | None = None
     """In custom form, LLVM's parser refuses another kind of type, and names this one, if any."""
+    since_23: str = ""
+    """Its summary from LLVM 23 on, if that is another."""
+
+    def summary_in(self, release: str) -> str:
+        if release not in since("23"):
+            return self.summary
+        return self.since_23 or self.summary.replace("any type", "any non-token type")
 
     def accepts(self, text: str) -> bool:
         """True also where we cannot tell."""

@@ -161,8 +161,8 @@ class _FunctionType(Element):
             r.set_result_types("", None)
             return
         if cursor.token != "(":
-            cursor.type()
-            r.fail("invalid kind of type specified", cursor.since(first))
+            found = f"expected builtin.function, but found '{cursor.type()}'"
+            r.fail(f"invalid kind of type specified: {found}", cursor.since(first))
         signature = cursor.parsed.signature = cursor.function_type()
         r.set_operand_types(clause.operands, signature.inputs, cursor.since(first))
         is_single = clause.results and r.spec.results[clause.results].arity == "1"

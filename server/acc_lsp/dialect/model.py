@@ -13,6 +13,8 @@ NO_DEVICE: Final = "none"
 SEGMENT_SIZES: Final = "operandSegmentSizes"
 SEGMENT_SIZES_KEYS: Final = (SEGMENT_SIZES, "operand_segment_sizes")
 """LLVM still reads the older one."""
+NEED_VALUES: Final = (Form.DEVICE_VALUES_OR_BARE, Form.WAIT, Form.ROUTINE_GANG)
+"""The forms in which only main reads a list of devices that no value follows."""
 
 
 class Entry(NamedTuple):
@@ -250,6 +252,20 @@ class AccOp(OpModel):
             )
             first = stop
         return entries
+
+
+def unreadable_device_lists(model: OpModel) -> list[Span]:
+    """The clauses such as `async([devices])`, which need a value where LLVM reads them."""
+    return [
+        span
+        for clause, span in model.clauses
+        if clause.form in NEED_VALUES
+        and span.end - span.start > len(clause.keyword)
+        and not (
+            model.uses(clause.operands)
+            or ("gangDim" in model.attributes and clause.form is Form.ROUTINE_GANG)
+        )
+    ]
 
 
 def implied_var_type(type_: str, release: str = OLDEST) -> str | None:

@@ -7,7 +7,7 @@ from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.attribute_reader import AttributeReader
 from acc_lsp.dialect.model import SEGMENT_SIZES_KEYS, AccOp, OpModel, op_model, segment_sizes, share
 from acc_lsp.dialect.reading import Reading
-from acc_lsp.dialect.releases import ALL, NOT_IN_RELEASE
+from acc_lsp.dialect.releases import ALL
 from acc_lsp.dialect.schema import Dialect, OpSpec
 from acc_lsp.dialect.unknown_ops import scan_op
 from acc_lsp.syntax.cursor import ReadError
@@ -90,9 +90,9 @@ def _read_any(cursor: AttributeReader, specs: list[OpSpec]) -> None:
     attempt(fitting[0])
     if failures:
         releases = tuple(release for spec in fitting for release in spec.releases)
-        # That a row which reads nothing takes the text is no sign of the file's release.
-        code = NOT_IN_RELEASE if fitting[0].is_read else failures[0].code
-        cursor.only_in(releases, failures[0].span, failures[0].message, code)
+        if failures[0].is_sure and not fitting[0].is_read:
+            raise ReadError(failures[0])  # A slip of the finger is no newer syntax.
+        cursor.only_in(releases, failures[0].span, failures[0].message)
 
 
 def _read(cursor: AttributeReader, spec: OpSpec) -> None:

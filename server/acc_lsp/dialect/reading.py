@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Final, NoReturn
 
+from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
 from acc_lsp.dialect.attribute_reader import AttributeReader
 from acc_lsp.dialect.clause_forms import FORMS
@@ -36,10 +37,21 @@ class Reading:
             self._suggest(self._passed, None)
             cursor.unexpected()
         self._settle_types()
-        if parsed.dictionary and self.spec.dialect.is_strict:
-            for name, value in parsed.dictionary.entries.items():
-                if name in self.spec.attributes:
-                    self._is_older_spelling(name, value)
+        for name, value in parsed.dictionary.entries.items() if parsed.dictionary else ():
+            if name in self.spec.attributes:
+                self._inherent_entry(name, value)
+
+    def _inherent_entry(self, name: str, value: Attribute) -> None:
+        spec, rule = self.spec, self.spec.attributes[name]
+        if spec.dialect.is_strict:
+            self._is_older_spelling(name, value)
+        if name == "sym_name" and value.kind is Kind.STRING:
+            self.cursor.parsed.symbol = value.span  # It wins over the name after the `@`.
+        is_of_kind = rule.takes_any_kind or value.kind in (rule.kind, Kind.ALIAS, Kind.BOOL)
+        if not (is_of_kind or rule.accepts(value)):
+            # A parser that is written by hand drops it without a word.
+            if any(clause.hook for clause in spec.clauses):
+                del self.model.attributes[name]
 
     # What hooks and forms use.
 
@@ -100,7 +112,7 @@ class Reading:
         cursor = self.cursor
         first = cursor.index
         is_lone = cursor.token == "{" and "." in cursor.peek() and cursor.peek(2) == "}"
-        if is_lone and self.spec.implicit_terminator and is_word(cursor.peek()):
+        if is_lone and self.spec.traits & t.SINGLE_BLOCK and is_word(cursor.peek()):
             # On one line, `{ a.b }` was taken for a dictionary. Such an op has nothing to check.
             cursor.seek(first + 3)
             cursor.parsed.regions.append(cursor.since(first))

@@ -114,8 +114,7 @@ def likeliest(rejections: Iterable[tuple[str, str, int]]) -> str:
     """
     counts = {release: {WRONG_SPELLING: 0, NOT_IN_RELEASE: 0} for release in ALL}
     for release, code, count in rejections:
-        if code in counts[release]:
-            counts[release][code] += count
+        counts[release][code] += count
 
     def misspelt(releases: tuple[str, ...]) -> int:
         return min(counts[release][WRONG_SPELLING] for release in releases)

@@ -23,6 +23,9 @@ _STRING_FIRST: Final = frozenset(
     {"fir.string_lit", "fir.dispatch", "llvm.call_intrinsic", "emitc.call_opaque"}
 )
 _ENDS_WITH_DICTIONARY: Final = ("}", "acc.", "arith.", "fir.", "memref.")
+_WITHOUT_TYPE_OR_REGION: Final = frozenset(
+    {"acc.bounds", "acc.copyout", "acc.delete", "acc.detach", "acc.update_host"}
+)
 _BOUND_WORDS: Final = frozenset({"max", "min", "symbol", "to", "true", "false"})
 _WANTS_MORE: Final = frozenset({",", "=", ":", "->", "(", "[", "<"})
 # After these two ops, braces hold only the name and attributes of an op that they apply.
@@ -270,7 +273,9 @@ class Splitter:
         if texts[index + 2] != "}" or texts[index + 3] == ":":
             return False
         follows_type = is_type(texts[index - 1]) or texts[index - 1] == ">"
-        if follows_type and self._name.startswith(_ENDS_WITH_DICTIONARY):
+        if self._name in _WITHOUT_TYPE_OR_REGION or (
+            follows_type and self._name.startswith(_ENDS_WITH_DICTIONARY)
+        ):
             return False
         return self._begins_line(index + 1) and self._begins_line(index + 2)
 

@@ -4,6 +4,7 @@ from acc_lsp.checks.ir import (  # noqa: F401 - registers the checks
     aliases,
     blocks,
     constraints,
+    device_lists,
     functions,
     near_misses,
     old_spellings,

@@ -53,6 +53,8 @@ def call_fits_callee(op: Op, index: Index) -> Findings:
     function = index.symbols.resolve(op, callee.span)
     if function is None or (function.name != "func.func" and not function.parsed.broken):
         name = op.string(callee.span)
+        if function is None and index.aliases.may_name(name):
+            return
         message = op_error(op, f"'{name}' does not reference a valid function")
         related = [_declared(function)] if function else []
         yield CALL.at(op, callee.span, message, *related, cause=(CALL, function or name))

@@ -1,5 +1,6 @@
 """Mistakes found while reading, and text that the chosen release cannot read."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Final
 
@@ -99,6 +100,7 @@ Rule(
     phase=Phase.PARSING,
 )
 
+_FLANG: Final = re.compile(r'llvm\.ident = "[^"]*flang version ([0-9]+)\.')
 _NEIGHBOURS: Final = frozenset({"air", "cir", "cpu", "mir", "npu", "tf", "tpu", "xpu"})
 """Real dialects whose names are one slip from one of ours."""
 
@@ -170,10 +172,10 @@ def reading_problems(op: Op, _: Index) -> Findings:
 def release_rejections(op: Op, index: Index) -> Findings:
     release, is_chosen = index.release, index.requested_release != AUTO
     problem = op.parsed.rejections.get(release)
-    if problem is None or not (is_chosen or problem.code != NOT_IN_RELEASE):
+    if problem is None or not (is_chosen or problem.code == WRONG_SPELLING):
         return
     # Flang changed its spelling later than acc did, so one file may have both.
-    if not (is_chosen or op.parsed.traits & t.ACC) and problem.code == WRONG_SPELLING:
+    if not (is_chosen or op.parsed.traits & t.ACC):
         return
     why = "under" if is_chosen else "the section is written for"
     finding = _finding(op, problem._replace(detail=f" ({why} LLVM {release})"))
@@ -182,6 +184,21 @@ def release_rejections(op: Op, index: Index) -> Findings:
         fix = Fix(title, lambda buffer: respell_op(op, index, buffer, release), is_only_answer=True)
         finding = finding._replace(fixes=(fix,))
     yield finding
+
+
+def _only_scanned(parsed: ParsedOp) -> bool:
+    return bool(parsed.rejections and parsed.traits & t.KNOWN) and parsed.model is None
+
+
+@check(when=_only_scanned, reads=Reads.ANCESTORS)
+def syntax_is_that_of_its_compiler(op: Op, index: Index) -> Findings:
+    """Where we lack a later release's syntax, any text may be that, unless flang says otherwise."""
+    module = [op, *op.ancestors()][-1]
+    compiler = _FLANG.search(module.parsed.template.text)
+    problem = op.parsed.rejections.get(compiler[1]) if compiler else None
+    if compiler and problem and index.requested_release == AUTO:
+        detail = f" (the module is from flang {compiler[1]})"
+        yield _finding(op, problem._replace(code=SYNTAX.code, detail=detail))
 
 
 def _quoted_cases(attributes: Iterable[Attribute]) -> Iterator[Attribute]:
@@ -193,7 +210,7 @@ def _quoted_cases(attributes: Iterable[Attribute]) -> Iterator[Attribute]:
 
 
 def _quoted_words(parsed: ParsedOp) -> Iterator[tuple[Span, tuple[str, ...], str]]:
-    """The place of each, the cases that it may be, and LLVM's message if it is none of them."""
+    """The place of each, the cases that it may be, and LLVM's message, with `{}` for it."""
     for case in _quoted_cases(parsed.attributes.values()):
         if spec := registry.attribute_spec(case.type):
             yield case.span, spec.cases, spec.unknown_case
@@ -201,7 +218,11 @@ def _quoted_words(parsed: ParsedOp) -> Iterator[tuple[Span, tuple[str, ...], str
     for name, value in parsed.attributes.items() if model else ():
         rule = model.spec.attributes.get(name) if model else None
         if rule and rule.cases and parsed.template.text[slice(*value.span)] == '""':
-            yield value.span, rule.cases, f"invalid {name} attribute specification"
+            yield (
+                value.span,
+                rule.cases,
+                f"custom op '{parsed.name}' invalid {name} attribute specification: {{}}",
+            )
 
 
 def _has_quoted_case(parsed: ParsedOp) -> bool:
@@ -213,7 +234,13 @@ def quoted_cases_exist(op: Op, _: Index) -> Findings:
     for span, cases, message in _quoted_words(op.parsed):
         if (written := op.string(span)) not in cases:
             meant = closest(written, cases)
-            problem = Problem(span, message, UNKNOWN_NAME.code, meant, detail=did_you_mean(meant))
+            problem = Problem(
+                span,
+                message.replace("{}", op.text(span)),
+                UNKNOWN_NAME.code,
+                meant,
+                detail=did_you_mean(meant),
+            )
             yield _finding(op, problem)
 
 

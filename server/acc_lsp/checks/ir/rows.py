@@ -66,14 +66,21 @@ def _attribute_findings(op: Op, model: OpModel) -> Iterator[Finding]:
     properties = op.parsed.properties
     for name, span, message in model.misfits():
         value, rule = model.attributes.get(name), model.spec.attributes[name]
-        if properties and value and name in properties.entries and value.kind is not rule.kind:
+        if (
+            properties
+            and value
+            and name in properties.entries
+            and (value.kind is not rule.kind or rule.cases)
+        ):
             message += f" (Invalid attribute `{name}` in property conversion)"
+        elif value and not op.parsed.generic:
+            message = f"custom op '{op.name}' {message}"
         yield ATTRIBUTE.at(op, span, message)
 
 
-def _misfit(op: Op, what: str, group: Group[TypeRule], found: str) -> str:
+def _misfit(op: Op, what: str, group: Group[TypeRule], found: str, release: str) -> str:
     """In custom form, LLVM's parser objects to some types before the verifier can."""
-    wanted = ("variadic of " if group.arity == "*" else "") + group.rule.summary
+    wanted = ("variadic of " if group.arity == "*" else "") + group.rule.summary_in(release)
     message = op_error(op, f"{what} must be {wanted}, but got '{found}'")
     kind = group.rule.parsed_as
     if op.parsed.generic or kind is None:
@@ -82,7 +89,7 @@ def _misfit(op: Op, what: str, group: Group[TypeRule], found: str) -> str:
     return f"{message} (custom op '{op.name}' invalid kind of type specified{detail})"
 
 
-def _type_findings(op: Op, model: OpModel) -> Iterator[Finding]:
+def _type_findings(op: Op, model: OpModel, release: str) -> Iterator[Finding]:
     blamed = set()
     operands = [
         (model.spec.operands[name], use) for name, uses in model.operands.items() for use in uses
@@ -90,7 +97,7 @@ def _type_findings(op: Op, model: OpModel) -> Iterator[Finding]:
     for number, (group, use) in enumerate(operands):
         if use.type and not group.rule.accepts(use.type):
             blamed.add(use.type)
-            message = _misfit(op, f"operand #{number}", group, use.type)
+            message = _misfit(op, f"operand #{number}", group, use.type, release)
             yield TYPE.at(op, use.span, message, cause=(op, use.type))
     results = [
         (model.spec.results[name], one) for name, group in model.results.items() for one in group
@@ -98,7 +105,9 @@ def _type_findings(op: Op, model: OpModel) -> Iterator[Finding]:
     for number, (group, type_) in enumerate(results):
         if type_ not in blamed and not group.rule.accepts(type_):
             blamed.add(type_)
-            yield TYPE.at(op, model.name_span, _misfit(op, f"result #{number}", group, type_))
+            yield TYPE.at(
+                op, model.name_span, _misfit(op, f"result #{number}", group, type_, release)
+            )
 
 
 def _types_of(model: OpModel, name: str) -> list[str | None]:
@@ -160,7 +169,9 @@ def _text_findings(op: Op, index: Index) -> list[Finding]:
         return []
     found = [] if model.is_sound else list(_attribute_findings(op, model))
     # LLVM stops at the first. An acc op's clauses are independent, so it gets one for each.
-    found += islice(_type_findings(op, model), None if op.parsed.traits & t.ACC else 1)
+    found += islice(
+        _type_findings(op, model, index.release), None if op.parsed.traits & t.ACC else 1
+    )
     if found or not model.is_sound:
         return found
     for tie in model.spec.ties:

@@ -74,6 +74,8 @@ def global_exists(op: Op, index: Index) -> Findings:
     found = index.symbols.resolve(op, span)
     if found is None or not (found.name == "memref.global" or found.parsed.broken):
         name = op.string(span)
+        if found is None and index.aliases.may_name(name):
+            return
         message = op_error(op, f"'{name}' does not reference a valid global memref")
         yield UNDEFINED_GLOBAL.at(op, span, message, cause=(UNDEFINED_GLOBAL, name))
 

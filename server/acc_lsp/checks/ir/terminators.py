@@ -189,8 +189,9 @@ def _block_count(
 ) -> Iterator[Finding]:
     traits = op.parsed.traits
     later = index.blocks(region).starts if index.labels[region] else []
-    # The custom form supplies the one block.
-    is_implied = (traits & t.SINGLE_BLOCK and not op.parsed.generic) or (
+    # The custom form supplies the one block, unless that needs a terminator written out.
+    is_single = traits & (t.SINGLE_BLOCK | t.NEEDS_TERMINATOR) == t.SINGLE_BLOCK
+    is_implied = (is_single and not op.parsed.generic) or (
         op.parsed.arguments and op.regions.index(region) == op.parsed.argument_region
     )
     count = len(later) + bool(region.ops or is_implied)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from acc_lsp.dialect.reading import Reading
 
 INTEGERS: Final = c.like("signless-integer-like", c.SIGNLESS_OR_INDEX.test)
+_INTEGERS: Final = INTEGERS._replace(since_23="signless-non-zero-bitwidth-integer-like")
 FLOATS: Final = c.like("floating-point-like", c.FLOAT.test)
 BOOLEANS: Final = c.like("bool-like", c.BOOLEAN.test)
 _FIXED_WIDTH: Final = c.like("signless-fixed-width-integer-like", c.SIGNLESS.test)
@@ -159,10 +160,13 @@ def _or_memref(summary: str, test: Callable[[Type], object]) -> TypeRule:
 
 _INDEX_CAST: Final = _or_memref(
     "signless-integer-like or memref of signless-integer", c.SIGNLESS_OR_INDEX.test
-)
+)._replace(since_23="signless-non-zero-bitwidth-integer-like or memref of signless-integer")
 _BITS: Final = _or_memref(
     "signless-integer-or-float-like or memref of signless-integer or float",
     lambda type_: type_.is_signless or type_.is_float,
+)._replace(
+    since_23="non-zero-bitwidth-signless-integer-or-float-like or "
+    "memref of non-zero-bitwidth signless integer or float"
 )
 
 
@@ -207,8 +211,8 @@ def _with_carry(name: str, about: str, results: str, releases: tuple[str, ...]) 
         name,
         f"$lhs `,` $rhs attr-dict `:` type(${value}) `,` type(${carry})",
         about,
-        operands={"lhs rhs": INTEGERS},
-        results={value: INTEGERS, carry: BOOLEANS},
+        operands={"lhs rhs": _INTEGERS},
+        results={value: _INTEGERS, carry: BOOLEANS},
         ties=[same(f"lhs rhs {value}")],
         effects=PURE,
         releases=releases,
@@ -220,8 +224,8 @@ def _wide_product(name: str, about: str) -> OpSpec:
         name,
         "$lhs `,` $rhs attr-dict `:` type($lhs)",
         about,
-        operands={"lhs rhs": INTEGERS},
-        results={"low high": INTEGERS},
+        operands={"lhs rhs": _INTEGERS},
+        results={"low high": _INTEGERS},
         ties=[same("lhs rhs low high")],
         effects=PURE,
     )
@@ -291,7 +295,7 @@ DIALECT: Final = Dialect(
         *uniform(
             "arith",
             "lhs rhs",
-            INTEGERS,
+            _INTEGERS,
             _WRAPS,
             {
                 "addi": "Adds two integers, wrapping around on overflow.",
@@ -303,7 +307,7 @@ DIALECT: Final = Dialect(
         *uniform(
             "arith",
             "lhs rhs",
-            INTEGERS,
+            _INTEGERS,
             _EXACT,
             {
                 "divsi": "Divides signed integers, rounding toward zero.",
@@ -315,7 +319,7 @@ DIALECT: Final = Dialect(
         *uniform(
             "arith",
             "lhs rhs",
-            INTEGERS,
+            _INTEGERS,
             NO_FLAGS,
             {
                 "ceildivsi": "Divides signed integers, rounding up.",
@@ -373,7 +377,7 @@ DIALECT: Final = Dialect(
         _comparison(
             "arith.cmpi",
             "Compares two integers. A predicate that begins with `s` is signed, with `u` unsigned.",
-            INTEGERS,
+            _INTEGERS,
             CMPI_PREDICATE,
             NO_FLAGS,
         ),

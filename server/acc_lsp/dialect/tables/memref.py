@@ -146,13 +146,13 @@ def _copy(v: View) -> str | None:
     return shapes_differ(v) and "requires the same shape for all operands"
 
 
-def _cast(v: View) -> str | Fault | None:
+def _cast(v: View) -> Fault | None:
     source, target = v.type("source"), v.type("dest")
     clashes = _differ_in("element", source, target) or _differ_in("space", source, target)
     is_unranked = source.shape is None and target.shape is None
-    if clashes or (is_unranked and not v.may_be(since("23"))):
+    if clashes or shapes_differ(v) or (is_unranked and not v.may_be(since("23"))):
         return incompatible(source, target)
-    return shapes_differ(v)
+    return None
 
 
 def _space_cast(v: View) -> str | Fault | None:

@@ -16,6 +16,7 @@ from acc_lsp.dialect.hooks import (
     read_mixed_list,
     type_assignments,
 )
+from acc_lsp.dialect.releases import since
 from acc_lsp.dialect.schema import Dialect, OpSpec, custom, same
 from acc_lsp.dialect.types import Type
 from acc_lsp.dialect.verifying import Fault, View, edge, yielded
@@ -65,7 +66,22 @@ def _for(v: View) -> str | Fault | None:
     fault = edge(v, "parent", "parent", given, results)
     if types.differ(arguments[0], v.type("lowerBound")):
         return fault or "expected induction variable to be same type as bounds and step"
-    return fault or yielded(v, "region", "Region #0", arguments[1:])
+    return fault or _carried(v, arguments[1:]) or yielded(v, "region", "Region #0", arguments[1:])
+
+
+def _carried(v: View, wanted: Sequence[Type]) -> Fault | None:
+    """What LLVM asks of every loop, before it follows the edges."""
+    end = v.terminator("region")
+    given = end.operand_types if end and end.name == "scf.yield" else []
+    message = ""
+    if given and len(given) != len(wanted):
+        counts = f"{len(wanted)} != {len(given)}"
+        message = f"different number of region iter_args and yielded values: {counts}"
+    for number, (one, other) in enumerate(zip(wanted, given, strict=False)):
+        if not message and types.differ(one, other) and v.release not in since("23"):
+            both = f"{number}-th region iter_arg and {number}-th yielded value"
+            message = f"{both} have different type: '{one}' != '{other}'"
+    return Fault(message, code="yield-mismatch") if message else None
 
 
 def _if(v: View) -> str | Fault | None:
