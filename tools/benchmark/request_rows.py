@@ -39,7 +39,8 @@ def requests(run: Run) -> Iterator[Row]:
     for size, path in run.inputs.both_sizes():
         sides = run.both(partial(measure, path), OUR_SERVER, FIR_SERVER)
         for request, ours, peer in zip(REQUESTS, *sides, strict=True):
-            yield Row(f"{request.method.removeprefix('textDocument/')}, {size}", ours, peer)
+            name = request.method.removeprefix("textDocument/") + request.note
+            yield Row(f"{name}, {size}", ours, peer)
 
 
 def busy_keystroke(run: Run) -> Iterator[Row]:

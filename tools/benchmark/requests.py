@@ -12,6 +12,7 @@ VISIBLE_LINES = 60
 
 # Ends inside an operand of an acc op, where every request has something to answer.
 OPERAND = re.compile(r" +(?:%\S+ = )?acc\.\w+ varPtr\(%")
+_CONSTRUCT = re.compile(r" +acc\.p(?=arallel )")
 _BRACE = re.compile(r" {4,}\}")
 _CALLEE = re.compile(r".* fir\.call @")
 _OP_NAME = re.compile(r" +(?:%\S+ = )?acc\.")
@@ -62,6 +63,7 @@ class Request:
     # Editors send some requests on their own after every change.
     automatic: bool = False
     cursor_after: re.Pattern[str] = OPERAND
+    note: str = ""
 
     def is_offered(self, server_capabilities: Message) -> bool:
         # Options may be an empty object, which still offers the request.
@@ -82,6 +84,13 @@ OUTLINE = Request("textDocument/documentSymbol", "documentSymbolProvider", _whol
 REQUESTS = (
     COMPLETION,
     Request("textDocument/hover", "hoverProvider", _at_cursor),
+    Request(
+        "textDocument/hover",
+        "hoverProvider",
+        _at_cursor,
+        cursor_after=_CONSTRUCT,
+        note=" on a construct",
+    ),
     Request("textDocument/definition", "definitionProvider", _at_cursor),
     Request("textDocument/references", "referencesProvider", _references),
     Request("textDocument/documentHighlight", "documentHighlightProvider", _at_cursor, True),

@@ -11,6 +11,7 @@ from acc_lsp.checks import (  # noqa: F401 - registers the checks
     build_rules,
     constructs,
     data,
+    flow,
     ir,
     loops,
     routines,

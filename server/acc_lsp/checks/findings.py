@@ -161,6 +161,13 @@ class SectionFindings:
         else:
             self._earlier = None
 
+    def is_due(self, body: Region, wanted: Wanted) -> bool:
+        if wanted is Wanted.FUNCTION:
+            return body.owner in self.due_functions
+        return body in self.due_bodies or (
+            wanted is not Wanted.ERRORS and body in self.due_warnings
+        )
+
     def accept(
         self, body: Region, report: Report | None, changes: list[LineChange] | None = None
     ) -> None:
@@ -169,10 +176,7 @@ class SectionFindings:
         if report is None or owner is None or body not in index.bodies.all:
             return
         self._all = None
-        is_due = body in self.due_bodies or (
-            body in self.due_warnings and report.wanted is not Wanted.ERRORS
-        )
-        if report.of_ops and is_due:
+        if report.of_ops and self.is_due(body, report.wanted):
             found = self._if_current(report.of_ops, report.wanted, body, changes)
             if found is not None:
                 self.due_bodies.pop(body, None)

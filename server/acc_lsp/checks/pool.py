@@ -35,6 +35,8 @@ class Pool(Generic[Item, Result]):
         import multiprocessing  # slow to import, and small inputs need none
 
         context: Any = multiprocessing.get_context(START_METHOD)
+        self.is_wanted: Callable[[int], bool] = lambda _: True
+        """Asked of an item's number just before that is given to a worker."""
         self._numbers = iter(range(len(items)))
         self._workers: dict[Connection, Any] = {}
         gc.freeze()  # or a worker's collector would touch, and so copy, every page
@@ -88,7 +90,7 @@ class Pool(Generic[Item, Result]):
             threading.Thread(target=worker.join, daemon=True).start()
 
     def _feed(self, connection: "Connection") -> None:
-        if (number := next(self._numbers, None)) is not None:
+        if (number := next(filter(self.is_wanted, self._numbers), None)) is not None:
             connection.send(number)
 
 

@@ -62,6 +62,9 @@ class Share:
             ]
             with suppress(WorkerError):
                 self._pool = Pool(work.reports, items, processes, _BATCHES_AHEAD)
+                self._pool.is_wanted = lambda number: any(
+                    one.is_due(body, wanted) for one, body in self._batches[number]
+                )
 
     def collect(self) -> None:
         """Hands over the reports that are ready."""
