@@ -112,3 +112,8 @@ def _remembered(tool, question, ask):
         json.dump(answer, draft)
     Path(draft.name).replace(path)
     return answer
+
+
+def library_23():
+    """The file that holds LLVM 23.1's dialects."""
+    return runpy.run_path(str(_RUNNER_23))["install"]().with_name("WasmBoltMlirOpt.so")

@@ -6,28 +6,17 @@ from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
 from acc_lsp.dialect.effects import PURE
-from acc_lsp.dialect.schema import AttributeSpec, Body, OpSpec
+from acc_lsp.dialect.schema import AttributeSpec, OpSpec, custom
+from acc_lsp.dialect.structures import bracketed_enum
 from acc_lsp.dialect.types import Type
 from acc_lsp.dialect.verifying import Fault, View
-from acc_lsp.syntax.parsed import Attribute
 
 if TYPE_CHECKING:
-    from acc_lsp.dialect.attribute_reader import AttributeReader
+    from acc_lsp.dialect.printing import Printing
 
 
 def kind_attribute(cases: str, cpp_name: str, about: str) -> AttributeSpec:
-    """`{type = case}`."""
-
-    def read(cursor: "AttributeReader", attribute: Attribute) -> None:
-        for token in ("{", "type", "="):
-            cursor.expect(token)
-        if cursor.token not in cases.split():
-            cursor.fail(f"expected {cpp_name} to be one of: {', '.join(cases.split())}")
-        attribute.value = cursor.take()
-        cursor.expect("}")
-
-    shown = f"{{type = {' | '.join(cases.split())}}}"
-    return AttributeSpec(Body.CUSTOM, about=about, read=read, shown=shown)
+    return bracketed_enum("{type = ...}", cases, cpp_name, about)
 
 
 def _yields(view: View, region: str) -> list[View]:
@@ -74,10 +63,16 @@ def privatizer(name: str, about: str, kind: str, rule: c.AttributeRule, noun: st
         faults = (_privatizer_region(view, name, wanted, counts[name]) for name in given)
         return next(filter(None, faults), None)
 
+    def print_kind(printing: "Printing") -> None:
+        printing.write(f"{{type = {''.join(item.value for item in printing.items(kind))}}}")
+
     return OpSpec(
         name,
-        f"${kind} $sym_name `:` $type (`init` $init_region^)? (`copy` $copy_region^)? "
-        "(`dealloc` $dealloc_region^)? attr-dict",
+        [
+            custom(lambda reading: reading.syntax(f"${kind}"), print_kind, "{type = kind}"),
+            "$sym_name `:` $type (`init` $init_region^)? (`copy` $copy_region^)?",
+            "(`dealloc` $dealloc_region^)? attr-dict",
+        ],
         about,
         attributes={
             "sym_name": c.SYMBOL_NAME,

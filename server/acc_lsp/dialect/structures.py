@@ -1,10 +1,11 @@
-"""Attributes that are written as named fields: `<name = value, ...>`."""
+"""Ways to write an attribute that several dialects share: named fields, and a case in brackets."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from acc_lsp.dialect.schema import AttributeSpec, Body
 from acc_lsp.syntax.parsed import Attribute, Kind
+from acc_lsp.syntax.tokens import tokenize
 
 if TYPE_CHECKING:
     from acc_lsp.dialect.attribute_reader import AttributeReader
@@ -34,3 +35,31 @@ def structure(about: str, fields: Mapping[str, Kind | str]) -> AttributeSpec:
                 cursor.fail(f"struct is missing required parameter: {name}")
 
     return AttributeSpec(Body.FIELDS, tuple(kinds), about=about, read=read)
+
+
+class _BracketedEnum(AttributeSpec):
+    """`shown` is its brackets, around `...`."""
+
+    @property
+    def is_enum(self) -> bool:
+        return True
+
+    def spell(self, name: str, inside: str, release: str) -> str:  # noqa: ARG002
+        prefix, _, short = name.partition(".")
+        return f"#{prefix}<{short}{self.shown.replace('...', inside)}>"
+
+
+def bracketed_enum(brackets: str, cases: str, cpp_name: str, about: str) -> AttributeSpec:
+    """An enum that is written as `brackets` shows, such as `(...)` or `{type = ...}`."""
+    before, after = (tokenize(part).texts[:-1] for part in brackets.split("..."))
+
+    def read(cursor: "AttributeReader", attribute: Attribute) -> None:
+        for token in before:
+            cursor.expect(token)
+        case = cursor.one_case(attribute.type)
+        attribute.value, attribute.items = case.value, case.items
+        for token in after:
+            cursor.expect(token)
+
+    words = tuple(cases.split())
+    return _BracketedEnum(Body.CUSTOM, words, cpp_name, about=about, read=read, shown=brackets)

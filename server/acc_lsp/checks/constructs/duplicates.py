@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Final
 
-from acc_lsp.analysis.index import Index, uses_aliases
+from acc_lsp.analysis.aliases import uses_aliases
+from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import LEVEL_CLAUSES, LEVELS_OR_SEQ, routine_level
 from acc_lsp.checks.constructs.clauses import CHECKED_DEVICES
 from acc_lsp.checks.examples import ONE, construct, routine

@@ -19,7 +19,7 @@ from acc_lsp.dialect.schema import (
 from acc_lsp.dialect.types import TypeSpec
 from acc_lsp.dialect.verifying import Fault, View
 from acc_lsp.syntax.cursor import function_type_text
-from acc_lsp.syntax.parsed import Attribute, Kind
+from acc_lsp.syntax.parsed import Attribute, Definition, Kind
 from acc_lsp.syntax.tokens import is_word
 
 if TYPE_CHECKING:
@@ -32,6 +32,10 @@ _OPERATION: Final = c.enum(
 )
 _FLOAT_OPERATIONS: Final = ("minnumf", "maxnumf", "minimumf", "maximumf")
 _STREAM: Final = "(`<` $asyncObject^ `:` type($asyncObject) `>`)?"
+_LAUNCH_OPTIONS: Final = (
+    "(`dynamic_shared_memory_size` $dynamicSharedMemorySize^)? "
+    "(`module` `(` $module^ `)`)? (`function` `(` $function^ `)`)?"
+)
 _LAUNCH_SIZES: Final = {"clusters": "cluster", "blocks": "grid", "threads": "block"}
 """Each keyword, and the operands that it gives."""
 
@@ -69,11 +73,21 @@ def _read_attributions(reading: "Reading") -> None:
                 cursor.typed_argument()
                 if cursor.token == "{":
                     cursor.dictionary()
-        if keyword == "workgroup" and count:
+        if keyword == "workgroup":
             reading.made("workgroup_attributions", Kind.INTEGER, str(count), "i64")
 
 
-def _read_launch_sizes(reading: "Reading", keyword: str) -> None:
+def _print_attributions(printing: "Printing") -> None:
+    given = printing.attribute("workgroup_attributions")
+    shared = printing.arguments((given and given.integer) or 0)
+    for keyword, memories in (("workgroup", shared), ("private", printing.arguments())):
+        if memories:
+            printing.write(
+                f"{keyword}({', '.join(f'{one.name} : {one.type}' for one in memories)})"
+            )
+
+
+def _read_launch_sizes(reading: "Reading", keyword: str) -> tuple[list[Definition], ...]:
     cursor = reading.cursor
     cursor.expect(keyword)
     cursor.expect("(")
@@ -90,22 +104,35 @@ def _read_launch_sizes(reading: "Reading", keyword: str) -> None:
         cursor.expect(")" if axis == "Z" else ",")
     for argument in identifiers + sizes:
         argument.types = ("index",)
+    return identifiers, sizes
 
 
 def _read_launch(reading: "Reading") -> None:
     cursor = reading.cursor
     if "asyncObject" in reading.spec.operands:
         reading.syntax(_STREAM)
-    if cursor.token == "clusters":
-        _read_launch_sizes(reading, "clusters")
-    _read_launch_sizes(reading, "blocks")
-    _read_launch_sizes(reading, "threads")
-    reading.syntax(
-        "(`dynamic_shared_memory_size` $dynamicSharedMemorySize^)? "
-        "(`module` `(` $module^ `)`)? (`function` `(` $function^ `)`)?"
-    )
+    clusters = _read_launch_sizes(reading, "clusters") if cursor.token == "clusters" else ([], [])
+    blocks, grid = _read_launch_sizes(reading, "blocks")
+    threads, block = _read_launch_sizes(reading, "threads")
+    # The region has them in another order than the text.
+    cursor.parsed.arguments[:] = [*blocks, *threads, *grid, *block, *clusters[0], *clusters[1]]
+    reading.syntax(_LAUNCH_OPTIONS)
     _read_attributions(reading)
     _read_cooperative(reading)
+
+
+def _print_launch(printing: "Printing") -> None:
+    names = [
+        argument.name for argument in printing.arguments(18 if printing.has("clusterSizeX") else 12)
+    ]
+    starts = {"clusters": (12, 15), "blocks": (0, 6), "threads": (3, 9)}
+    for keyword, (identifiers, sizes) in starts.items():
+        given = [printing.names(f"{_LAUNCH_SIZES[keyword]}Size{axis}") for axis in "XYZ"]
+        pairs = ", ".join(map("{} = {}".format, names[sizes:], given))
+        if all(given):
+            printing.write(f"{keyword}({', '.join(names[identifiers:][:3])}) in ({pairs})")
+    printing.syntax(_LAUNCH_OPTIONS)
+    _print_attributions(printing)
 
 
 def _read_cooperative(reading: "Reading") -> None:
@@ -175,6 +202,7 @@ def _read_function(reading: "Reading") -> None:
 def _print_function(printing: "Printing") -> None:
     printing.syntax("$sym_name")
     hooks.print_signature(printing, printing.signature("function_type"), has_body=True)
+    _print_attributions(printing)
     if printing.attribute("gpu.kernel"):
         printing.write("kernel")
 
@@ -255,7 +283,7 @@ def _launch_row(later: dict[str, c.TypeRule], releases: tuple[str, ...]) -> OpSp
     )
     return OpSpec(
         "gpu.launch",
-        [_WAITS, custom(_read_launch, None, shown), "$body attr-dict"],
+        [_WAITS, custom(_read_launch, _print_launch, shown), "$body attr-dict"],
         "Runs its region on the device, once for each thread of each block of a grid.",
         operands={
             **_DEPENDENCIES,
@@ -345,8 +373,8 @@ _OPS: Final = [
         effects=PURE,
         verify_around=_return,
     ),
-    _launch_row({}, before("23")),
-    _launch_row({"asyncObject?": c.ANY_TYPE}, since("23")),
+    _launch_row({}, before("main")),
+    _launch_row({"asyncObject?": c.ANY_TYPE}, since("main")),
     OpSpec(
         "gpu.terminator",
         "attr-dict",

@@ -95,8 +95,7 @@ def _print_cases(printing: "Printing") -> None:
         count, given = _COMPARED.get(tag.type, 0), arguments[: size.integer or 0]
         cases += [printing.source(tag), *(value.name for value in compared[:count]), target]
         if given:
-            names, types = zip(*given, strict=True)
-            cases[-1] += f"({', '.join(names)} : {', '.join(types)})"
+            cases[-1] += f"({printing.typed(given)})"
         compared, arguments = compared[count:], arguments[len(given) :]
     printing.write(f"{printing.types('selector')[0]} [{', '.join(cases)}]")
 

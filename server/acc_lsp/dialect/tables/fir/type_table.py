@@ -80,7 +80,11 @@ def read_extents(reader: TypeReader) -> tuple[int | None, ...]:
 
 def _array(reader: TypeReader) -> Fields:
     reader.expect("<")
-    fields = {"shape": read_extents(reader) or None, "element": reader.type(), "layout": None}
+    fields: Fields = {
+        "shape": read_extents(reader) or None,
+        "element": reader.type(),
+        "layout": None,
+    }
     if reader.accept(","):
         start = reader.position
         fields["layout"] = layout = reader.raw()

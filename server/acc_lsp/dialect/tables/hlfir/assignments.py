@@ -32,7 +32,7 @@ def _read_argument(reading: "Reading") -> None:
 
 
 def _print_index(printing: "Printing") -> None:
-    for index in printing.arguments("body"):
+    for index in printing.arguments(region="body"):
         printing.write(f"({index.name}: {index.type})")
 
 
@@ -46,7 +46,7 @@ def _read_defined_assignment(reading: "Reading") -> None:
 
 def _print_defined_assignment(printing: "Printing") -> None:
     if printing.has("user_defined_assignment"):
-        sides = printing.arguments("user_defined_assignment")
+        sides = printing.arguments(region="user_defined_assignment")
         printing.write("user_defined_assign " + " to ".join(f"({a.name}: {a.type})" for a in sides))
         printing.region("user_defined_assignment")
 

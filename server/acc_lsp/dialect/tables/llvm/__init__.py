@@ -70,8 +70,14 @@ DIALECT: Final = Dialect(
         "linkage": enum_attribute(
             functions.LINKAGES, "::mlir::LLVM::Linkage", "How the linker treats a symbol."
         ),
-        "cconv": _unchecked("How arguments and results are passed."),
-        "tailcallkind": _unchecked("Whether a call may, or must, reuse the caller's frame."),
+        "cconv": enum_attribute(
+            functions.CONVENTIONS, "::mlir::LLVM::CConv", "How arguments and results are passed."
+        ),
+        "tailcallkind": enum_attribute(
+            functions.TAIL_CALLS,
+            "::mlir::LLVM::TailCallKind",
+            "Whether a call may, or must, reuse the caller's frame.",
+        ),
         "dereferenceable": _unchecked("How many bytes may be read at an address."),
         "loop_annotation": _unchecked("Asks LLVM to unroll or vectorise a loop, or not to."),
     },

@@ -10,10 +10,12 @@ from acc_lsp.dialect.schema import Clause, OpSpec, custom
 from acc_lsp.dialect.tables.llvm import type_table as k
 from acc_lsp.dialect.tables.llvm.values import FASTMATH
 from acc_lsp.dialect.verifying import Fault, View
-from acc_lsp.syntax.parsed import Attribute, Kind
+from acc_lsp.syntax.cursor import function_type_text
+from acc_lsp.syntax.parsed import Attribute, Kind, Signature
 from acc_lsp.syntax.tokens import is_word
 
 if TYPE_CHECKING:
+    from acc_lsp.dialect.printing import Printing
     from acc_lsp.dialect.reading import Reading
 
 LINKAGES: Final = (
@@ -27,36 +29,57 @@ _NUMBERED: Final = {
     "unnamed_addr": ("unnamed_addr", "2"),
 }
 _FLAGS: Final = {"constant": "constant", "thread_local": "thread_local_"}
-_TAIL_CALLS: Final = ("none", "notail", "musttail", "tail")
+TAIL_CALLS: Final = "none notail musttail tail"
+CONVENTIONS: Final = """ccc fastcc coldcc cc_10 cc_11 anyregcc preserve_mostcc preserve_allcc
+    swiftcc cxx_fast_tlscc tailcc cfguard_checkcc swifttailcc hhvmcc hhvm_ccc intel_ocl_bicc win64cc
+    x86_stdcallcc x86_fastcallcc x86_thiscallcc x86_64_sysvcc x86_vectorcallcc x86_intrcc
+    x86_regcallcc arm_apcscc arm_aapcscc arm_aapcs_vfpcc aarch64_vectorcallcc
+    aarch64_sve_vectorcallcc ptx_kernelcc ptx_devicecc spir_funccc spir_kernelcc amdgpu_vscc
+    amdgpu_gscc amdgpu_cscc amdgpu_kernelcc amdgpu_hscc amdgpu_lscc amdgpu_escc amdgpu_gfxcc
+    avr_intrcc avr_builtincc msp430_intrcc msp430_builtincc m68k_intrcc wasm_emscripten_invokecc"""
+_ENUMS: Final = {"linkage": LINKAGES, "CConv": CONVENTIONS, "TailCallKind": TAIL_CALLS}
+_ORDER: Final = (
+    "linkage",
+    "visibility_",
+    "unnamed_addr",
+    "thread_local_",
+    "constant",
+    "CConv",
+    "TailCallKind",
+)
 
 
-def _is_convention(word: str) -> bool:
-    return is_word(word) and (word.endswith("cc") or word.startswith("cc_"))
+def _read_qualifiers(reading: "Reading") -> None:
+    """The words before a name, each of which sets an attribute that the op has."""
+    cursor, rules = reading.cursor, reading.spec.attributes
+    while is_word(word := cursor.token):
+        enum = next((name for name, cases in _ENUMS.items() if word in cases.split()), "")
+        name = enum or _FLAGS.get(word) or _NUMBERED.get(word, ("",))[0]
+        if name not in rules or name in reading.model.attributes:
+            break
+        if enum:
+            reading.set(name, cursor.one_case(rules[name].type))
+            continue
+        if word in _NUMBERED:
+            reading.made(name, Kind.INTEGER, _NUMBERED[word][1], "i64")
+        else:
+            reading.flag(name)
+        cursor.take()
+    if reading.spec.name == "llvm.mlir.global" and "linkage" not in reading.model.attributes:
+        linkage = reading.made("linkage", Kind.DIALECT, "external", "llvm.linkage")
+        linkage.items = [Attribute(Kind.DIALECT, linkage.span, linkage.value, linkage.type)]
+
+
+def _print_qualifiers(printing: "Printing") -> None:
+    words = {meaning: word for word, meaning in _NUMBERED.items()}
+    words |= {(name, ""): word for word, name in _FLAGS.items()}
+    for name in _ORDER:
+        if given := printing.attribute(name):
+            printing.write(given.value if name in _ENUMS else words.get((name, given.value), ""))
 
 
 def _qualifiers(shown: str) -> Clause:
-    """The words before a name, each of which sets an attribute that the op has."""
-
-    def read(reading: "Reading") -> None:
-        cursor, has = reading.cursor, reading.spec.attributes
-        if "linkage" in has:
-            linkage = cursor.take() if cursor.token in LINKAGES.split() else "external"
-            reading.made("linkage", Kind.DIALECT, linkage, "llvm.linkage")
-        while True:
-            word = cursor.token
-            if word in _NUMBERED and _NUMBERED[word][0] in has:
-                reading.made(_NUMBERED[word][0], Kind.INTEGER, _NUMBERED[word][1], "i64")
-            elif _FLAGS.get(word) in has:
-                reading.flag(_FLAGS[word])
-            elif _is_convention(word) and "CConv" in has:
-                reading.made("CConv", Kind.DIALECT, word, "llvm.cconv")
-            elif word in _TAIL_CALLS and "TailCallKind" in has:
-                reading.made("TailCallKind", Kind.DIALECT, word, "llvm.tailcallkind")
-            else:
-                return
-            cursor.take()
-
-    return custom(read, None, shown)
+    return custom(_read_qualifiers, _print_qualifiers, shown)
 
 
 def _read_function_type(reading: "Reading") -> None:
@@ -74,15 +97,28 @@ def _read_function_type(reading: "Reading") -> None:
             reading.fail(message, span)
     inputs = ", ".join([*signature.inputs, *["..."] * is_variadic])
     text = f"{k.FUNCTION}<{''.join(signature.results) or 'void'} ({inputs})>"
-    reading.set("function_type", Attribute(Kind.TYPE, span, text))
+    short = k.FUNCTION + text.removeprefix(k.FUNCTION).replace("!llvm.", "")
+    reading.set("function_type", Attribute(Kind.TYPE, span, short))
     if cursor.accept("vscale_range"):
         cursor.skip_group()
+
+
+def _print_function_type(printing: "Printing") -> None:
+    type_ = types.parse(printing.text("function_type"))
+    signature = Signature(tuple(map(str, type_.inputs)), tuple(map(str, type_.results)))
+    has_body = printing.has("body")
+    hooks.print_signature(printing, signature, has_body=has_body, is_variadic=type_["variadic"])
+
+
+def _print_global_type(printing: "Printing") -> None:
+    printing.syntax("`:` $global_type ($initializer^)?")
 
 
 def _read_global_type(reading: "Reading") -> None:
     value = reading.model.attributes.get("value")
     if value and value.kind is Kind.STRING and reading.cursor.token != ":":
-        reading.made("global_type", Kind.TYPE)  # As long as the string, which we may not have.
+        # Its size is that of the string, which may have been taken out of the text as a name.
+        reading.made("global_type", Kind.TYPE, f'{k.ARRAY}<"" x i8>')
     else:
         reading.syntax("`:` $global_type ($initializer^)?")
 
@@ -107,13 +143,32 @@ def _read_callee(reading: "Reading") -> None:
     else:
         reading.syntax("$callee")
     reading.syntax("`(` $callee_operands `)` (`vararg` `(` $var_callee_type^ `)`)?")
-    if cursor.accept("["):
-        for _ in cursor.until("]"):
-            cursor.string()
-            cursor.expect("(")
-            if cursor.token != ")":
-                reading.add("op_bundle_operands", cursor.typed_uses())
-            cursor.expect(")")
+    first, tags, sizes = cursor.index, [], []
+    for _ in cursor.until("]") if cursor.accept("[") else ():
+        tags.append(cursor.string())
+        cursor.expect("(")
+        bundle = cursor.typed_uses() if cursor.token != ")" else []
+        cursor.expect(")")
+        reading.add("op_bundle_operands", bundle)
+        sizes.append(len(bundle))
+    reading.dense("op_bundle_sizes", sizes, "i32")
+    if tags:
+        reading.set("op_bundle_tags", cursor.array(cursor.since(first), tags))
+
+
+def _print_callee(printing: "Printing") -> None:
+    names = [operand.name for operand in printing.operands("callee_operands")]
+    callee = printing.text("callee") if printing.has("callee") else names.pop(0)
+    printing.write(f"{callee}({', '.join(names)})")
+    printing.syntax("(`vararg` `(` $var_callee_type^ `)`)?")
+    printing.attribute("op_bundle_sizes")
+
+
+def _print_call_type(printing: "Printing") -> None:
+    inputs = printing.types("callee_operands")
+    if not printing.has("callee"):
+        printing.write(f"{inputs.pop(0)},")
+    printing.write(function_type_text(Signature(tuple(inputs), tuple(printing.types("result")))))
 
 
 def _read_call_type(reading: "Reading") -> None:
@@ -173,14 +228,16 @@ def _return(view: View) -> Fault | None:
     return Fault("mismatching result types", note=note) if is_other else None
 
 
+_CONVENTION: Final = "LLVM Calling Convention specification"
+_LINKAGE: Final = c.enum("llvm.linkage", "LLVM Linkage specification")
 _SYMBOL: Final = {
     "sym_name": c.SYMBOL_NAME,
-    "linkage?": c.enum("llvm.linkage", "LLVM Linkage specification"),
-    "visibility_? unnamed_addr? alignment?": c.I64,
+    "visibility_? unnamed_addr?": c.I64._replace(default="0"),
+    "alignment?": c.I64,
     "comdat?": c.SYMBOL,
 }
 _CALLED: Final = {
-    "CConv?": c.enum("llvm.cconv", "LLVM Calling Convention specification"),
+    "CConv?": c.enum("llvm.cconv", _CONVENTION)._replace(default="ccc"),
     "arg_attrs? res_attrs?": c.DICTIONARIES,
 }
 _COMDAT: Final = "(`comdat` `(` $comdat^ `)`)?"
@@ -192,13 +249,14 @@ OPS: Final = [
         [
             _qualifiers("[linkage] [visibility] [convention]"),
             "$sym_name",
-            custom(_read_function_type, None, "(%a: T, ...) [-> U]"),
+            custom(_read_function_type, _print_function_type, "(%a: T, ...) [-> U]"),
             f"{_COMDAT} attr-dict-with-keyword ($body^)?",
         ],
         "A function of LLVM IR or, without a body, its declaration.",
         attributes={
             **_SYMBOL,
             **_CALLED,
+            "linkage?": _LINKAGE._replace(default="external"),
             "function_type": c.type_attribute(
                 "type attribute of LLVM function type", c.named("", k.FUNCTION)
             ),
@@ -211,11 +269,12 @@ OPS: Final = [
         [
             _qualifiers("[linkage] [visibility] [thread_local] [constant]"),
             f"$sym_name `(` ($value^)? `)` {_COMDAT} attr-dict",
-            custom(_read_global_type, None, ": T [{...}]"),
+            custom(_read_global_type, _print_global_type, ": T [{...}]"),
         ],
         "A global of LLVM IR. Its first value is in the parentheses, or its region returns it.",
         attributes={
             **_SYMBOL,
+            "linkage": _LINKAGE,
             "global_type": c.TYPE,
             "constant? thread_local_? dso_local?": c.UNIT,
             "value?": c.ANY_ATTRIBUTE,
@@ -232,9 +291,9 @@ OPS: Final = [
         "llvm.call",
         [
             _qualifiers("[convention] [tail]"),
-            custom(_read_callee, None, "@callee(%a, ...) | %callee(%a, ...) [vararg(T)]"),
+            custom(_read_callee, _print_callee, "@callee(%a, ...) | %callee(%a, ...) [vararg(T)]"),
             "attr-dict `:`",
-            custom(_read_call_type, None, "[!llvm.ptr,] (T, ...) -> U"),
+            custom(_read_call_type, _print_call_type, "[!llvm.ptr,] (T, ...) -> U"),
         ],
         "Calls an `llvm.func` by its name, or a function by its address.",
         operands={"callee_operands* op_bundle_operands*": k.COMPATIBLE},
@@ -242,7 +301,9 @@ OPS: Final = [
         attributes={
             "callee?": c.FLAT_SYMBOL,
             "var_callee_type?": c.TYPE,
-            "TailCallKind?": c.enum("llvm.tailcallkind", "LLVM Calling Convention specification"),
+            "op_bundle_sizes": c.SEGMENTS,
+            "op_bundle_tags?": c.ARRAY,
+            "TailCallKind?": c.enum("llvm.tailcallkind", _CONVENTION)._replace(default="none"),
             **_CALLED,
             **FASTMATH,
         },

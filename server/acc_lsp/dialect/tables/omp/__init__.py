@@ -7,8 +7,11 @@ from acc_lsp.dialect import sharing
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.releases import ALL, since
 from acc_lsp.dialect.schema import AttributeSpec, Body, Dialect, OpSpec, enum_attribute
-from acc_lsp.dialect.tables.omp.constructs import OPS
+from acc_lsp.dialect.structures import bracketed_enum
+from acc_lsp.dialect.tables.omp import constructs, mapping
 from acc_lsp.dialect.types import TypeSpec
+
+_OPS: Final = [*constructs.OPS, *mapping.OPS]
 
 
 def _later(spec: OpSpec) -> OpSpec:
@@ -30,16 +33,15 @@ def _enum(cases: str, name: str, about: str) -> AttributeSpec:
 
 
 def _in_parentheses(cases: str, name: str, about: str) -> AttributeSpec:
-    """Its generic form is `#omp<name (case)>`, which we take as it comes."""
-    return _enum(cases, name, about)._replace(body=Body.UNCHECKED)
+    return bracketed_enum("(...)", cases, f"::mlir::omp::{name}", about)
 
 
 DIALECT: Final = Dialect(
     "omp",
     "OpenMP's constructs, as flang and clang print them.",
     ops=[
-        *OPS,
-        *(_later(spec) for spec in OPS if spec.releases != ALL and spec.name != "omp.taskloop"),
+        *_OPS,
+        *(_later(spec) for spec in _OPS if spec.releases != ALL and spec.name != "omp.taskloop"),
     ],
     types={"map_bounds_ty": TypeSpec("The mapped part of one dimension of an array.")},
     attributes={
@@ -48,6 +50,12 @@ DIALECT: Final = Dialect(
             "parallel loop sections taskgroup",
             "ClauseCancellationConstructType",
             "The kind of construct that is cancelled.",
+        ),
+        "clause_map_flags": _enum(
+            " ".join(mapping.MAP_FLAGS), "ClauseMapFlags", "Which way, and when, data is copied."
+        )._replace(combines=True, separator="|"),
+        "variable_capture_kind": _in_parentheses(
+            "This ByRef ByCopy VLAType", "VariableCaptureKind", "How a region gets a variable."
         ),
         "clause_task_depend": _in_parentheses(
             "taskdependin taskdependout taskdependinout taskdependmutexinoutset taskdependinoutset",

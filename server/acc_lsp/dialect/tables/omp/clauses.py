@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect import hooks, types
+from acc_lsp.dialect.parts import Operand
 from acc_lsp.dialect.schema import Clause, Form, Hook
 from acc_lsp.syntax.parsed import Attribute, Kind
 
@@ -43,7 +44,7 @@ def part(
         hook = Hook(lambda r: r.syntax(format_), lambda p: p.syntax(format_), shown)
     else:
         hook = Hook(read, print_, shown)
-    group = next(iter(operands or ()), "").split(" ")[0].rstrip("?*")
+    group = next(iter(operands or ()), "").split(" ")[-1].rstrip("?*")
     name, rule = next(iter((attributes or {}).items()), ("", c.UNIT))
     syntax = Clause(keyword, Form.HOOK, group, name.rstrip("?"), rule, hook=hook)
     return Part(syntax, operands or {}, attributes or {})
@@ -88,25 +89,48 @@ def _read_hint(reading: "Reading") -> None:
 def _print_hint(printing: "Printing") -> None:
     given = printing.attribute("hint")
     names = [name for name, bit in _HINTS.items() if given and bit & (given.integer or 0)]
+    _in_parentheses(printing, *names or ["none"])
+
+
+def _in_parentheses(printing: "Printing", *texts: str) -> None:
     printing.glue()
-    printing.write(f"({', '.join(names) or 'none'})")
+    printing.write(f"({', '.join(filter(None, texts))})")
+
+
+def _case_of(printing: "Printing", name: str) -> str:
+    return "".join(item.value for item in printing.items(name))
 
 
 def _listed(
-    read_item: "Callable[[Reading], Attribute | None]", name: str = ""
-) -> "Callable[[Reading], None]":
-    """`(item, ...)`. What the items give is collected in the attribute."""
+    keyword: str,
+    item: str,
+    read_item: "Callable[[Reading], Attribute | None]",
+    operands: Mapping[str, c.TypeRule],
+    attributes: Mapping[str, c.AttributeRule] | None = None,
+) -> Part:
+    """`keyword(item, ...)`. In `item`, `{0}` and `{1}` are operands, and `{it}` what it gives."""
+    name = "".join(attributes or ()).rstrip("?")
+    groups = [group.rstrip("*") for names in operands for group in names.split()]
 
     def read(reading: "Reading") -> None:
         cursor = reading.cursor
         first = cursor.index
         cursor.expect("(")
-        items = [item for _ in cursor.commas() if (item := read_item(reading))]
+        items = [found for _ in cursor.commas() if (found := read_item(reading))]
         cursor.expect(")")
         if name:
             reading.set(name, cursor.array(cursor.since(first), items))
 
-    return read
+    def print_(printing: "Printing") -> None:
+        given = (
+            one.value if one.kind is Kind.DIALECT else printing.source(one)
+            for one in printing.items(name)
+        )
+        rows = zip(*map(printing.operands, groups), strict=False)
+        _in_parentheses(printing, *(item.format(*row, it=next(given, "")) for row in rows))
+
+    shown = item.format(Operand("%v", "T"), Operand("%w", "U"), it="value")
+    return part(keyword, f"({shown}, ...)", read, operands, attributes, print_)
 
 
 def _read_allocation(reading: "Reading") -> None:
@@ -158,6 +182,18 @@ def _read_order(reading: "Reading") -> None:
     reading.cursor.expect(")")
 
 
+def _print_order(printing: "Printing") -> None:
+    cases = (_case_of(printing, name) for name in ("order_mod", "order"))
+    _in_parentheses(printing, ":".join(filter(None, cases)))
+
+
+def _print_schedule(printing: "Printing") -> None:
+    kind = _case_of(printing, "schedule_kind")
+    chunk = f" = {printing.typed('schedule_chunk')}" if printing.has("schedule_chunk") else ""
+    simd = "simd" if printing.attribute("schedule_simd") else ""
+    _in_parentheses(printing, kind + chunk, _case_of(printing, "schedule_mod"), simd)
+
+
 def _read_schedule(reading: "Reading") -> None:
     cursor = reading.cursor
     cursor.expect("(")
@@ -181,8 +217,23 @@ def _granularity(name: str, enum: str) -> Part:
         reading.add(name, [reading.cursor.typed_use()])
         reading.cursor.expect(")")
 
+    def print_(printing: "Printing") -> None:
+        _in_parentheses(printing, _case_of(printing, f"{name}_mod"), printing.typed(name))
+
     attributes = {f"{name}_mod?": c.enum(enum, "")}
-    return part(name, "([strict,] %v : T)", read, {f"{name}?": c.INTEGER}, attributes)
+    return part(name, "([strict,] %v : T)", read, {f"{name}?": c.INTEGER}, attributes, print_)
+
+
+def _map_index(reading: "Reading") -> int:
+    """Which of a target's mapped variables a private one is, or -1."""
+    cursor = reading.cursor
+    if not cursor.accept("["):
+        return -1
+    cursor.expect("map_idx")
+    cursor.expect("=")
+    number = cursor.number("i64").integer or 0
+    cursor.expect("]")
+    return number
 
 
 def _with_arguments(keyword: str, stem: str = "", rule: c.TypeRule = POINTER) -> Part:
@@ -192,7 +243,7 @@ def _with_arguments(keyword: str, stem: str = "", rule: c.TypeRule = POINTER) ->
     has_symbols = is_reduction or stem == "private"
 
     def read(reading: "Reading") -> None:
-        cursor, symbols, by_reference, arguments = reading.cursor, [], [], []
+        cursor, symbols, by_reference, arguments, maps = reading.cursor, [], [], [], []
         first = cursor.index
         cursor.expect("(")
         if stem == "reduction" and cursor.accept("mod"):
@@ -205,8 +256,7 @@ def _with_arguments(keyword: str, stem: str = "", rule: c.TypeRule = POINTER) ->
             reading.add(f"{stem}_vars", [cursor.use()])
             cursor.expect("->")
             arguments.append(cursor.argument())
-            if stem == "private" and cursor.token == "[":
-                cursor.skip_group()
+            maps.append(_map_index(reading) if stem == "private" else -1)
         cursor.expect(":")
         written = cursor.types()
         cursor.expect(")")
@@ -215,16 +265,34 @@ def _with_arguments(keyword: str, stem: str = "", rule: c.TypeRule = POINTER) ->
             reading.set(f"{stem}_syms", cursor.array(cursor.since(first), symbols))
         if is_reduction:
             reading.dense(f"{stem}_byref", by_reference, "i1")
+        if max(maps) >= 0:
+            reading.dense("private_maps", maps, "i64")
         if stem == "private" and cursor.accept("private_barrier"):
             reading.flag("private_needs_barrier")
 
+    def print_(printing: "Printing") -> None:
+        outer = printing.operands(f"{stem}_vars")
+        flags = ("byref " * (one.value == "true") for one in printing.items(f"{stem}_byref"))
+        symbols = (f"{printing.source(one)} " for one in printing.items(f"{stem}_syms"))
+        entries = ", ".join(
+            f"{next(flags, '')}{next(symbols, '')}{original.name} -> {argument.name}"
+            for original, argument in zip(outer, printing.arguments(len(outer)), strict=False)
+        )
+        modifier = _case_of(printing, f"{stem}_mod")
+        listed = f"{entries} : {', '.join(one.type for one in outer)}"
+        _in_parentheses(printing, modifier and f"mod: {modifier}", listed)
+        if stem == "private" and printing.attribute("private_needs_barrier"):
+            printing.write("private_barrier")
+
     attributes: dict[str, c.AttributeRule] = {f"{stem}_syms?": c.SYMBOLS} if has_symbols else {}
+    if stem == "private":
+        attributes |= {"private_needs_barrier?": c.UNIT, "private_maps?": c.DENSE_I64}
     if is_reduction:
         attributes[f"{stem}_byref?"] = c.FLAGS
     if stem == "reduction":
         attributes["reduction_mod?"] = c.enum("omp.reduction_modifier", "reduction modifier")
     shown = f"({'[byref] ' * is_reduction}{'@symbol ' * has_symbols}%outer -> %inner, ... : T, ...)"
-    return part(keyword, shown, read, {f"{stem}_vars*": rule}, attributes)._replace(
+    return part(keyword, shown, read, {f"{stem}_vars*": rule}, attributes, print_)._replace(
         names_arguments=True
     )
 
@@ -232,32 +300,32 @@ def _with_arguments(keyword: str, stem: str = "", rule: c.TypeRule = POINTER) ->
 _POSITIVE: Final = _at_least(1, "value is positive")
 
 CLAUSES: Final = {
-    "aligned": part(
+    "aligned": _listed(
         "aligned",
-        "(%v : T -> bytes, ...)",
-        _listed(_read_alignment, "alignments"),
+        "{0.name} : {0.type} -> {it}",
+        _read_alignment,
         {"aligned_vars*": POINTER},
         {"alignments?": c.I64S},
     ),
-    "allocate": part(
+    "allocate": _listed(
         "allocate",
-        "(%allocator : T -> %v : U, ...)",
-        _listed(_read_allocation),
+        "{1.name} : {1.type} -> {0.name} : {0.type}",
+        _read_allocation,
         {"allocate_vars* allocator_vars*": c.ANY_TYPE},
     ),
     "bare": flag("ompx_bare", "bare"),
     "bind": constant("bind", "bind_kind", c.enum("omp.bindkind", "BindKind Clause")),
-    "copyprivate": part(
+    "copyprivate": _listed(
         "copyprivate",
-        "(%v -> @copy : T, ...)",
-        _listed(_read_broadcast, "copyprivate_syms"),
+        "{0.name} -> {it} : {0.type}",
+        _read_broadcast,
         {"copyprivate_vars*": POINTER},
         {"copyprivate_syms?": c.SYMBOLS},
     ),
-    "depend": part(
+    "depend": _listed(
         "depend",
-        "(kind -> %v : T, ...)",
-        _listed(_read_dependence, "depend_kinds"),
+        "{it} -> {0.name} : {0.type}",
+        _read_dependence,
         {"depend_vars*": POINTER},
         {"depend_kinds?": c.ARRAY},
     ),
@@ -278,10 +346,10 @@ CLAUSES: Final = {
     "in_reduction": _with_arguments("in_reduction"),
     "inclusive": value("inclusive", "inclusive_vars", c.ANY_TYPE, "*"),
     "is_device_ptr": value("is_device_ptr", "is_device_ptr_vars", POINTER, "*"),
-    "linear": part(
+    "linear": _listed(
         "linear",
-        "(%v = %step : T, ...)",
-        _listed(_read_linear),
+        "{0.name} = {1.name} : {0.type}",
+        _read_linear,
         {"linear_vars*": c.ANY_TYPE, "linear_step_vars*": c.I32_TYPE},
     ),
     "map": value("map_entries", "map_vars", POINTER, "*"),
@@ -310,6 +378,7 @@ CLAUSES: Final = {
             "order?": c.enum("omp.orderkind", "OrderKind Clause"),
             "order_mod?": c.enum("omp.order_mod", "OpenMP Order Modifier"),
         },
+        print_=_print_order,
     ),
     "ordered": constant("ordered", "ordered", _at_least(0, "minimum value is 0")),
     "par_level_simd": flag("par_level_simd"),
@@ -330,6 +399,7 @@ CLAUSES: Final = {
             "schedule_mod?": c.enum("omp.sched_mod", "OpenMP Schedule Modifier"),
             "schedule_simd?": c.UNIT,
         },
+        _print_schedule,
     ),
     "simdlen": constant("simdlen", "simdlen", _POSITIVE),
     "task_reduction": _with_arguments("task_reduction"),

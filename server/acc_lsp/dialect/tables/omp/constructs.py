@@ -9,25 +9,27 @@ from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.effects import PURE, Effects
 from acc_lsp.dialect.releases import before
 from acc_lsp.dialect.schema import Clause, OpSpec, custom, same
-from acc_lsp.dialect.tables.omp.clauses import CLAUSES, POINTER, Part, constant, part, value
+from acc_lsp.dialect.tables.omp.clauses import CLAUSES, POINTER, Part
 from acc_lsp.dialect.verifying import Fault, View
-from acc_lsp.syntax.parsed import Kind
 
 if TYPE_CHECKING:
+    from acc_lsp.dialect.printing import Printing
     from acc_lsp.dialect.reading import Reading
 
 _WRAPPERS: Final = frozenset(
     f"omp.{name}"
     for name in ("distribute", "loop", "simd", "taskloop", "wsloop", "workshare.loop_wrapper")
 )
-_BOUNDS: Final = c.exactly(
-    "Type for representing omp map clause bounds information", "!omp.map_bounds_ty"
+_LOOP_BOUNDS: Final = (
+    "`=` `(` $loop_lower_bounds `)` `to` ` ` `(` $loop_upper_bounds `)` "
+    "(`inclusive` $loop_inclusive^)? `step` ` ` `(` $loop_steps `)`"
 )
+_COLLAPSE: Final = "(`collapse` `(` $collapse_num_loops^ `)`)?"
 _REGION: Final = {"region": c.ANY_REGION}
 _BODY: Final = t.ORDERED | t.NEEDS_TERMINATOR
 
 
-def _row(
+def row(
     name: str,
     about: str,
     clauses: str | Iterable[Part],
@@ -92,7 +94,7 @@ def _construct(
     name: str, about: str, clauses: str = "", traits: int = _BODY, **rest: Any
 ) -> OpSpec:
     rest.setdefault("verify_around", _declared)
-    return _row(
+    return row(
         name, about, clauses, last="$region attr-dict", regions=_REGION, traits=traits, **rest
     )
 
@@ -107,21 +109,27 @@ def _read_loops(reading: "Reading") -> None:
     counters = [cursor.argument() for _ in cursor.until(")", " in argument list")]
     cursor.expect(":")
     type_ = cursor.type()
-    reading.syntax(
-        "`=` `(` $loop_lower_bounds `)` `to` `(` $loop_upper_bounds `)` "
-        "(`inclusive` $loop_inclusive^)? `step` `(` $loop_steps `)`"
-    )
+    reading.syntax(_LOOP_BOUNDS)
     for counter in counters:
         counter.types = (type_,)
     for group in reading.spec.operands:
         if len(reading.uses(group)) != len(counters):
             reading.fail(f"expected {len(counters)} operands")
         reading.set_types(group, [type_] * len(counters))
-    reading.syntax("(`collapse` `(` $collapse_num_loops^ `)`)?")
+    reading.syntax(_COLLAPSE)
     if cursor.accept("tiles"):
         cursor.expect("(")
         sizes = [cursor.number("i64").integer or 0 for _ in cursor.until(")")]
         reading.dense("tile_sizes", sizes, "i64")
+
+
+def _print_loops(printing: "Printing") -> None:
+    counters = printing.arguments()
+    names = ", ".join(counter.name for counter in counters)
+    printing.write(f"({names}) : {counters[0].type if counters else printing.give_up()}")
+    printing.syntax(f"{_LOOP_BOUNDS} {_COLLAPSE}")
+    if sizes := printing.items("tile_sizes"):
+        printing.write(f"tiles({', '.join(size.value for size in sizes)})")
 
 
 def _loop_nest(view: View) -> str | None:
@@ -129,24 +137,6 @@ def _loop_nest(view: View) -> str | None:
         return "collapse value is larger than the number of loops"
     is_wrapped = view.parent and view.parent.name in _WRAPPERS
     return None if is_wrapped else "expects parent op to be a loop wrapper"
-
-
-def _read_map_types(reading: "Reading") -> None:
-    cursor = reading.cursor
-    # LLVM passes over a word that it does not know.
-    words = [cursor.word() for _ in cursor.commas()]
-    reading.made("map_type", Kind.DIALECT, words[0], "omp.clause_map_flags")
-    reading.syntax("`)` `capture` `(`")
-    reading.made("map_capture_type", Kind.DIALECT, cursor.word(), "omp.variable_capture_kind")
-
-
-def _read_members(reading: "Reading") -> None:
-    cursor = reading.cursor
-    reading.syntax("`(` $members `:`")
-    first = cursor.index
-    paths = [cursor.attribute() for _ in cursor.commas()]
-    reading.set("members_index", cursor.array(cursor.since(first), paths))
-    reading.syntax("`:` type($members) `)`")
 
 
 def _atomic_write(view: View) -> Fault | None:
@@ -224,9 +214,9 @@ OPS: Final = [
         "device if map use_device_addr use_device_ptr",
         verify_around=_mapped,
     ),
-    _row("target_enter_data", "Maps data to a device.", _TRANSFER, verify_around=_mapped),
-    _row("target_exit_data", "Ends a mapping to a device.", _TRANSFER, verify_around=_mapped),
-    _row("target_update", "Copies mapped data either way.", _TRANSFER, verify_around=_mapped),
+    row("target_enter_data", "Maps data to a device.", _TRANSFER, verify_around=_mapped),
+    row("target_exit_data", "Ends a mapping to a device.", _TRANSFER, verify_around=_mapped),
+    row("target_update", "Copies mapped data either way.", _TRANSFER, verify_around=_mapped),
     _loop_wrapper(
         "wsloop",
         "Shares a loop's iterations out among the threads.",
@@ -252,27 +242,29 @@ OPS: Final = [
         "reduction untied",
     ),
     _loop_wrapper("workshare.loop_wrapper", "Marks a loop that an `omp.workshare` shares out."),
-    _row(
+    row(
         "loop_nest",
         "The loops to which the ops around it apply, and their body.",
         "",
         [
             custom(
-                _read_loops, None, "(%i, ...) : T = (%lower) to (%upper) [inclusive] step (%step)"
+                _read_loops,
+                _print_loops,
+                "(%i, ...) : T = (%lower) to (%upper) [inclusive] step (%step)",
             )
         ],
         "$region attr-dict",
         operands={"loop_lower_bounds* loop_upper_bounds* loop_steps*": c.INTEGER},
         attributes={
             "loop_inclusive?": c.UNIT,
-            "collapse_num_loops?": c.I64,
+            "collapse_num_loops?": c.I64._replace(default="1"),
             "tile_sizes?": c.DENSE_I64,
         },
         regions=_REGION,
         traits=_BODY | t.SAME_VARIADIC_SIZE,
         verify_around=_loop_nest,
     ),
-    _row(
+    row(
         "critical",
         "One thread at a time runs the regions that have this name.",
         "",
@@ -282,7 +274,7 @@ OPS: Final = [
         traits=_BODY,
         verify_around=_critical,
     ),
-    _row(
+    row(
         "critical.declare",
         "Declares a name for `omp.critical`.",
         "hint",
@@ -290,19 +282,19 @@ OPS: Final = [
         attributes={"sym_name": c.SYMBOL_NAME},
         traits=t.SYMBOL,
     ),
-    _row("taskwait", "Waits for the tasks that this task started.", "depend nowait"),
-    _row(
+    row("taskwait", "Waits for the tasks that this task started.", "depend nowait"),
+    row(
         "cancel", "Asks to end the enclosing construct.", "if", _CANCELLED, attributes=_CANCEL_KIND
     ),
-    _row(
+    row(
         "cancellation_point",
         "Leaves the enclosing construct if it was cancelled.",
         "",
         _CANCELLED,
         attributes=_CANCEL_KIND,
     ),
-    _row("scan", "Splits an iteration for a running total.", "inclusive exclusive"),
-    _row(
+    row("scan", "Splits an iteration for a running total.", "inclusive exclusive"),
+    row(
         "atomic.read",
         "Reads `x` atomically, and writes its value to `v`.",
         _ATOMIC,
@@ -312,7 +304,7 @@ OPS: Final = [
         attributes={"element_type": c.TYPE},
         effects=Effects(reads="x", writes="v"),
     ),
-    _row(
+    row(
         "atomic.write",
         "Writes a value atomically.",
         _ATOMIC,
@@ -322,7 +314,7 @@ OPS: Final = [
         effects=Effects(writes="x", stored="expr"),
         verify=_atomic_write,
     ),
-    _row(
+    row(
         "atomic.update",
         "Replaces a value, atomically, with what its region makes of it.",
         _ATOMIC,
@@ -333,7 +325,7 @@ OPS: Final = [
         implicit_terminator="omp.yield",
         effects=Effects(reads="x", writes="x"),
     ),
-    _row(
+    row(
         "atomic.capture",
         "Reads and changes one variable in a single atomic step.",
         _ATOMIC,
@@ -342,38 +334,7 @@ OPS: Final = [
         traits=t.ORDERED,
         implicit_terminator="omp.terminator",
     ),
-    _row(
-        "map.bounds",
-        "The part of one dimension of an array that is mapped, counted from 0.",
-        [
-            value(name, name, c.INTEGER)
-            for name in ("lower_bound", "upper_bound", "extent", "stride", "start_idx")
-        ],
-        results={"result": _BOUNDS},
-        attributes={"stride_in_bytes?": c.BOOL},
-        effects=PURE,
-    ),
-    _row(
-        "map.info",
-        "Says how one variable is mapped to a device.",
-        [
-            value("var_ptr_ptr", "var_ptr_ptr", POINTER),
-            constant("mapper", "mapper_id", c.FLAT_SYMBOL),
-            part("members", "(%v, ... : [N], ... : T, ...)", _read_members, {"members*": POINTER}),
-            value("bounds", "bounds", _BOUNDS, "*"),
-        ],
-        [
-            "`var_ptr` `(` $var_ptr `:` type($var_ptr) `,` $var_type `)` `map_clauses` `(`",
-            custom(_read_map_types, None, "to | from | tofrom | ...) capture(ByRef | ByCopy"),
-            "`)`",
-        ],
-        "`->` type($omp_ptr) attr-dict",
-        operands={"var_ptr": POINTER},
-        results={"omp_ptr": POINTER},
-        attributes={"var_type": c.TYPE, "name?": c.STRING, "partial_map?": c.BOOL},
-        effects=Effects(views="var_ptr"),
-    ),
-    _row(
+    row(
         "threadprivate",
         "Gives the address of this thread's own copy of a global.",
         "",
@@ -383,7 +344,7 @@ OPS: Final = [
         ties=[same("sym_addr tls_addr")],
         effects=PURE,
     ),
-    _row(
+    row(
         "flush",
         "Makes this thread's writes visible to the others.",
         "",
