@@ -9,7 +9,7 @@ import pytest
 from acc_lsp.dialect import registry
 from tests.support.corpus import SEPARATOR
 from tests.support.fixtures import all_fixed, errors
-from tests.support.llvm import MLIR_OPT_23, opt, library_23
+from tests.support.llvm import MLIR_OPT_23, library_23, opt
 
 TABLES = {table.name: table for table in registry.all_dialects() if table.all_ops}
 FLANGS = ("fir", "hlfir", "cuf")

@@ -19,7 +19,7 @@ _INTRINSICS: Final = {
         debugtrap eh.typeid.for exp exp10 exp2 expect expect.with.probability floor frexp fshl fshr
         get.active.lane.mask invariant.end invariant.start is.constant is.fpclass
         launder.invariant.group ldexp lifetime.end lifetime.start llrint llround log log10 log2
-        lrint lround memcpy memcpy.inline memmove memset memset.inline nearbyint pow powi prefetch
+        lrint lround memcpy.inline memset memset.inline nearbyint pow powi prefetch
         ptr.annotation ptrmask rint round roundeven scmp sin sincos sinh ssa.copy stepvector
         strip.invariant.group tan tanh threadlocal.address trap trunc ubsantrap ucmp vacopy vaend
         var.annotation vastart vscale

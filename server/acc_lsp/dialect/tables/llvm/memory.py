@@ -106,11 +106,12 @@ _ORDERING: Final = c.integer_enum(
 )
 _SCOPE: Final = "(`syncscope` `(` $syncscope^ `)`)?"
 _ATOMIC: Final = f"(`atomic` {_SCOPE} $ordering^)?"
+_ALIASING: Final = {"access_groups? alias_scopes? noalias_scopes? tbaa?": c.ARRAY}
 _MEMORY: Final = {
     "alignment?": c.I64,
     "volatile_?": c.UNIT,
     "syncscope?": c.STRING,
-    "access_groups? alias_scopes? noalias_scopes? tbaa?": c.ARRAY,
+    **_ALIASING,
 }
 _ACCESS: Final = {
     **_MEMORY,
@@ -118,7 +119,21 @@ _ACCESS: Final = {
     "ordering?": _ORDERING._replace(default="0"),
 }
 
+
+def _copy(name: str, about: str) -> OpSpec:
+    return OpSpec(
+        f"llvm.intr.{name}",
+        None,
+        about,
+        operands={"dst src": k.ADDRESS, "len": c.SIGNLESS},
+        attributes={"isVolatile": c.integer(1), **_ALIASING, "arg_attrs?": c.DICTIONARIES},
+        effects=Effects(reads="src", writes="dst"),
+    )
+
+
 OPS: Final = [
+    _copy("memcpy", "Copies a number of bytes between places that do not overlap."),
+    _copy("memmove", "Copies a number of bytes between places that may overlap."),
     OpSpec(
         "llvm.alloca",
         "(`inalloca` $inalloca^)? $arraySize `x` $elem_type attr-dict `:` "

@@ -7,9 +7,10 @@ from acc_lsp.dialect import sharing
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.releases import ALL, since
 from acc_lsp.dialect.schema import AttributeSpec, Body, Dialect, OpSpec, enum_attribute
-from acc_lsp.dialect.structures import bracketed_enum
+from acc_lsp.dialect.structures import bracketed_enum, structure
 from acc_lsp.dialect.tables.omp import constructs, mapping
 from acc_lsp.dialect.types import TypeSpec
+from acc_lsp.syntax.parsed import Kind
 
 _OPS: Final = [*constructs.OPS, *mapping.OPS]
 
@@ -66,6 +67,20 @@ DIALECT: Final = Dialect(
             "private firstprivate",
             "::mlir::omp::DataSharingClauseType",
             "Whether a thread's copy starts undefined, or with the original's value.",
+        ),
+        "declaretarget": structure(
+            "Says that a function or a global is also needed on a device.",
+            {
+                "device_type?": "omp.device_type",
+                "capture_clause?": "omp.capture_clause",
+                "automap? implicit?": Kind.BOOL,
+            },
+        ),
+        "device_type": _in_parentheses(
+            "any host nohost", "DeclareTargetDeviceType", "Where a version of it is needed."
+        ),
+        "capture_clause": _in_parentheses(
+            "none to link enter", "DeclareTargetCaptureClause", "The clause that names it."
         ),
         "grainsizetype": _enum("strict", "ClauseGrainsizeType", "The size is exact."),
         "memoryorderkind": _enum(
