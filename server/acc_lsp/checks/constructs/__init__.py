@@ -7,4 +7,5 @@ from acc_lsp.checks.constructs import (  # noqa: F401 - registers the checks
     duplicates,
     lowered_ops,
     placement,
+    restrictions,
 )

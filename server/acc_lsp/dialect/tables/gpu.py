@@ -353,7 +353,7 @@ _OPS: Final = [
         ],
         "A function that runs on the device. The host can launch it if it is a `kernel`.",
         attributes={
-            "sym_name": c.SYMBOL_NAME,
+            "sym_name": c.SYMBOL_NAME._replace(is_discardable=True),
             "function_type": c.FUNCTION_TYPE,
             "arg_attrs? res_attrs?": c.DICTIONARIES,
             "known_block_size? known_grid_size? known_cluster_size?": c.SEGMENTS,

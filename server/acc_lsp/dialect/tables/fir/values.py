@@ -262,7 +262,10 @@ OPS: Final = [
         "Compares two complex numbers, by a predicate of `arith.cmpf` such as `oeq` or `une`.",
         operands={"lhs rhs": r.COMPLEX},
         results={"result": r.LOGICAL},
-        attributes={"predicate?": CMPF_PREDICATE, "fastmath?": FASTMATH},
+        attributes={
+            "predicate?": CMPF_PREDICATE._replace(is_discardable=True),
+            "fastmath?": FASTMATH,
+        },
         ties=[
             same("lhs rhs", "requires all operands to have the same type"),
             derived("result", "lhs", lambda _: "i1"),

@@ -126,8 +126,8 @@ def _elemental_addr(view: View) -> str | None:
     return None
 
 
-_BODY: Final = c.ONE_BLOCK._replace(least=0)
-"""Custom form leaves out its `fir.end`, so it may look empty."""
+_ENDED: Final = t.ORDERED | t.ANY_TERMINATOR
+"""With `fir.end` as the implicit terminator, which ends only a block that has no other."""
 _CLEANUP: Final = "(`cleanup` $cleanup^)?"
 _MASKED: Final = "$mask_region attr-dict `do` $body"
 
@@ -148,7 +148,8 @@ OPS: Final = [
             "rhs_region lhs_region": c.ONE_BLOCK,
             "user_defined_assignment": c.AT_MOST_ONE_BLOCK,
         },
-        traits=t.ORDERED,
+        traits=_ENDED,
+        implicit_terminator="fir.end",
         verify_around=_region_assign,
     ),
     OpSpec(
@@ -170,7 +171,8 @@ OPS: Final = [
         operands={"shape": r.EXTENTS, "mold?": h.POLYMORPHIC, "typeparams*": r.INTEGER},
         attributes={"unordered?": c.UNIT},
         regions={"body": c.ONE_BLOCK, "cleanup": c.AT_MOST_ONE_BLOCK},
-        traits=t.TERMINATOR | t.ORDERED,
+        traits=t.TERMINATOR | _ENDED,
+        implicit_terminator="fir.end",
         parents="hlfir.region_assign",
         effects=PURE,
         verify_around=_elemental_addr,
@@ -185,7 +187,8 @@ OPS: Final = [
         """One index of a `FORALL`. Each assignment in it reads all that it needs, for every value
         of the index, before it writes.""",
         regions={"lb_region ub_region step_region": c.ANY_REGION, "body": c.ONE_BLOCK},
-        traits=t.ORDERED,
+        traits=_ENDED,
+        implicit_terminator="fir.end",
         effects=PURE,
         verify_around=_forall,
     ),
@@ -202,8 +205,9 @@ OPS: Final = [
         "hlfir.forall_mask",
         _MASKED,
         "The mask of a `FORALL`: its body counts only for the indices where the condition holds.",
-        regions={"mask_region": c.ONE_BLOCK, "body": _BODY},
-        traits=t.ORDERED,
+        regions={"mask_region body": c.ONE_BLOCK},
+        traits=_ENDED,
+        implicit_terminator="fir.end",
         effects=PURE,
         verify_around=_forall_mask,
     ),
@@ -211,8 +215,9 @@ OPS: Final = [
         "hlfir.where",
         _MASKED,
         "`WHERE`: its assignments change only the elements for which the mask is true.",
-        regions={"mask_region": c.ONE_BLOCK, "body": _BODY},
-        traits=t.ORDERED,
+        regions={"mask_region body": c.ONE_BLOCK},
+        traits=_ENDED,
+        implicit_terminator="fir.end",
         effects=PURE,
         verify_around=_where,
     ),
@@ -220,8 +225,9 @@ OPS: Final = [
         "hlfir.elsewhere",
         "(`mask` $mask_region^)? attr-dict `do` $body",
         "`ELSEWHERE`: its assignments change elements that no earlier mask took.",
-        regions={"mask_region": c.AT_MOST_ONE_BLOCK, "body": _BODY},
-        traits=t.TERMINATOR | t.ORDERED,
+        regions={"mask_region": c.AT_MOST_ONE_BLOCK, "body": c.ONE_BLOCK},
+        traits=t.TERMINATOR | _ENDED,
+        implicit_terminator="fir.end",
         parents="hlfir.where hlfir.elsewhere",
         effects=PURE,
         verify_around=_elsewhere,

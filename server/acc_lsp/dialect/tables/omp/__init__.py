@@ -73,7 +73,7 @@ DIALECT: Final = Dialect(
             {
                 "device_type?": "omp.device_type",
                 "capture_clause?": "omp.capture_clause",
-                "automap? implicit?": Kind.BOOL,
+                "automap?": Kind.BOOL,
             },
         ),
         "device_type": _in_parentheses(

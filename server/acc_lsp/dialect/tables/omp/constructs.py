@@ -363,7 +363,11 @@ OPS: Final = [
     sharing.yield_(
         "omp.yield",
         "Ends an iteration, or a region that gives a value.",
-        {"22": "omp.atomic.update omp.declare_reduction omp.loop_nest omp.private", "23": ""},
+        {
+            "22": "omp.atomic.update omp.declare_reduction omp.loop_nest omp.private",
+            "23": "omp.atomic.update omp.atomic.compare omp.declare_reduction omp.loop_nest "
+            "omp.private omp.iterator",
+        },
     ),
     sharing.privatizer(
         "omp.private",
