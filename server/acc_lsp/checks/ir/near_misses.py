@@ -12,10 +12,9 @@ from acc_lsp.checks.rule import Findings, Fix, Reads, Rule, Severity, check, che
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import SEGMENT_SIZES, model_of
 from acc_lsp.dialect.releases import Feature, has
-from acc_lsp.dialect.schema import Form
 from acc_lsp.dialect.typos import closest, is_only_match
-from acc_lsp.rewrite.attributes import remove_attribute
-from acc_lsp.rewrite.clauses import add_clause
+from acc_lsp.rewrite.builder import Builder
+from acc_lsp.rewrite.changes import rewriting
 from acc_lsp.rewrite.layout import replace
 from acc_lsp.syntax.parsed import ALIAS, Attribute, ParsedOp
 from acc_lsp.syntax.tree import Op, in_text_order
@@ -83,7 +82,7 @@ def _is_old_spelling(name: str, value: Attribute) -> bool:
 
 def _fixes(op: Op, name: str, meant: str, index: Index) -> list[Fix]:
     def rename(buffer: Buffer, target: Op = op) -> list[TextEdit]:
-        return _renaming(buffer, target, name, meant, index.release)
+        return _renaming(buffer, target, name, meant, index)
 
     if meant in op.parsed.attributes:
         return []
@@ -92,16 +91,18 @@ def _fixes(op: Op, name: str, meant: str, index: Index) -> list[Fix]:
     return [Fix(f"Change to `{meant}`", rename, is_only_answer=_is_slip(name, meant))]
 
 
-def _renaming(buffer: Buffer, op: Op, name: str, meant: str, release: str) -> list[TextEdit]:
+def _renaming(buffer: Buffer, op: Op, name: str, meant: str, index: Index) -> list[TextEdit]:
     """In main's spelling, an inherent attribute also leaves the dictionary for a clause."""
-    parsed, model = op.parsed, model_of(op.parsed)
-    value, clause = parsed.attributes[name], model.spec.clause(meant) if model else None
-    is_property = parsed.generic or (parsed.properties and name in parsed.properties.entries)
-    if not has(release, Feature.CLAUSES) or is_property or not (model and clause):
-        return [replace(op, value.key, meant)]
-    argument = value.value if clause.form is Form.CASES else op.text(value.span)
-    text = meant if value.span == value.key else f"{meant}({argument})"
-    return [add_clause(op, model, clause, text), remove_attribute(buffer, op, name)]
+
+    def change(builder: Builder) -> None:
+        node = builder.edit(op)
+        attributes = node.attributes.items()
+        node.attributes = {meant if key == name else key: text for key, text in attributes}
+
+    in_place = [replace(op, op.parsed.attributes[name].key, meant)]
+    if not has(index.release, Feature.CLAUSES) or op.parsed.generic:
+        return in_place
+    return rewriting(change, index)(buffer) or in_place
 
 
 def _adds_an_error(op: Op, edits: Callable[[Buffer, Op], list[TextEdit]], index: Index) -> bool:

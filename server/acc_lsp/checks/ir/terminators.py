@@ -24,11 +24,11 @@ from acc_lsp.dialect.model import OpModel, model_of, op_model
 from acc_lsp.dialect.releases import ALL, NEWEST
 from acc_lsp.dialect.schema import Group
 from acc_lsp.dialect.unknown_ops import may_end_block
-from acc_lsp.rewrite.layout import insert_after, insert_at, replace
+from acc_lsp.rewrite.builder import Builder
+from acc_lsp.rewrite.changes import rewriting
+from acc_lsp.rewrite.layout import replace
 from acc_lsp.syntax.parsed import LABEL, ParsedOp, Span
 from acc_lsp.syntax.tree import Op, Region
-from acc_lsp.text.buffer import Buffer
-from acc_lsp.text.positions import TextEdit
 
 MISSING: Final = Rule(
     "missing-terminator",
@@ -79,16 +79,13 @@ def _add_end(owner: Op, last: Op | None) -> list[Fix]:
     name = _plain_terminator(owner, region)
     if name is None:
         return []
-    text = f'"{name}"() : () -> ()' if owner.parsed.generic else name.removeprefix("func.")
 
-    def edits(buffer: Buffer) -> list[TextEdit]:
-        if last:
-            return [insert_after(buffer, last, [f"  {text}" if last.name == LABEL else text])]
-        brace = owner.parsed.regions[0].start + 1
-        return [
-            insert_at(owner, brace, f"{buffer.newline}{buffer.indentation(owner.line)}  {text}")
-        ]
+    def change(builder: Builder) -> None:
+        at = builder.after(last) if last else builder.inside(owner)
+        at.is_generic, at.location = owner.parsed.generic, ""
+        at.create(name)
 
+    edits = rewriting(change)
     # Before another block, a branch may have been meant.
     return [Fix(f"End the block with `{name}`", edits, not last or last.sibling(1) is None)]
 
