@@ -6,6 +6,7 @@ from typing import Final
 from acc_lsp.analysis.aliases import uses_aliases
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import LEVEL_CLAUSES, LEVELS_OR_SEQ, routine_level
+from acc_lsp.checks.constructs.clause_fixes import removal_of
 from acc_lsp.checks.constructs.clauses import CHECKED_DEVICES
 from acc_lsp.checks.examples import ONE, construct, routine
 from acc_lsp.checks.rule import (
@@ -23,8 +24,7 @@ from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_ops import DATA_ROLES
 from acc_lsp.dialect.model import AccOp, Entry, model_of
 from acc_lsp.dialect.schema import Clause
-from acc_lsp.rewrite.clauses import is_editable, remove_entry
-from acc_lsp.rewrite.device_clauses import has_aliased_list
+from acc_lsp.rewrite.clause_entries import can_remove
 from acc_lsp.syntax.parsed import ParsedOp, Span
 from acc_lsp.syntax.tree import Op
 
@@ -126,11 +126,11 @@ def _removals(op: Op, model: AccOp, clause: Clause, first: Entry, second: Entry)
     def removal(entry: Entry, which: str, *, is_only_answer: bool = False) -> Fix:
         return Fix(
             f"Remove the {which} `{clause.keyword}`",
-            lambda buffer: remove_entry(buffer, op, model, clause, entry),
+            removal_of(op, model, {clause.keyword: [model.entries(clause.keyword).index(entry)]}),
             is_only_answer,
         )
 
-    if not is_editable(op) or has_aliased_list(op, clause):
+    if not can_remove(op, model, clause.keyword, [0]):
         return []
     if _said(op, first) == _said(op, second):
         return [removal(second, "repeated", is_only_answer=True)]

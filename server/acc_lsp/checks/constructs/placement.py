@@ -11,9 +11,7 @@ from acc_lsp.checks.rule import Findings, Fix, Reads, Related, Rule, Severity, a
 from acc_lsp.checks.wording import at_op
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import AccOp
-from acc_lsp.rewrite.attributes import add_attribute, remove_attribute
-from acc_lsp.rewrite.clauses import add_clause
-from acc_lsp.rewrite.layout import replace
+from acc_lsp.rewrite.changes import setting
 from acc_lsp.syntax.parsed import ParsedOp
 from acc_lsp.syntax.tree import Op
 
@@ -57,21 +55,14 @@ def _is_combined(parsed: ParsedOp) -> bool:
 
 
 def _unmarking(op: Op) -> Fix:
-    return Fix("Remove `combined`", lambda buffer: [remove_attribute(buffer, op, "combined")])
+    return Fix("Remove `combined`", setting(op, "combined", None))
 
 
-def _marking(op: Op, model: AccOp, kind: str, *, is_only_answer: bool = False) -> Fix:
+def _marking(op: Op, kind: str, *, is_only_answer: bool = False) -> Fix:
     """`kind` is what `combined(...)` is to hold."""
     title, given = f"Mark `{op.name}` as `combined({kind})`", op.parsed.attributes.get("combined")
     value = "" if kind == "loop" else f"#acc.combined_constructs<{kind}_loop>"
-    clause = model.spec.clause("combined")
-    if given:
-        text = kind if model.written("combined") else value
-        return Fix(title, lambda _: [replace(op, given.span, text)], is_only_answer)
-    if op.parsed.generic or clause is None:
-        entry = f"combined = {value}" if value else "combined"
-        return Fix(title, lambda _: [add_attribute(op, entry)])
-    return Fix(title, lambda _: [add_clause(op, model, clause, f"combined({kind})")])
+    return Fix(title, setting(op, "combined", value), is_only_answer and given is not None)
 
 
 @acc_check("loop", when=_is_combined, reads=Reads.ANCESTORS, only_warns=True)
@@ -106,12 +97,12 @@ def combined_loop_fits_construct(op: Op, model: AccOp, index: Index) -> Findings
     if not fits:
         its_kind = owner.name.removeprefix("acc.")
         is_marked = _is_combined(owner.parsed)
-        fix = _marking(op, model, its_kind, is_only_answer=True) if is_marked else _unmarking(op)
+        fix = _marking(op, its_kind, is_only_answer=True) if is_marked else _unmarking(op)
         message = f"{is_combined} is inside `{owner.name}`"
         yield COMBINED.at(op, place, message, related_owner, fixes=[fix])
     elif not _is_combined(owner.parsed):
         message = f"{is_combined} that is not marked `combined(loop)`"
-        fixes = [_marking(owner, outer, "loop"), _unmarking(op)]
+        fixes = [_marking(owner, "loop"), _unmarking(op)]
         yield COMBINED.at(op, place, message, related_owner, fixes=fixes)
 
 
@@ -132,7 +123,7 @@ def combined_construct_has_its_loop(op: Op, model: AccOp, index: Index) -> Findi
             model.place_of("combined"),
             f"this construct is combined with its loop, but that is not marked `combined({kind})`",
             at_op(loops[0], "the loop"),
-            fixes=[*([_marking(loops[0], first, kind)] if first else []), _unmarking(op)],
+            fixes=[*([_marking(loops[0], kind)] if first else []), _unmarking(op)],
         )
 
 

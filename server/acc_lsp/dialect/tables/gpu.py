@@ -79,7 +79,7 @@ def _read_attributions(reading: "Reading") -> None:
 
 def _print_attributions(printing: "Printing") -> None:
     given = printing.attribute("workgroup_attributions")
-    shared = printing.arguments((given and given.integer) or 0)
+    shared = printing.arguments(count=(given and given.integer) or 0)
     for keyword, memories in (("workgroup", shared), ("private", printing.arguments())):
         if memories:
             printing.write(
@@ -123,7 +123,8 @@ def _read_launch(reading: "Reading") -> None:
 
 def _print_launch(printing: "Printing") -> None:
     names = [
-        argument.name for argument in printing.arguments(18 if printing.has("clusterSizeX") else 12)
+        argument.name
+        for argument in printing.arguments(count=18 if printing.has("clusterSizeX") else 12)
     ]
     starts = {"clusters": (12, 15), "blocks": (0, 6), "threads": (3, 9)}
     for keyword, (identifiers, sizes) in starts.items():

@@ -276,7 +276,7 @@ def _with_arguments(keyword: str, stem: str = "", rule: c.TypeRule = POINTER) ->
         symbols = (f"{printing.source(one)} " for one in printing.items(f"{stem}_syms"))
         entries = ", ".join(
             f"{next(flags, '')}{next(symbols, '')}{original.name} -> {argument.name}"
-            for original, argument in zip(outer, printing.arguments(len(outer)), strict=False)
+            for original, argument in zip(outer, printing.arguments(count=len(outer)), strict=False)
         )
         modifier = _case_of(printing, f"{stem}_mod")
         listed = f"{entries} : {', '.join(one.type for one in outer)}"
