@@ -13,14 +13,12 @@ from acc_lsp.analysis.linking import PROGRAM, Program
 from acc_lsp.analysis.splitting import Extent, Splitting
 from acc_lsp.dialect.grammar import READER
 from acc_lsp.dialect.releases import AUTO
-from acc_lsp.lit.script import DEFAULT_MARKER, Script, ScriptReader
+from acc_lsp.lit.script import Script, ScriptReader
 from acc_lsp.syntax.limits import MAX_CHARACTERS, TooDeepError
 from acc_lsp.syntax.section_tree import SectionTree, TreeChange
 from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import LineChange, Position, Range
-
-SEPARATOR: Final = DEFAULT_MARKER
 
 _LONG_CHANGE: Final = 3000
 _MANY: Final = 20

@@ -98,10 +98,6 @@ class Index:
                 body.read()
         self.choose_release()
 
-    @property
-    def device_calls(self) -> list[Op]:
-        return [site.op for site in self.calls.all() if site.call.construct]
-
     def each_named(self, name: str) -> Iterator[Op]:
         """As `ops_named[name]`, but it reads a body only when it gets there."""
         unread = self.bodies.with_op_named(name) if self.bodies.all else []

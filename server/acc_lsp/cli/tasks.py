@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.linking import Program
 from acc_lsp.checks.review import Review
+from acc_lsp.checks.rule import RULES, Severity
 from acc_lsp.cli.report import Item, Report, items_of
 from acc_lsp.project.settings import Settings
 from acc_lsp.project.source import STDIN, Source, SourceError, read_source
@@ -77,7 +78,9 @@ def _review(task: Task, text: str, workers: int) -> tuple[Review, str | None]:
     settings = task.settings
     document = Document(text, settings.llvm, lazy_from=_LAZY_LINES)
     document.set_program(task.program)
-    review = Review(document, settings.selection, verify=task.verify)
+    shown = {rule.severity for rule in RULES.values() if settings.selection.allows(rule)}
+    errors_only = shown <= {Severity.ERROR} and not task.verify
+    review = Review(document, settings.selection, verify=task.verify, errors_only=errors_only)
     review.checker.workers = workers
     if settings.tools is None:
         return review, None

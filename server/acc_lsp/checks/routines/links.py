@@ -23,11 +23,15 @@ from acc_lsp.checks.rule import Finding, Findings, Fix, Reads, Rule, Severity, a
 from acc_lsp.checks.wording import at_op, removing, replacing
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
-from acc_lsp.dialect.model import AccOp
-from acc_lsp.rewrite.attributes import add_attribute, remove_attribute
-from acc_lsp.rewrite.layout import insert_above, insert_at
-from acc_lsp.rewrite.lists import remove_items
-from acc_lsp.rewrite.symbols import reference, reference_to, routine_info_entry
+from acc_lsp.dialect.acc_attributes import device_list
+from acc_lsp.dialect.model import NO_DEVICE, AccOp
+from acc_lsp.rewrite.changes import rewriting, setting
+from acc_lsp.rewrite.symbols import (
+    add_routine,
+    reference,
+    reference_to,
+    routine_info,
+)
 from acc_lsp.syntax.parsed import Attribute, Kind, ParsedOp, Span
 from acc_lsp.syntax.tree import Op, in_text_order
 
@@ -201,15 +205,15 @@ def _fixes_of_kind(op: Op, name: str) -> Iterator[Fix]:
 
 
 def _removing_attribute(op: Op, name: str) -> Fix:
-    return Fix(f"Remove `{name}`", lambda buffer: [remove_attribute(buffer, op, name)])
+    return Fix(f"Remove `{name}`", setting(op, name, None))
 
 
 def unlisting(function: Op, info: Attribute, item: Attribute) -> Fix:
     if len(info.items) == 1:
         return _removing_attribute(function, ROUTINE_INFO)
-    spans = [other.span for other in info.items]
+    others = [function.text(other.span) for other in info.items if other is not item]
     title = f"Remove `{function.text(item.span)}` from `{ROUTINE_INFO}`"
-    return Fix(title, lambda _: [remove_items(function, spans, [spans.index(item.span)])])
+    return Fix(title, setting(function, ROUTINE_INFO, routine_info(others)))
 
 
 @check(
@@ -253,17 +257,16 @@ def _fixes_of_item(
             yield replacing(function, item.span, reference_to(meant), is_only_answer=True)
         elif len(path_of(function, item.span)) == 1:
             text = f"{ROUTINE} {function.text(item.span)} func({reference_to(function)}) seq"
-            yield Fix(f"Add `{text}`", lambda buffer: [insert_above(buffer, function, [text])])
+            name, level = function.string(item.span), {"seq": device_list([NO_DEVICE])}
+            yield Fix(f"Add `{text}`", rewriting(lambda it: add_routine(it, function, name, level)))
     yield unlisting(function, info, item)
 
 
 def _linking(function: Op, info: Attribute | None, routines: list[Op]) -> Fix:
     title = f"Link `{reference_to(function)}` back to its routine{'s' * (len(routines) > 1)}"
-    if info:
-        end, names = info.items[-1].span.end, ", ".join(map(reference_to, routines))
-        return Fix(title, lambda _: [insert_at(function, end, f", {names}")], is_only_answer=True)
-    entry = routine_info_entry(map(reference_to, routines))
-    return Fix(title, lambda _: [add_attribute(function, entry)], is_only_answer=True)
+    listed = [function.text(item.span) for item in info.items] if info else []
+    value = routine_info([*listed, *map(reference_to, routines)])
+    return Fix(title, setting(function, ROUTINE_INFO, value), is_only_answer=True)
 
 
 @check(
