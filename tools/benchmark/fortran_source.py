@@ -41,6 +41,10 @@ def _indented(lines: list[str]) -> list[str]:
     return [f"  {line}" for line in lines]
 
 
+def _awaited(lines: list[str]) -> list[str]:
+    return [*lines, "!$acc wait"] if any("async" in line for line in lines) else lines
+
+
 class _ModuleWriter:
     def __init__(self, seed: int | str, name: str, derived_types: bool, hints: bool) -> None:
         self._hints = hints
@@ -139,7 +143,7 @@ class _ModuleWriter:
         if uses_type:
             body += [f"type({self._type_name}) :: state", *self._deep_copy()]
         for _ in range(constructs):
-            body += self._construct()
+            body += _awaited(self._construct())
         self._subroutines.append(name)
         header = f"subroutine {name}(a, b, c, grid, n, total)"
         return [header, *_indented(body), "end subroutine"]
@@ -178,12 +182,12 @@ class _ModuleWriter:
     def _map(self) -> list[str]:
         target, first, second = self._random.sample(VECTORS, 3)
         value = self._expression([f"{first}(i)", f"{second}(i)", "gain"])
-        body = [f"t = {value}", f"{target}(i) = t"]
+        body = [f"t = {value}", f"{target}(i) = t + {first}(i) * {second}(i)"]
         if self._chance(0.3):
             body.append(f"if (t > {self._number()}) {target}(i) = {self._expression(['t'], 1)}")
         data = self._some(f"copyin({first}, {second}(1:n))", f"copyout({target})")
         levels = self._pick(("", "gang", "gang vector", "gang worker vector", "independent"))
-        if self._hints and self._chance(0.3):
+        if self._hints and self._chance(0.7):
             levels = "gang(num: 8) vector(length: 64)"
         construct = self._pick(("parallel", "parallel", "kernels"))
         if "(" in levels:
@@ -217,19 +221,18 @@ class _ModuleWriter:
         return [directive, *self._do("i", [f"total = {value}"])]
 
     def _data_region(self) -> list[str]:
-        clauses = f"copy(a, b) {self._pick(('create', 'copyin', 'present', 'no_create'))}(grid)"
-        inner = self._pick((self._map, self._stencil, self._reduction))()
-        return [f"!$acc data {clauses}", *inner, "!$acc wait", "!$acc end data"]
+        clauses = f"copy(c) {self._pick(('present', 'no_create'))}(grid)"
+        inner = _awaited(self._serial()) + _awaited(self._pick((self._stencil, self._reduction))())
+        return [f"!$acc data {clauses}", *inner, "!$acc end data"]
 
     def _unstructured_data(self) -> list[str]:
-        vector = self._pick(VECTORS)
+        vector, queueing = self._pick(VECTORS), self._queueing()
         return [
-            f"!$acc enter data {self._pick(('copyin', 'create'))}({vector}) {self._queueing()}",
-            f"!$acc update {self._pick(('self', 'device'))}({vector}(2:n)) {self._queueing()}",
-            (
-                f"!$acc exit data {self._pick(('copyout', 'delete'))}({vector})"
-                f" {self._some('finalize')}"
-            ),
+            f"!$acc enter data copyin({vector}) {queueing}",
+            f"!$acc parallel loop present({vector}) {queueing}",
+            *self._do("i", [f"{vector}(i) = {vector}(i) * {self._number()}"]),
+            f"!$acc update self({vector}) {queueing}",
+            f"!$acc exit data delete({vector}) {queueing} {self._some('finalize')}",
         ]
 
     def _serial(self) -> list[str]:
