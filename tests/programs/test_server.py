@@ -106,3 +106,27 @@ async def test_a_quick_fix_marks_the_definition(tmp_path):
         await editor.open(LIBRARY, (tmp_path / "lib/work.mlir").as_uri(), wait=False)
         await editor.apply(edits, wait=False)
         assert all(f"func(@{name}) implicit" in editor.text for name in ("work", "helper"))
+
+
+async def test_a_data_effect_follows_the_other_file(tmp_path):
+    array = "memref<8xf32>"
+    enters = (
+        f"  %d = acc.copyin varPtr(%a : {array}) -> {array} {{structured = false}}\n"
+        f"  acc.enter_data dataOperands(%d : {array})\n"
+    )
+    library = f"func.func @enter(%a: {array}) {{\n{enters}  return\n}}\n"
+    main = f"""\
+func.func private @enter({array})
+func.func @main() {{
+  %a = memref.alloc() : {array}
+  func.call @enter(%a) : ({array}) -> ()
+  memref.dealloc %a : {array}
+  return
+}}
+"""
+    write(tmp_path, {"main.mlir": main, "lib/enter.mlir": library, "acc-lsp.toml": SETTING})
+    async with running_server(root_uri=tmp_path.as_uri()) as editor:
+        await editor.open(main, (tmp_path / "main.mlir").as_uri(), wait=False)
+        await until(lambda: "freed-while-mapped" in codes(shown(editor)))
+        write(tmp_path, {"lib/enter.mlir": library.replace(enters, "")})
+        await until(lambda: not shown(editor))
