@@ -103,7 +103,7 @@ def _text_on(buffer: Buffer, line: int) -> Range:
 
 
 def _listed(opened: OpenDocument, number: int, section: Section) -> Json:
-    from acc_lsp.toolchain.lit.units import definitions
+    from acc_lsp.toolchain.lit.subjects import definitions
 
     buffer, line = opened.document.buffer, _head_of(section)
     symbols = [*definitions(section.root)]
@@ -275,9 +275,9 @@ def _actions(opened: OpenDocument, extent: Range) -> Iterator[Json | None]:
     document = opened.document
     if not (opened.settings.tools and any(one.is_filecheck for one in document.script.commands)):
         return
-    from acc_lsp.toolchain.lit.units import unit_at
+    from acc_lsp.toolchain.lit.subjects import subject_at
 
-    if found := unit_at(document, extent.start.line):
+    if found := subject_at(document, extent.start.line):
         title = f"Update the CHECK lines of {found[1].title}"
         arguments = [{"uri": opened.uri, "line": extent.start.line}]
         invocation = {"title": title, "command": UPDATE_TEST, "arguments": arguments}

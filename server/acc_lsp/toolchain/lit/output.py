@@ -1,4 +1,4 @@
-"""Cuts what a test printed into blocks: functions, other items of a module, and messages.
+"""Cuts what a test printed into passages: functions, other items of a module, and messages.
 
 MLIR's printer indents in one way only, so this goes by indentation, for any dialect.
 """
@@ -22,10 +22,10 @@ _SYMBOL: Final = re.compile(
 _CARET: Final = re.compile(r"[ \t~]*\^[ ~]*")
 
 
-class Block(NamedTuple):
+class Passage(NamedTuple):
     section: int
     lines: list[str]
-    """Indented as the block's own."""
+    """Indented as the passage's own."""
     symbol: str | None = None
     is_ir: bool = True
 
@@ -34,7 +34,7 @@ class Block(NamedTuple):
         return bool(self.is_ir and self.symbol and _FUNCTION.match(self.lines[0]))
 
 
-def blocks_of(output: str) -> tuple[list[Block], int]:
+def passages_of(output: str) -> tuple[list[Passage], int]:
     """In order, and how many sections there are."""
     sections: list[list[str]] = [[]]
     for line in output.replace("\r\n", "\n").split("\n"):
@@ -42,15 +42,15 @@ def blocks_of(output: str) -> tuple[list[Block], int]:
             sections.append([])
         elif code_of(line).strip():  # `acc-lsp opt` keeps comments.
             sections[-1].append(line.rstrip())
-    blocks = [one for number, lines in enumerate(sections) for one in _blocks(number, lines)]
-    return blocks, len(sections)
+    passages = [one for number, lines in enumerate(sections) for one in _passages(number, lines)]
+    return passages, len(sections)
 
 
 def _depth(line: str) -> int:
     return len(line) - len(line.lstrip(" "))
 
 
-def _blocks(section: int, lines: list[str]) -> Iterator[Block]:
+def _passages(section: int, lines: list[str]) -> Iterator[Passage]:
     number = 0
     containers: list[int] = []
     while number < len(lines):
@@ -61,7 +61,7 @@ def _blocks(section: int, lines: list[str]) -> Iterator[Block]:
         elif _CONTAINER.match(line):
             containers.append(depth)
             if not _BARE_CONTAINER.match(line):
-                yield Block(section, [line.strip()])
+                yield Passage(section, [line.strip()])
         elif containers and depth <= containers[-1] and line[depth] in "}^":
             if line[depth] == "}":
                 containers.pop()
@@ -69,7 +69,7 @@ def _blocks(section: int, lines: list[str]) -> Iterator[Block]:
             stop = _end_of_op(lines, number)
             message = MESSAGE.match(line)
             if message and message["kind"] != "note":
-                yield Block(section, [line[message.start("kind") :]], is_ir=False)
+                yield Passage(section, [line[message.start("kind") :]], is_ir=False)
             elif not message:
                 is_ir = bool(containers or _FUNCTION.match(line))
                 yield _item(section, [one[depth:] for one in lines[number:stop]], is_ir=is_ir)
@@ -91,10 +91,10 @@ def _end_of_op(lines: list[str], first: int) -> int:
     return stop
 
 
-def _item(section: int, lines: list[str], *, is_ir: bool) -> Block:
+def _item(section: int, lines: list[str], *, is_ir: bool) -> Passage:
     if not is_ir:
-        return Block(section, lines, is_ir=False)
+        return Passage(section, lines, is_ir=False)
     found = _SYMBOL.match(lines[0])
     name = found and (found[1] or found[2])
     symbol = unquote(name) if name and name[0] == '"' else name
-    return Block(section, [code_of(line).rstrip() for line in lines], symbol)
+    return Passage(section, [code_of(line).rstrip() for line in lines], symbol)

@@ -1,4 +1,4 @@
-"""Puts a unit's new directives where its old ones stood, among the prose and `-NOT` lines."""
+"""Puts a subject's new directives where its old ones stood, among the prose and `-NOT` lines."""
 
 import re
 from collections import defaultdict
@@ -10,7 +10,7 @@ from acc_lsp.lit.directives import Directive, Placed
 from acc_lsp.lit.expectations import kept_on_target, read_expectation
 from acc_lsp.lit.protection import code_of
 from acc_lsp.text.buffer import Buffer
-from acc_lsp.toolchain.lit.units import Unit
+from acc_lsp.toolchain.lit.subjects import Subject
 from acc_lsp.toolchain.lit.writing import Check
 
 _OP_NAME: Final = re.compile(r"(?<![\w#!%@^.])[a-z_]\w*(?:\.\w+)+|\breturn\b")
@@ -25,7 +25,7 @@ class Plan(NamedTuple):
 
 class Draft(NamedTuple):
     text: str
-    owners: dict[int, Unit]
+    owners: dict[int, Subject]
     """Of each directive, by line."""
 
 
@@ -129,9 +129,9 @@ def in_place_of(
     return Plan(removed, added)
 
 
-def above(unit: Unit, comments: list[str], room: range, buffer: Buffer) -> Plan:
-    """`room` holds the lines above which they are in order with the other units' directives."""
-    line = unit.lines.start
+def above(subject: Subject, comments: list[str], room: range, buffer: Buffer) -> Plan:
+    """`room` holds the lines above which they are in order with the other subjects' directives."""
+    line = subject.lines.start
     while (
         line
         and "expected-" in buffer.lines[line - 1]
@@ -139,20 +139,20 @@ def above(unit: Unit, comments: list[str], room: range, buffer: Buffer) -> Plan:
     ):
         line -= 1
     line = min(max(line, room.start), room.stop - 1)
-    indentation = buffer.indentation(unit.lines.start)
+    indentation = buffer.indentation(subject.lines.start)
     return Plan([], [(line, indentation + comment) for comment in comments])
 
 
-def drafted(buffer: Buffer, units: Iterable[Unit], plans: Mapping[Unit, Plan]) -> Draft:
-    added: dict[int, list[tuple[str, Unit]]] = defaultdict(list)
+def drafted(buffer: Buffer, subjects: Iterable[Subject], plans: Mapping[Subject, Plan]) -> Draft:
+    added: dict[int, list[tuple[str, Subject]]] = defaultdict(list)
     removed: dict[int, Directive] = {}
-    owners: dict[int, Unit] = {}
-    for unit in units:
-        owners |= {line: unit for line, _ in unit.directives}
-        if plan := plans.get(unit):
+    owners: dict[int, Subject] = {}
+    for subject in subjects:
+        owners |= {line: subject for line, _ in subject.directives}
+        if plan := plans.get(subject):
             removed |= plan.removed
             for number, comment in plan.added:
-                added[number].append((comment + buffer.newline, unit))
+                added[number].append((comment + buffer.newline, subject))
     kept = [_without(removed.get(number), line) for number, line in enumerate(buffer.lines)]
     growth = (
         len(added[number]) - (not line and number in removed) for number, line in enumerate(kept)
@@ -160,12 +160,12 @@ def drafted(buffer: Buffer, units: Iterable[Unit], plans: Mapping[Unit, Plan]) -
     shifts = [*accumulate(growth)]
     kept = _with_expectations_on_target(kept, shifts)
     lines: list[str] = []
-    new_owners: dict[int, Unit] = {}
+    new_owners: dict[int, Subject] = {}
     for number, line in enumerate([*kept, ""]):
-        for comment, unit in added[number]:
+        for comment, subject in added[number]:
             if lines and not lines[-1].endswith(("\n", "\r")):
                 lines[-1] += buffer.newline
-            new_owners[len(lines)] = unit
+            new_owners[len(lines)] = subject
             lines.append(comment)
         if line:
             if number in owners:

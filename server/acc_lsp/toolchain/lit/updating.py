@@ -12,12 +12,12 @@ from acc_lsp.text.buffer import split_lines
 from acc_lsp.toolchain.errors import ToolError
 from acc_lsp.toolchain.lit import placing
 from acc_lsp.toolchain.lit.failures import Failure, failures_of, placed_failures
-from acc_lsp.toolchain.lit.output import Block
+from acc_lsp.toolchain.lit.output import Passage
 from acc_lsp.toolchain.lit.placing import Plan
 from acc_lsp.toolchain.lit.prefixes import Reader, families, with_prefixes
 from acc_lsp.toolchain.lit.running import NOTHING_TO_CHECK, Status, run_test
 from acc_lsp.toolchain.lit.session import Session
-from acc_lsp.toolchain.lit.units import Unit, unit_at, units_of
+from acc_lsp.toolchain.lit.subjects import Subject, subject_at, subjects_of
 from acc_lsp.toolchain.lit.writing import Check, checks_for
 from acc_lsp.toolchain.messages import gist
 
@@ -46,7 +46,7 @@ def _listed(titles: list[str]) -> str:
 def update_test(session: Session, text: str, line: int | None = None) -> Updated:
     """With a line, only for the function there. Blocks, and raises `ToolError`."""
     readers = _readers(session, text)
-    only = None if line is None else _number_of_unit(text, line)
+    only = None if line is None else _number_of_subject(text, line)
     updated, is_whole = Updated(text, [], []), True
     for family in families(readers):
         update = _Update(session, updated.text, family, only)
@@ -81,8 +81,8 @@ def _readers(session: Session, text: str) -> list[Reader]:
     return readers
 
 
-def _number_of_unit(text: str, line: int) -> int:
-    found = unit_at(Document(text), line)
+def _number_of_subject(text: str, line: int) -> int:
+    found = subject_at(Document(text), line)
     if found is None:
         raise ToolError(f"line {line + 1} is in no function, and in none of their directives")
     return found[0]
@@ -102,12 +102,16 @@ class _Update:
         self._reserved = {*self._prefixes, *prefixes_of(document.script).checks}
         directives = directives_of(self._buffer.lines, document.script)
         self._directives = [one for one in directives if one[1].prefix in self._prefixes]
-        self._units = units_of(document, [reader.output for reader in readers], self._directives)
-        self._only = None if only is None else [unit for unit in self._units if unit.lines][only]
-        self._plans: dict[Unit, Plan] = {}
-        self._used: dict[Unit, set[str]] = {}
-        self.set_aside: dict[Unit, Plan] = {}
-        """The units that fail and are not to be updated. Drafts leave out their directives."""
+        self._subjects = subjects_of(
+            document, [reader.output for reader in readers], self._directives
+        )
+        self._only = (
+            None if only is None else [subject for subject in self._subjects if subject.lines][only]
+        )
+        self._plans: dict[Subject, Plan] = {}
+        self._used: dict[Subject, set[str]] = {}
+        self.set_aside: dict[Subject, Plan] = {}
+        """The subjects that fail and are not to be updated. Drafts leave out their directives."""
         self._checks = cache(self._work_out_checks)
 
     def result(self) -> Updated:
@@ -115,14 +119,16 @@ class _Update:
         left = self._add_what_is_missing()
         if self._only is None:
             self._use_every_prefix()
-        for unit in self._plans:
-            self._respect_not_lines(unit)
-        text = placing.drafted(self._buffer, self._units, self._plans).text
-        return Updated(text, [unit.title for unit in self._plans], [unit.title for unit in left])
+        for subject in self._plans:
+            self._respect_not_lines(subject)
+        text = placing.drafted(self._buffer, self._subjects, self._plans).text
+        return Updated(
+            text, [subject.title for subject in self._plans], [subject.title for subject in left]
+        )
 
-    def _failing(self) -> dict[Unit, Failure]:
-        draft = placing.drafted(self._buffer, self._units, self._plans | self.set_aside)
-        failing: dict[Unit, Failure] = {}
+    def _failing(self) -> dict[Subject, Failure]:
+        draft = placing.drafted(self._buffer, self._subjects, self._plans | self.set_aside)
+        failing: dict[Subject, Failure] = {}
         for reader in self._readers:
             words = [*reader.words, "--allow-unused-prefixes", "--dump-input=never"]
             done = self._session.filecheck(words, draft.text, reader.output)
@@ -141,111 +147,118 @@ class _Update:
     def _mend_what_fails(self) -> None:
         while self._directives and (failing := self._failing()):
             untouched = [
-                u for u in self._units if u.directives and u not in self._plans | self.set_aside
+                one
+                for one in self._subjects
+                if one.directives and one not in self._plans | self.set_aside
             ]
-            culprits = [unit for unit in untouched if unit in failing]
+            culprits = [subject for subject in untouched if subject in failing]
             first, failure = next(iter(failing.items()))
             if not culprits:
                 # The directives above may have matched too far down.
-                culprits = [u for u in untouched if u.lines.start < first.lines.start][-1:]
+                culprits = [one for one in untouched if one.lines.start < first.lines.start][-1:]
                 if not culprits or _is_forbidden(failure):
                     raise ToolError(f"new checks of {first.title} would fail: {failure.message}")
-            for unit in culprits:
-                if self._only not in (None, unit):
-                    self.set_aside[unit] = Plan(unit.directives, [])
-                elif not self._plan(unit):
+            for subject in culprits:
+                if self._only not in (None, subject):
+                    self.set_aside[subject] = Plan(subject.directives, [])
+                elif not self._plan(subject):
                     raise ToolError(
-                        f"the `RUN` lines differ on {unit.title}, so each needs its own prefix"
+                        f"the `RUN` lines differ on {subject.title}, so each needs its own prefix"
                     )
 
-    def _add_what_is_missing(self) -> list[Unit]:
+    def _add_what_is_missing(self) -> list[Subject]:
         """Returns those for which that would make a directive fail."""
-        missing = [unit for unit in self._units if self._is_missing(unit)]
-        planned = [unit for unit in missing if self._plan(unit)]
+        missing = [subject for subject in self._subjects if self._is_missing(subject)]
+        planned = [subject for subject in missing if self._plan(subject)]
         if planned and self._failing():
-            plans = {unit: self._plans.pop(unit) for unit in planned}
-            for unit, plan in plans.items():
-                self._plans[unit] = plan
+            plans = {subject: self._plans.pop(subject) for subject in planned}
+            for subject, plan in plans.items():
+                self._plans[subject] = plan
                 if self._failing():
-                    del self._plans[unit]
-        return [unit for unit in missing if unit not in self._plans]
+                    del self._plans[subject]
+        return [subject for subject in missing if subject not in self._plans]
 
-    def _is_missing(self, unit: Unit) -> bool:
-        if unit.directives or not unit.blocks or self._only not in (None, unit):
+    def _is_missing(self, subject: Subject) -> bool:
+        if subject.directives or not subject.passages or self._only not in (None, subject):
             return False
         # Who wrote the other checks left the declarations out on purpose.
-        return bool(self._only or not self._directives or not unit.op or unit.op.regions)
+        return bool(self._only or not self._directives or not subject.op or subject.op.regions)
 
     def _use_every_prefix(self) -> None:
         """FileCheck refuses a prefix that has no directive."""
         if all(command_of(one.words).is_set("allow-unused-prefixes") for one in self._readers):
             return
-        for unit in [*self._plans, *self._units]:
+        for subject in [*self._plans, *self._subjects]:
             unused = self._prefixes.difference(
                 *(self._used[one] for one in self._plans),
                 *(
                     {d.prefix for _, d in one.directives}
-                    for one in self._units
+                    for one in self._subjects
                     if one not in self._plans
                 ),
             )
             if not unused:
                 return
-            if unit.blocks:
-                self._plan(unit, unused)
+            if subject.passages:
+                self._plan(subject, unused)
 
-    def _work_out_checks(self, unit: Unit, run: int) -> list[Check]:
+    def _work_out_checks(self, subject: Subject, run: int) -> list[Check]:
         checks = [
             check
-            for block in unit.blocks.get(run, ())
-            if not self._is_untouched_module(block)
+            for passage in subject.passages.get(run, ())
+            if not self._is_untouched_module(passage)
             for check in checks_for(
-                block, unit.source_of(block), self._session.test, self._reserved
+                passage, subject.source_of(passage), self._session.test, self._reserved
             )
         ]
-        return placing.with_names_that_stay(self._read_by(unit, run), checks)
+        return placing.with_names_that_stay(self._read_by(subject, run), checks)
 
-    def _is_untouched_module(self, block: Block) -> bool:
+    def _is_untouched_module(self, passage: Passage) -> bool:
         """Its attributes name the target and the compiler, which a test should not depend on."""
         return (
-            block.lines[0].startswith("module attributes") and block.lines[0] in self._buffer.text
+            passage.lines[0].startswith("module attributes")
+            and passage.lines[0] in self._buffer.text
         )
 
-    def _read_by(self, unit: Unit, run: int) -> list[Placed]:
-        return [one for one in unit.directives if one[1].prefix in self._readers[run].prefixes]
+    def _read_by(self, subject: Subject, run: int) -> list[Placed]:
+        return [one for one in subject.directives if one[1].prefix in self._readers[run].prefixes]
 
-    def _plan(self, unit: Unit, wanted: Collection[str] = ()) -> bool:
-        checks = [self._checks(unit, run) for run in range(len(self._readers))]
+    def _plan(self, subject: Subject, wanted: Collection[str] = ()) -> bool:
+        checks = [self._checks(subject, run) for run in range(len(self._readers))]
         prefixed = with_prefixes(self._readers, checks, wanted)
         if prefixed is None:
             return False
         comments = [check.comment(prefix) for prefix, check in prefixed]
-        if unit.directives:
+        if subject.directives:
             is_one_set = len(comments) == len(checks[0])
-            places = placing.located(unit.directives, checks[0]) if is_one_set else {}
-            self._plans[unit] = placing.in_place_of(unit.directives, comments, places, self._buffer)
+            places = placing.located(subject.directives, checks[0]) if is_one_set else {}
+            self._plans[subject] = placing.in_place_of(
+                subject.directives, comments, places, self._buffer
+            )
         else:
-            self._plans[unit] = placing.above(unit, comments, self._room_for(unit), self._buffer)
-        self._used[unit] = {prefix for prefix, _ in prefixed}
+            self._plans[subject] = placing.above(
+                subject, comments, self._room_for(subject), self._buffer
+            )
+        self._used[subject] = {prefix for prefix, _ in prefixed}
         return True
 
-    def _room_for(self, unit: Unit) -> range:
+    def _room_for(self, subject: Subject) -> range:
         if not self._directives:
             return range(len(self._buffer.lines))
-        at = self._units.index(unit)
-        before = next((one.directives for one in self._units[at::-1] if one.directives), None)
-        after = next((one.directives for one in self._units[at:] if one.directives), None)
+        at = self._subjects.index(subject)
+        before = next((one.directives for one in self._subjects[at::-1] if one.directives), None)
+        after = next((one.directives for one in self._subjects[at:] if one.directives), None)
         return range(
             before[-1][0] + 1 if before else 0,
             (after[0][0] if after else len(self._buffer.lines)) + 1,
         )
 
-    def _respect_not_lines(self, unit: Unit) -> None:
+    def _respect_not_lines(self, subject: Subject) -> None:
         """Between two `-NEXT` lines a `-NOT` covers nothing, so try it on what it did cover."""
         for run, reader in enumerate(self._readers):
-            checks = self._checks(unit, run)
+            checks = self._checks(subject, run)
             for (line, directive), span in placing.forbidden_spans(
-                self._read_by(unit, run), checks
+                self._read_by(subject, run), checks
             ):
                 values = {name: value for one in checks[: span.stop] for name, value in one.defines}
                 used = {one.name for one in directive.pattern.captures} & values.keys()

@@ -1,4 +1,4 @@
-"""Turns a block of a test's output into directives, with a capture for each value."""
+"""Turns a passage of a test's output into directives, with a capture for each value."""
 
 import re
 from collections import Counter, defaultdict, deque
@@ -10,7 +10,7 @@ from acc_lsp.lit.script import LIT_KEYWORD
 from acc_lsp.syntax.parsed import LABEL
 from acc_lsp.syntax.tokens import STRING
 from acc_lsp.syntax.tree import Op
-from acc_lsp.toolchain.lit.output import Block
+from acc_lsp.toolchain.lit.output import Passage
 
 _VALUE: Final = re.compile(rf"{STRING}|%([\w$.-]+)")
 _HEAD: Final = re.compile(r'\s*((?:%[\w$.:-]+(?:, )?)+ = )?"?([\w.]+|\^)')
@@ -42,11 +42,13 @@ class _Line(NamedTuple):
     """The values that it is the first to mention."""
 
 
-def checks_for(block: Block, source: Op | None, test: Path, prefixes: Iterable[str]) -> list[Check]:
-    """`source` is what the block was before the passes. No capture is named as a prefix is."""
-    if not block.is_ir:
-        return [Check("", _literal(line.strip(), test), line) for line in block.lines]
-    lines = _read(block.lines)
+def checks_for(
+    passage: Passage, source: Op | None, test: Path, prefixes: Iterable[str]
+) -> list[Check]:
+    """`source` is what the passage was before the passes. No capture is named as a prefix is."""
+    if not passage.is_ir:
+        return [Check("", _literal(line.strip(), test), line) for line in passage.lines]
+    lines = _read(passage.lines)
     wanted = _users_names(lines, source) if source else {}
     captures: dict[str, str] = {}
     taken = Counter(prefixes)
@@ -60,7 +62,7 @@ def checks_for(block: Block, source: Op | None, test: Path, prefixes: Iterable[s
         defines = tuple([(name, value) for value, name in names.items()])
         pattern = _pattern(line, captures, test)
         checks.append(Check("NEXT" if number else "", pattern, line.text, defines))
-    return _labelled(checks[0]) + checks[1:] if block.is_function else checks
+    return _labelled(checks[0]) + checks[1:] if passage.is_function else checks
 
 
 def _labelled(head: Check) -> list[Check]:

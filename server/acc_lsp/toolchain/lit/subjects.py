@@ -14,7 +14,7 @@ from acc_lsp.dialect import traits as t
 from acc_lsp.lit.directives import Placed, directives_of
 from acc_lsp.syntax.paragraphs import is_blank
 from acc_lsp.syntax.tree import Op, Region
-from acc_lsp.toolchain.lit.output import Block, blocks_of
+from acc_lsp.toolchain.lit.output import Passage, passages_of
 
 _HEAD: Final = re.compile(r'(?:\.|^|\s)func +(?:\w+ +)?@|sym_name = "')
 _ALIAS: Final = re.compile(r"(?:[#!]|\[\[\$?\w+:[#!])\S* += ")
@@ -22,16 +22,16 @@ _NAME: Final = re.compile(r'(?:@"?|sym_name = "|^(?=[\w$]+\(?$))([\w$.]+)')
 
 
 @dataclass(eq=False)
-class Unit:
+class Subject:
     """What gets its checks as one: a function or recipe, with the items that come before it.
 
-    The last of a section has the items after it too. A section without functions is one unit.
+    The last of a section has the items after it too. A section without functions is one subject.
     """
 
     section: int
     lines: range
     op: Op | None = None
-    blocks: dict[int, list[Block]] = field(default_factory=lambda: defaultdict(list))
+    passages: dict[int, list[Passage]] = field(default_factory=lambda: defaultdict(list))
     """By the number of the FileCheck run."""
     directives: list[Placed] = field(default_factory=list)
 
@@ -43,9 +43,9 @@ class Unit:
     def title(self) -> str:
         return f"@{self.symbol}" if self.op else f"the section on line {self.lines.start + 1}"
 
-    def source_of(self, block: Block) -> Op | None:
-        """Its op, if a block is that or a copy of it, such as `@f_0`."""
-        return self.op if self.symbol and (block.symbol or "").startswith(self.symbol) else None
+    def source_of(self, passage: Passage) -> Op | None:
+        """Its op, if a passage is that or a copy of it, such as `@f_0`."""
+        return self.op if self.symbol and (passage.symbol or "").startswith(self.symbol) else None
 
 
 def definitions(region: Region) -> Iterator[Op]:
@@ -58,78 +58,84 @@ def definitions(region: Region) -> Iterator[Op]:
             yield op
 
 
-def units_of(document: Document, outputs: list[str], directives: list[Placed]) -> list[Unit]:
+def subjects_of(document: Document, outputs: list[str], directives: list[Placed]) -> list[Subject]:
     """In the order of the text. `outputs` are those of the runs that read the directives."""
-    units: list[Unit] = []
+    subjects: list[Subject] = []
     for number, section in enumerate(document.sections):
         ops = [*definitions(section.root)]
-        units += [Unit(number, range(op.line, op.extent.end.line + 1), op) for op in ops]
+        subjects += [Subject(number, range(op.line, op.extent.end.line + 1), op) for op in ops]
         if not ops and section.root.ops:
-            units.append(Unit(number, range(section.root.ops[0].line, section.stop)))
-    if units:
+            subjects.append(Subject(number, range(section.root.ops[0].line, section.stop)))
+    if subjects:
         for run, output in enumerate(outputs):
-            _share_out(run, output, units, len(document.sections))
+            _share_out(run, output, subjects, len(document.sections))
         of_aliases = [one for one in directives if _ALIAS.match(one[1].text)]
         others = [one for one in directives if not _ALIAS.match(one[1].text)]
-        units += _assign(others, units, document) + _for_aliases(of_aliases, units, document)
-    return sorted(units, key=lambda unit: unit.lines.start)
+        subjects += _assign(others, subjects, document) + _for_aliases(
+            of_aliases, subjects, document
+        )
+    return sorted(subjects, key=lambda subject: subject.lines.start)
 
 
-def unit_at(document: Document, line: int) -> tuple[int, Unit] | None:
+def subject_at(document: Document, line: int) -> tuple[int, Subject] | None:
     """The one whose IR or directives hold a line, and its number among those that have IR."""
-    units = units_of(document, [], directives_of(document.buffer.lines, document.script))
-    for number, unit in enumerate(unit for unit in units if unit.lines):
-        if line in unit.lines or any(line == at for at, _ in unit.directives):
-            return number, unit
+    subjects = subjects_of(document, [], directives_of(document.buffer.lines, document.script))
+    for number, subject in enumerate(subject for subject in subjects if subject.lines):
+        if line in subject.lines or any(line == at for at, _ in subject.directives):
+            return number, subject
     return None
 
 
-def _share_out(run: int, output: str, units: list[Unit], sections: int) -> None:
+def _share_out(run: int, output: str, subjects: list[Subject], sections: int) -> None:
     """FileCheck reads in order, so a function that moved goes with its new neighbour."""
-    blocks, count = blocks_of(output)
+    passages, count = passages_of(output)
     is_split_alike = count == sections
 
     def key(section: int, symbol: str | None, other: object) -> object:
         return (section * is_split_alike, symbol) if symbol else other
 
-    ours = [key(unit.section, unit.symbol, unit) for unit in units]
-    theirs = [key(block.section, block.symbol, number) for number, block in enumerate(blocks)]
+    ours = [key(subject.section, subject.symbol, subject) for subject in subjects]
+    theirs = [
+        key(passage.section, passage.symbol, number) for number, passage in enumerate(passages)
+    ]
     owners = {
-        match.b + step: units[match.a + step]
+        match.b + step: subjects[match.a + step]
         for match in SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
         for step in range(match.size)
     }
     paired = sorted(owners)
-    first_of = {unit.section: unit for unit in reversed(units)} if is_split_alike else {}
-    owner = units[0]
-    for number, block in enumerate(blocks):
+    first_of = (
+        {subject.section: subject for subject in reversed(subjects)} if is_split_alike else {}
+    )
+    owner = subjects[0]
+    for number, passage in enumerate(passages):
         at = bisect_left(paired, number)
         around = (*paired[at : at + 1], *paired[max(at - 1, 0) : at])
-        alike = [owners[near] for near in around if blocks[near].section == block.section]
-        owner = alike[0] if alike else first_of.get(block.section, owner)
-        owner.blocks[run].append(block)
+        alike = [owners[near] for near in around if passages[near].section == passage.section]
+        owner = alike[0] if alike else first_of.get(passage.section, owner)
+        owner.passages[run].append(passage)
 
 
-def _assign(directives: list[Placed], units: list[Unit], document: Document) -> list[Unit]:
-    """Gives each directive to a unit. Returns new units for labels whose function is gone."""
-    named: dict[tuple[int, str], dict[Unit, None]] = defaultdict(dict)
-    for unit in units:
-        for block in (block for blocks in unit.blocks.values() for block in blocks):
-            if block.symbol:
-                named[unit.section, block.symbol][unit] = None
-    inputs: dict[tuple[int, str | None], list[Unit]] = defaultdict(list)
-    for unit in units:
-        inputs[unit.section, unit.symbol].append(unit)
+def _assign(directives: list[Placed], subjects: list[Subject], document: Document) -> list[Subject]:
+    """Gives each directive to a subject. Returns new subjects for labels whose function is gone."""
+    named: dict[tuple[int, str], dict[Subject, None]] = defaultdict(dict)
+    for subject in subjects:
+        for passage in (passage for passages in subject.passages.values() for passage in passages):
+            if passage.symbol:
+                named[subject.section, passage.symbol][subject] = None
+    inputs: dict[tuple[int, str | None], list[Subject]] = defaultdict(list)
+    for subject in subjects:
+        inputs[subject.section, subject.symbol].append(subject)
     lines, starts = document.buffer.lines, [section.first for section in document.sections]
-    ends = [unit.lines.stop - 1 for unit in units]
-    owners: list[tuple[Unit, list[Placed]]] = []
-    labelled: set[Unit] = set()
+    ends = [subject.lines.stop - 1 for subject in subjects]
+    owners: list[tuple[Subject, list[Placed]]] = []
+    labelled: set[Subject] = set()
     strays: set[int] = set()
     for group in _groups(directives, lines, starts):
         head = next(filter(_is_head, group), None)
         line, section = group[0][0], bisect_right(starts, group[0][0]) - 1
         name = head and _NAME.search(head[1].text)
-        owner = _unit_near(line, section, units, ends)
+        owner = _subject_near(line, section, subjects, ends)
         if name and (candidates := named[section, name[1]] or inputs[section, name[1]]):
             # A label that ends in the middle of a name may be about a longer one.
             is_open = name.end() == len(name.string)
@@ -141,27 +147,31 @@ def _assign(directives: list[Placed], units: list[Unit], document: Document) -> 
         elif owners and _goes_on(owners[-1][0], group, lines):
             owner = owners[-1][0]
         owners.append((owner, group))
-    gone: list[Unit] = []
+    gone: list[Subject] = []
     for owner, group in owners:
         line = group[0][0]
         if line in strays and owner in labelled:
-            gone.append(Unit(owner.section, range(line, line), directives=group))
+            gone.append(Subject(owner.section, range(line, line), directives=group))
         else:
             owner.directives += group
     return gone
 
 
-def _for_aliases(directives: list[Placed], units: list[Unit], document: Document) -> list[Unit]:
+def _for_aliases(
+    directives: list[Placed], subjects: list[Subject], document: Document
+) -> list[Subject]:
     """One for each section whose aliases are checked: all of its functions may use the captures."""
     starts = [section.first for section in document.sections]
-    found: dict[int, Unit] = {}
+    found: dict[int, Subject] = {}
     for placed in directives:
         line, section = placed[0], bisect_right(starts, placed[0]) - 1
-        found.setdefault(section, Unit(section, range(line, line))).directives.append(placed)
-    for unit in (unit for unit in units if unit.section in found):
-        for run, blocks in unit.blocks.items():
-            found[unit.section].blocks[run] += [one for one in blocks if _ALIAS.match(one.lines[0])]
-            blocks[:] = [one for one in blocks if not _ALIAS.match(one.lines[0])]
+        found.setdefault(section, Subject(section, range(line, line))).directives.append(placed)
+    for subject in (subject for subject in subjects if subject.section in found):
+        for run, passages in subject.passages.items():
+            found[subject.section].passages[run] += [
+                one for one in passages if _ALIAS.match(one.lines[0])
+            ]
+            passages[:] = [one for one in passages if not _ALIAS.match(one.lines[0])]
     return [*found.values()]
 
 
@@ -170,25 +180,29 @@ def _is_head(placed: Placed) -> bool:
     return directive.kind == "LABEL" or (not directive.kind and bool(_HEAD.search(directive.text)))
 
 
-def _distance(line: int, unit: Unit) -> int:
-    return max(unit.lines.start - line, line - unit.lines.stop, 0)
+def _distance(line: int, subject: Subject) -> int:
+    return max(subject.lines.start - line, line - subject.lines.stop, 0)
 
 
-def _unit_near(line: int, section: int, units: list[Unit], ends: list[int]) -> Unit:
+def _subject_near(line: int, section: int, subjects: list[Subject], ends: list[int]) -> Subject:
     """The one around or below a line, or else the last of its section."""
     at = bisect_left(ends, line)
-    return units[at] if at < len(units) and units[at].section == section else units[max(at - 1, 0)]
+    return (
+        subjects[at]
+        if at < len(subjects) and subjects[at].section == section
+        else subjects[max(at - 1, 0)]
+    )
 
 
 def _has_code(lines: list[str]) -> bool:
     return not all(map(is_blank, lines))
 
 
-def _goes_on(unit: Unit, group: list[Placed], lines: list[str]) -> bool:
-    """Whether directives stand below a unit, and not on top of what follows it."""
+def _goes_on(subject: Subject, group: list[Placed], lines: list[str]) -> bool:
+    """Whether directives stand below a subject, and not on top of what follows it."""
     first, last = group[0][0], group[-1][0]
-    return unit.lines.stop <= first and not (
-        _has_code(lines[unit.lines.stop : first]) or _has_code(lines[last : last + 2])
+    return subject.lines.stop <= first and not (
+        _has_code(lines[subject.lines.stop : first]) or _has_code(lines[last : last + 2])
     )
 
 
