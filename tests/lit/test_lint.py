@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from acc_lsp.analysis.document import Document
+from acc_lsp.checks.ir.device_lists import BARE_LIST
 from acc_lsp.checks.lit.script_lint import misspelt_options
 from acc_lsp.checks.review import Review
 from acc_lsp.checks.selection import Selection
@@ -148,6 +149,11 @@ def test_a_test_is_not_a_program():
     assert shown(FIRST + program) == []
     selected = Review(Document(FIRST + program), Selection(frozenset({"missing-link-back"})))
     assert len(selected.diagnostics()) == 1
+
+
+def test_what_llvm_prints_and_cannot_read_is_an_error_in_a_test():
+    assert shown(BARE_LIST.bad, release="22")[0][1] == BARE_LIST.code
+    assert shown(FIRST + BARE_LIST.bad, release="22")[0][1] == "syntax"
 
 
 @pytest.mark.needs("corpus")

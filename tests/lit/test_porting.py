@@ -1,11 +1,16 @@
 """Patterns between the spelling of LLVM 22 and 23 and that of main."""
 
+import re
+import subprocess
+
 import pytest
 
 from acc_lsp.analysis.document import Document
+from acc_lsp.lit.filecheck import filecheck_runs
 from acc_lsp.passes.respell.patterns import port_patterns
 from acc_lsp.text.buffer import apply_edits
 from tests.cli.support import shown
+from tests.lit.support import needs_corpus, passing_tests
 from tests.support.corpus import CORPUS
 
 HEAD = "// RUN: mlir-opt %s | FileCheck %s\n// CHECK: "
@@ -101,3 +106,21 @@ def test_upstreams_patterns():
             assert number in left or not ("CHECK" in line and any(map(line.count, still_old)))
     assert changed >= 166
     assert listed <= 10
+
+
+@needs_corpus
+def test_ported_patterns_match_the_respelt_output(tmp_path):
+    """There is no build of main to ask, so LLVM 22's output is respelled line by line."""
+    path, changed = tmp_path / "a.mlir", 0
+    for name, (text, outputs) in passing_tests().items():
+        new, left = port(text, "main")
+        if new != text and not left:
+            changed += 1
+            path.write_text(new)
+            for run, output in zip(filecheck_runs(Document(new).script), outputs, strict=True):
+                literal = HEAD + "a\n" + re.sub(r"(?m)^", "// CHECK{LITERAL}: ", output)
+                command = ["FileCheck-22", path, *run.command.flags]
+                respelt = port(literal, "main")[0].replace("// CHECK{LITERAL}: ", "")
+                done = subprocess.run(command, input=respelt.encode(), check=False)
+                assert done.returncode == 0, name
+    assert changed

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 from acc_lsp.analysis.document import Document
 from acc_lsp.checks.comments import Comments
 from acc_lsp.checks.diagnostics import Diagnostic
+from acc_lsp.checks.ir.device_lists import BARE_LIST
+from acc_lsp.checks.ir.reading import SYNTAX
 from acc_lsp.checks.lit import edits, rules  # noqa: F401 - registers the rules
 from acc_lsp.checks.lit.expectations import STALE, Matcher
 from acc_lsp.checks.lit.failures import Failures
@@ -34,6 +36,9 @@ class LitReview:
 
     def unexpected(self, found: list[Diagnostic]) -> list[Diagnostic]:
         """Leaves out what is expected, and adds what is expected in vain."""
+        if self._verify or self._document.script:
+            # LLVM prints this form, but a test's input is what it must read.
+            found = [one._replace(rule=SYNTAX) if one.rule is BARE_LIST else one for one in found]
         return self._matcher.review(found) if self._comments.expectations or self._verify else found
 
     def shown(self, unexpected: list[Diagnostic], selection: Selection) -> list[Diagnostic]:
