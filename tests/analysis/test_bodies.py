@@ -1,5 +1,6 @@
 """A lazy document reads only what it is asked about, and answers as one that is read whole."""
 
+import os
 import re
 from collections import Counter
 
@@ -153,6 +154,24 @@ def test_a_function_is_checked_again_when_a_fact_changes(lazy_from):
         assert messages() == ["0", "1"]
     finally:
         rule.FUNCTION_CHECKS.pop()
+
+
+def test_a_long_functions_slow_check_is_left_to_a_worker(monkeypatch):
+    if pool.START_METHOD != "fork":
+        pytest.skip("needs fork")
+    monkeypatch.setattr("acc_lsp.checks.diagnostics._LONG_FUNCTION", 0)
+    document = Document(kernels(2), lazy_from=0)
+    checker = Checker(document)
+    checker.is_stepped = True
+    rule.FUNCTION_CHECKS.append(lambda op, _: [ON_HOST.at(op, op.parsed.symbol, str(os.getpid()))])
+    try:
+        while not checker.is_complete():
+            checker.step()
+    finally:
+        rule.FUNCTION_CHECKS.pop()
+    processes = [int(one.message) for one in checker.diagnostics() if one.rule is ON_HOST]
+    assert len(processes) == 2
+    assert os.getpid() not in processes
 
 
 def test_where_code_runs():

@@ -11,7 +11,7 @@ from acc_lsp.checks.ir.reading import LIMIT, SYNTAX
 from acc_lsp.checks.placed import Diagnostic, Note
 from acc_lsp.checks.reports import Wanted
 from acc_lsp.syntax.limits import MAX_CHARACTERS
-from acc_lsp.syntax.tree import Region
+from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.positions import Position, Range
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ __all__ = ["LONG_LINES", "Checker", "Diagnostic", "Note"]
 LONG_LINES: Final = 5000
 """In a shorter text, the first errors might as well wait for the warnings."""
 
+_LONG_FUNCTION: Final = 1000
 _FEW_BODIES: Final = 30
 """So few are never worth a worker."""
 
@@ -44,8 +45,8 @@ class Checker:
         self._incomplete: list[SectionFindings] = []
         self._readings = -1
         self._share: Share | None = None
-        self._shared: str | None = None
-        """Which kind of work the workers have."""
+        self._shared: object = None
+        """Which kind of work the workers have, or the one long body that a worker has."""
         self._is_new = True
         """Until it first has all errors, nothing is shown that leaving out warnings would hide."""
         self._latest: list[Diagnostic] | None = None
@@ -107,10 +108,16 @@ class Checker:
                 self._latest = None
                 due = ((one, body) for one in self._incomplete[::-1] for body in one.due_warnings)
                 self._share_out("warnings", due, Wanted.ALL)
-            elif findings.due_functions:
-                bodies = filter(None, map(findings.index.bodies.of, findings.due_functions))
-                self._share_out("functions", ((findings, body) for body in bodies), Wanted.FUNCTION)
+            elif function := findings.next_function:
+                self._share_functions(findings, function)
+                if self.is_waiting or findings.next_function is not function:
+                    return
             findings.step_slow()
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether `step` can only look if a worker has finished."""
+        return isinstance(self._shared, Region) and bool(self._share and self._share.is_busy)
 
     def prefer(self, line: int) -> None:
         """Has the bodies that are nearest to a line checked first."""
@@ -146,18 +153,34 @@ class Checker:
         is_long = len(self.document.buffer.lines) >= LONG_LINES
         return Wanted.ERRORS if self._is_new and is_long and not self._errors_only else Wanted.OPS
 
+    def _share_functions(self, findings: SectionFindings, first: Op) -> None:
+        bodies = findings.index.bodies
+        body = bodies.of(first)
+        if body and self._defers and first.height > _LONG_FUNCTION:
+            # Its check is one step, which would hold up a keystroke.
+            if self._shared is not body:
+                self._begin_sharing(body, [(findings, body)], 1, Wanted.FUNCTION)
+            self._share_out(body, iter(()), Wanted.FUNCTION)
+        else:
+            due = filter(None, map(bodies.of, findings.due_functions))
+            self._share_out("functions", ((findings, one) for one in due), Wanted.FUNCTION)
+
+    def _begin_sharing(
+        self, kind: object, due: list[tuple[SectionFindings, Region]], workers: int, wanted: Wanted
+    ) -> None:
+        from acc_lsp.checks.sharing import Share
+
+        self.close()
+        self._share, self._shared = Share(self.document, due, workers, wanted), kind
+
     def _share_out(
-        self, kind: str, due: Iterator[tuple[SectionFindings, Region]], wanted: Wanted
+        self, kind: object, due: Iterator[tuple[SectionFindings, Region]], wanted: Wanted
     ) -> None:
         """Starts workers, unless they have this kind of work already, and takes their reports."""
         if self.workers and self._shared != kind:
             first = list(islice(due, _FEW_BODIES))
             if len(first) == _FEW_BODIES:
-                from acc_lsp.checks.sharing import Share
-
-                self.close()
-                self._share = Share(self.document, [*first, *due], self.workers, wanted)
-                self._shared = kind
+                self._begin_sharing(kind, [*first, *due], self.workers, wanted)
         if self._share:
             self._share.collect()
 
@@ -169,7 +192,9 @@ class Checker:
         self._readings, self._latest = document.readings, None
         changes, document.followed = document.followed, []
         known, self._findings = self._findings, {}
-        if self._share:
+        if isinstance(self._shared, Region):
+            self.close()
+        elif self._share:
             self._share.changes += changes
         for section in sections:
             findings, followed, section.changes = known.get(section), section.changes, []

@@ -161,6 +161,14 @@ class SectionFindings:
         else:
             self._earlier = None
 
+    @property
+    def next_function(self) -> Op | None:
+        """The one that `step_slow` would check now, if that is what it would do."""
+        is_current = self._graph_version == self.index.calls.version and not self._section_steps
+        return (
+            next(iter(self.due_functions), None) if is_current and not self.due_warnings else None
+        )
+
     def is_due(self, body: Region, wanted: Wanted) -> bool:
         if wanted is Wanted.FUNCTION:
             return body.owner in self.due_functions

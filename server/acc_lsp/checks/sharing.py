@@ -1,7 +1,7 @@
 """Shares the checking of a large document's bodies with workers.
 
 They begin at the far end of the list of due bodies, and the checker's own process at the near end.
-It never waits for them, so a slow or dead worker only leaves it more to do.
+It does not wait for them, so a slow or dead worker only leaves it more to do.
 """
 
 from collections.abc import Iterable
@@ -47,13 +47,14 @@ class Share:
     """The bodies that were due when it began."""
 
     def __init__(self, document: Document, due: list[Due], most: int, wanted: Wanted) -> None:
-        """It starts at most `most` workers, and none for little work."""
+        """It starts at most `most` workers, and none for several bodies that are little work."""
         self.changes: list[LineChange] = []
         """Those since it began."""
         self._batches = list(_batches(reversed(due)))
         self._pool: Pool[list[tuple[int, str]], list[Report | None]] | None = None
-        processes = min(most, sum(_height(body) for _, body in due) // LINES_PER_WORKER)
-        if processes:
+        self._reports_left = len(due)
+        worthwhile = sum(_height(body) for _, body in due) // LINES_PER_WORKER
+        if processes := min(most, 1 if len(due) == 1 else worthwhile):
             for findings, _ in due:
                 findings.changed_topics = set()
             work = _Worker(document, due[0][0].engine.errors_only, wanted)
@@ -66,12 +67,17 @@ class Share:
                     one.is_due(body, wanted) for one, body in self._batches[number]
                 )
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._pool and self._reports_left)
+
     def collect(self) -> None:
         """Hands over the reports that are ready."""
         try:
             for number, reports in self._pool.take(0) if self._pool else ():
                 for (findings, body), report in zip(self._batches[number], reports, strict=True):
                     findings.accept(body, report, self.changes)
+                    self._reports_left -= 1
         except WorkerError:
             self.close()
 

@@ -29,6 +29,7 @@ __all__ = ["errors_known", "json_diagnostic", "refresh", "refresh_all"]
 _KEYSTROKE_SECONDS: Final = 0.02
 """So long may an edit's errors hold up the answers to requests."""
 _PAUSE_SECONDS: Final = 0.15
+_POLL_SECONDS: Final = 0.01
 _PROGRESS_SECONDS: Final = 0.5
 _MAX_WORKERS: Final = 15
 
@@ -83,13 +84,23 @@ def _is_ready(server: Server, opened: OpenDocument) -> bool:
 
 def _work(opened: OpenDocument, is_done: Callable[[], bool], seconds: float) -> bool:
     """Whether it is done."""
-    step, deadline = opened.review.checker.step, perf_counter() + seconds
+    checker, deadline = opened.review.checker, perf_counter() + seconds
     with memory.reading():
         while not is_done():
-            step()
-            if perf_counter() > deadline:
+            checker.step()
+            if checker.is_waiting or perf_counter() > deadline:
                 return is_done()
     return True
+
+
+def _pause(server: Server, opened: OpenDocument) -> Future[None] | None:
+    """What to yield between two rounds of `_work`."""
+    if not opened.review.checker.is_waiting:
+        return None
+    slept: Future[None] = Future()
+    slept.set_running_or_notify_cancel()
+    server.loop.call_later(slept, _POLL_SECONDS, partial(slept.set_result, None))
+    return slept
 
 
 def _encoded(server: Server, opened: OpenDocument) -> str:
@@ -147,7 +158,7 @@ def _finding_errors(server: Server, opened: OpenDocument) -> Pausing[None]:
                 checker.prefer(opened.cursor_line)
                 _send_first_findings(server, opened)
                 due = perf_counter() + _PROGRESS_SECONDS
-            yield None
+            yield _pause(server, opened)
         _deliver(server, opened)
 
 
@@ -177,7 +188,7 @@ def _deliver(server: Server, opened: OpenDocument) -> None:
 
 def _slow_checks(server: Server, opened: OpenDocument) -> Pausing[None]:
     while not _work(opened, opened.review.checker.is_complete, STEP_SECONDS):
-        yield None
+        yield _pause(server, opened)
     _send_news(server, opened)
 
 
