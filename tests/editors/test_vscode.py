@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from tests.editors.support import (
     AFTER_CSE,
     FAILING_TEST,
+    HERE,
     KERNEL,
     NO_TEST,
     REJECTED_BY_THE_BUILD,
@@ -27,6 +28,8 @@ from tests.passes.respell.support import respelled
 from tests.toolchain.stand_ins import calls, debian_tools, is_gone, stand_in
 
 pytestmark = pytest.mark.needs("code-server", "chromium", "npm")
+
+CALLS_G = "func.func private @g()\nfunc.func @f() {\n  call @g() : () -> ()\n  return\n}\n"
 
 
 @pytest.fixture(scope="module")
@@ -230,6 +233,34 @@ class TestEditing:
         expect(window.diff).to_have_count(0)
         expect(window.line_with("@clamp(%old)")).to_be_visible()
         expect(window.line_with("implicit")).to_have_count(0)
+
+    def test_the_data_flow_is_drawn_and_leads_to_its_ops(self, window):
+        window.open("stale.mlir", (HERE / "stale.mlir").read_text())
+        window.run("OpenACC: Show the Data Flow")
+        panel = window.page.frame_locator("iframe.webview").frame_locator("#active-frame")
+        expect(panel.locator("tbody .name")).to_have_text('<b>"a"</b>')
+        panel.locator("td.stale .mark.fault").click()
+        window.expect_cursor("Ln 13,")
+        expect(panel.locator("footer")).to_contain_text('<b>"a"</b>, line 13: read on the host')
+        panel.locator(".node.fault", has_text="<i>clamp</i>").click()
+        window.expect_cursor("Ln 1,")
+        expect(panel.locator("b, i")).to_have_count(0)
+
+        window.page.keyboard.press("Control+Home")
+        window.page.keyboard.press("Enter")
+        expect(panel.locator(".node.construct")).to_contain_text("line 8")
+
+    def test_a_definition_is_found_in_another_file_of_the_program(self, window):
+        (window.folder / "part-2.mlir").write_text("\n\nfunc.func @g() {\n  return\n}\n")
+        window.configure({"programs": [["part-*.mlir"]], "deviceType": "host"})
+        window.open("part-1.mlir", CALLS_G)
+        expect(window.status_bar).to_contain_text("Device: host")
+        window.go_to("@g() : ")
+        window.page.keyboard.press("F12")
+        expect(window.page.locator(".tab.active")).to_contain_text("part-2.mlir")
+        window.expect_cursor("Ln 3,")
+        window.configure({})
+        expect(window.status_bar).to_contain_text("Device: none")
 
     def test_the_status_bar_shows_and_changes_the_settings(self, window):
         (window.folder / "acc-lsp.toml").write_text('device-type = "radeon"\n')
