@@ -197,14 +197,14 @@ def _read_function(reading: "Reading") -> None:
     reading.set("function_type", type_)
     _read_attributions(reading)
     if cursor.accept("kernel"):
-        reading.flag("gpu.kernel")
+        reading.flag("kernel" if "kernel" in reading.spec.attributes else "gpu.kernel")
 
 
 def _print_function(printing: "Printing") -> None:
     printing.syntax("$sym_name")
     hooks.print_signature(printing, printing.signature("function_type"), has_body=True)
     _print_attributions(printing)
-    if printing.attribute("gpu.kernel"):
+    if printing.attribute("gpu.kernel") or printing.attribute("kernel"):
         printing.write("kernel")
 
 
@@ -277,6 +277,34 @@ def _subgroup_number(name: str, about: str, result: str = "`:` type($result)") -
     )
 
 
+def _function_row(later: dict[str, c.AttributeRule], releases: tuple[str, ...]) -> OpSpec:
+    return OpSpec(
+        "gpu.func",
+        [
+            custom(
+                _read_function,
+                _print_function,
+                "@name(%a: T, ...) [-> U] [workgroup(%m: T, ...)] [private(%m: T, ...)] [kernel]",
+            ),
+            "attr-dict-with-keyword $body",
+        ],
+        "A function that runs on the device. The host can launch it if it is a `kernel`.",
+        attributes={
+            "sym_name": c.SYMBOL_NAME._replace(is_discardable=True),
+            "function_type": c.FUNCTION_TYPE,
+            "arg_attrs? res_attrs?": c.DICTIONARIES,
+            **later,
+            "known_block_size? known_grid_size? known_cluster_size?": c.SEGMENTS,
+        },
+        regions={"body": c.ANY_REGION},
+        traits=t.ISOLATED | t.SYMBOL | t.FUNCTION | t.ORDERED | t.NEEDS_TERMINATOR,
+        parents="gpu.module",
+        verify=_function,
+        releases=releases,
+        example="gpu.func @«name»() kernel {\n\t«»\n\tgpu.return\n}",
+    )
+
+
 def _launch_row(later: dict[str, c.TypeRule], releases: tuple[str, ...]) -> OpSpec:
     shown = (
         "blocks(%x, %y, %z) in (%gx = %a, %gy = %b, %gz = %c) "
@@ -299,6 +327,9 @@ def _launch_row(later: dict[str, c.TypeRule], releases: tuple[str, ...]) -> OpSp
         effects=Effects(offloads=True),
         verify_around=_launch,
         releases=releases,
+        example="gpu.launch blocks(%bx, %by, %bz) in (%gx = %«blocks», %gy = %«one», %gz = %«one») "
+        "threads(%tx, %ty, %tz) in (%sx = %«threads», %sy = %«one», %sz = %«one») {\n"
+        "\t«»\n\tgpu.terminator\n}",
     )
 
 
@@ -342,28 +373,8 @@ _OPS: Final = [
         regions={"bodyRegion": c.AT_MOST_ONE_BLOCK._replace(summary=c.ONE_BLOCK.summary)},
         traits=t.ISOLATED | t.SYMBOL_TABLE | t.SYMBOL | t.SINGLE_BLOCK | t.NO_REGION_ARGUMENTS,
     ),
-    OpSpec(
-        "gpu.func",
-        [
-            custom(
-                _read_function,
-                _print_function,
-                "@name(%a: T, ...) [-> U] [workgroup(%m: T, ...)] [private(%m: T, ...)] [kernel]",
-            ),
-            "attr-dict-with-keyword $body",
-        ],
-        "A function that runs on the device. The host can launch it if it is a `kernel`.",
-        attributes={
-            "sym_name": c.SYMBOL_NAME._replace(is_discardable=True),
-            "function_type": c.FUNCTION_TYPE,
-            "arg_attrs? res_attrs?": c.DICTIONARIES,
-            "known_block_size? known_grid_size? known_cluster_size?": c.SEGMENTS,
-        },
-        regions={"body": c.ANY_REGION},
-        traits=t.ISOLATED | t.SYMBOL | t.FUNCTION | t.ORDERED | t.NEEDS_TERMINATOR,
-        parents="gpu.module",
-        verify=_function,
-    ),
+    _function_row({}, before("23")),
+    _function_row({"kernel?": c.UNIT}, since("23")),
     OpSpec(
         "gpu.return",
         "attr-dict ($values^ `:` type($values))?",

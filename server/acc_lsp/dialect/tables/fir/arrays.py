@@ -121,6 +121,7 @@ OPS: Final = [
         results={"result": r.EXTENTS},
         effects=PURE,
         verify=_one_a_dimension("shape type rank mismatch"),
+        example="fir.shape %«extent» : («index») -> !fir.shape<«1»>",
     ),
     OpSpec(
         "fir.shift",
@@ -130,6 +131,7 @@ OPS: Final = [
         results={"result": c.named("lower bounds of a multidimensional array object", q.SHIFT)},
         effects=PURE,
         verify=_one_a_dimension("shift type rank mismatch"),
+        example="fir.shift %«lower» : («index») -> !fir.shift<«1»>",
     ),
     OpSpec(
         "fir.shape_shift",
@@ -143,6 +145,7 @@ OPS: Final = [
         verify=_several_a_dimension(
             "pairs", 2, "incorrect number of args", "shape type rank mismatch"
         ),
+        example="fir.shape_shift %«lower», %«extent» : («index», «index») -> !fir.shapeshift<«1»>",
     ),
     OpSpec(
         "fir.slice",
@@ -159,6 +162,8 @@ OPS: Final = [
             "path": "The component to take from each element.",
             "substr": "The offset and the length of the substring to take from each element.",
         },
+        example="fir.slice %«lower», %«upper», %«step» : («index», «index», «index») -> "
+        "!fir.slice<«1»>",
     ),
     OpSpec(
         "fir.assumed_size_extent",

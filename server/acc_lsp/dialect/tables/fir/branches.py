@@ -40,7 +40,7 @@ def _read_callee(reading: "Reading") -> None:
 
 def _print_callee(printing: "Printing") -> None:
     names = [operand.name for operand in printing.operands("args")]
-    callee = printing.text("callee") if printing.has("callee") else names.pop(0)
+    callee = names.pop(0) if names and not printing.has("callee") else printing.text("callee")
     printing.write(f"{callee}({', '.join(names)})")
 
 
@@ -106,6 +106,7 @@ def _switch(
     selector_problem: Callable[[Type], str | None],
     fits: Callable[[Attribute], bool],
     wrong_case: str,
+    example: str = "«i32» [«1»",
 ) -> OpSpec:
     def verify(view: View) -> Fault | None:
         if problem := selector_problem(view.type("selector")):
@@ -128,6 +129,7 @@ def _switch(
         traits=t.TERMINATOR,
         effects=Effects(branches=("targetArgs/target_operand_offsets",), condition="selector"),
         verify=verify,
+        example=f"{name} %«selector» : {example}, ^«case», unit, ^«default»]",
     )
 
 
@@ -183,6 +185,7 @@ OPS: Final = [
         },
         traits=t.CALL,
         effects=Effects(calls="callee", arguments="args"),
+        example="fir.call @«callee»() : () -> ()",
     ),
     OpSpec(
         "fir.dispatch",
@@ -223,6 +226,7 @@ OPS: Final = [
         _case_selector,
         lambda tag: tag.type in _COMPARED,
         "incorrect select case attribute type",
+        "«i32» [#fir.point, %«value»",
     ),
     _switch(
         "fir.select_type",
@@ -230,6 +234,7 @@ OPS: Final = [
         _type_selector,
         lambda tag: tag.type in ("fir.type_is", "fir.class_is"),
         "invalid type-case alternative",
+        "«!fir.class<none>» [#fir.type_is<«i32»>",
     ),
     OpSpec(
         "fir.unreachable",

@@ -80,7 +80,7 @@ def _read_do_loop(reading: "Reading") -> None:
 
 
 def _print_do_loop(printing: "Printing") -> None:
-    counter, *carried = printing.arguments()
+    counter, *carried = printing.arguments() or printing.give_up()
     printing.write(counter.name)
     printing.syntax(f"{_BOUNDS} (`unordered` $unordered^)?")
     if operations := printing.attribute("reduceAttrs"):
@@ -121,7 +121,8 @@ def _read_iterate_while(reading: "Reading") -> None:
 
 
 def _print_iterate_while(printing: "Printing") -> None:
-    counter, condition, *carried = printing.arguments()
+    arguments = printing.arguments()
+    counter, condition, *carried = arguments if len(arguments) > 1 else printing.give_up()
     printing.write(f"({counter.name}")
     printing.syntax(f"{_BOUNDS} `)`")
     printing.write(f"and ({condition.name} = {printing.names('iterateIn')})")
@@ -353,6 +354,8 @@ OPS: Final = [
         implicit_terminator="fir.result",
         effects=Effects(loop=_COUNTED, condition="iterateIn"),
         verify_around=_iterate_while,
+        example="fir.iterate_while (%«i» = %«lower» to %«upper» step %«step») and (%«go» = "
+        "%«first») {\n\t«»\n\tfir.result %«go» : i1\n}",
     ),
     OpSpec(
         "fir.if",

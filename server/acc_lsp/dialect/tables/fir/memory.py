@@ -360,6 +360,8 @@ OPS: Final = [
         attributes={"baseType": c.TYPE, "field_indices?": c.SEGMENTS},
         effects=Effects(views="ref", part=True, indices="coor"),
         verify=_coordinate_of,
+        example="fir.coordinate_of %«ref», «x» : (!fir.ref<«!fir.type<t{x:f32}>»>) -> "
+        "!fir.ref<«f32»>",
     ),
     OpSpec(
         "fir.dummy_scope",
@@ -378,6 +380,7 @@ OPS: Final = [
         attributes=variables.ATTRIBUTES,
         effects=Effects(views="memref"),
         verify=variables.verify_declaration,
+        ties=[derived("result", "memref", lambda type_: type_)],
     ),
     OpSpec(
         "fir.declare_value",

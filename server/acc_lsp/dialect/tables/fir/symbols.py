@@ -84,6 +84,8 @@ OPS: Final = [
         regions={"region": c.AT_MOST_ONE_BLOCK._replace(summary=c.ONE_BLOCK.summary)},
         traits=t.ISOLATED | t.SYMBOL | t.ORDERED | t.NEEDS_TERMINATOR,
         words={"constant": "It is never written.", "target": "A pointer may point to it."},
+        example="fir.global @«name» : «i32» {\n\t%0 = fir.zero_bits «i32»\n\tfir.has_value %0 : "
+        "«i32»\n}",
     ),
     OpSpec(
         "fir.has_value",

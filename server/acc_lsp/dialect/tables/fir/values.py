@@ -132,6 +132,7 @@ def _member_index(name: str, about: str, result: str) -> OpSpec:
         operands={"typeparams*": r.INTEGER},
         results={"res": r.FIR_OR_BUILTIN},
         attributes={"field_id": c.STRING, "on_type": c.TYPE},
+        example=f"{name} «x», «!fir.type<t(n:i32){{x:f32}}>»",
         effects=PURE,
     )
 
@@ -271,6 +272,7 @@ OPS: Final = [
             derived("result", "lhs", lambda _: "i1"),
         ],
         effects=PURE,
+        example='fir.cmpc "«oeq»", %«lhs», %«rhs» : «complex<f32>»',
     ),
     OpSpec(
         "fir.string_lit",
@@ -279,6 +281,7 @@ OPS: Final = [
         results={"result": c.named("FIR character type", q.CHAR)},
         effects=PURE,
         verify=_string_lit,
+        example='fir.string_lit "«text»"(«4») : !fir.char<1,«4»>',
     ),
     OpSpec(
         "fir.extract_value",
@@ -311,6 +314,8 @@ OPS: Final = [
         attributes={"coor": c.AttributeRule("index elements attribute", Kind.OTHER)},
         effects=PURE,
         verify=_insert_on_range,
+        example="fir.insert_on_range %«array», %«value» from («0») to («7») : "
+        "(«!fir.array<8xi32>», «i32») -> «!fir.array<8xi32>»",
     ),
     _member_index("fir.field_index", "Names a derived type's component, for a path.", q.FIELD),
     _member_index("fir.len_param_index", "Names a derived type's `LEN` parameter.", q.LEN),

@@ -191,6 +191,8 @@ OPS: Final = [
         implicit_terminator="fir.end",
         effects=PURE,
         verify_around=_forall,
+        example="hlfir.forall lb {\n\thlfir.yield %«lower» : «i32»\n} ub {\n\thlfir.yield %«upper» "
+        ": «i32»\n} (%«i»: «i32») {\n\t«»\n}",
     ),
     OpSpec(
         "hlfir.forall_index",

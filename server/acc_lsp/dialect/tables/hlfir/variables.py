@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Final
 from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect import types
 from acc_lsp.dialect.effects import PURE, Effects
-from acc_lsp.dialect.schema import OpSpec, custom
+from acc_lsp.dialect.schema import OpSpec, custom, derived
 from acc_lsp.dialect.tables.fir import queries as q
 from acc_lsp.dialect.tables.fir import rules as r
 from acc_lsp.dialect.tables.fir import variables
@@ -231,6 +231,12 @@ OPS: Final = [
         effects=Effects(views="memref"),
         verify=_declare,
         words={"skip_rebox": "The descriptor already has the variable's lower bounds."},
+        ties=[
+            derived(
+                "variable", "memref", lambda base: _declared_types(base, has_lower_bounds=False)[0]
+            ),
+            derived("raw", "memref", lambda base: _declared_types(base, has_lower_bounds=False)[1]),
+        ],
     ),
     OpSpec(
         "hlfir.designate",
@@ -260,6 +266,8 @@ OPS: Final = [
             "substr": "The first and the last position of a substring.",
             "shape": "The shape of the result, if that is an array.",
         },
+        example="hlfir.designate %«array» (%«i») : («!fir.box<!fir.array<?xf32>>», «index») -> "
+        "«!fir.ref<f32>»",
     ),
     OpSpec(
         "hlfir.parent_comp",

@@ -106,8 +106,8 @@ def _read_function_type(reading: "Reading") -> None:
 def _print_function_type(printing: "Printing") -> None:
     type_ = types.parse(printing.text("function_type"))
     signature = Signature(tuple(map(str, type_.inputs)), tuple(map(str, type_.results)))
-    has_body = printing.has("body")
-    hooks.print_signature(printing, signature, has_body=has_body, is_variadic=type_["variadic"])
+    has_body, is_variadic = printing.has("body"), bool(type_["variadic"])
+    hooks.print_signature(printing, signature, has_body=has_body, is_variadic=is_variadic)
 
 
 def _print_global_type(printing: "Printing") -> None:
@@ -158,7 +158,7 @@ def _read_callee(reading: "Reading") -> None:
 
 def _print_callee(printing: "Printing") -> None:
     names = [operand.name for operand in printing.operands("callee_operands")]
-    callee = printing.text("callee") if printing.has("callee") else names.pop(0)
+    callee = names.pop(0) if names and not printing.has("callee") else printing.text("callee")
     printing.write(f"{callee}({', '.join(names)})")
     printing.syntax("(`vararg` `(` $var_callee_type^ `)`)?")
     printing.attribute("op_bundle_sizes")
@@ -263,6 +263,7 @@ OPS: Final = [
         },
         regions={"body": c.ANY_REGION},
         traits=t.ISOLATED | t.SYMBOL | t.FUNCTION | t.ORDERED | t.NEEDS_TERMINATOR,
+        example="llvm.func @«name»() {\n\t«»\n\tllvm.return\n}",
     ),
     OpSpec(
         "llvm.mlir.global",
@@ -310,6 +311,7 @@ OPS: Final = [
         traits=t.CALL,
         effects=Effects(calls="callee", arguments="callee_operands"),
         verify_around=_call,
+        example="llvm.call @«callee»() : () -> ()",
     ),
     OpSpec(
         "llvm.return",

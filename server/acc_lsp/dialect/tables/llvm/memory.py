@@ -6,6 +6,7 @@ from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect.effects import PURE, Effects
 from acc_lsp.dialect.schema import OpSpec, custom, same
 from acc_lsp.dialect.tables.llvm import type_table as k
+from acc_lsp.dialect.tables.llvm.values import NO_FLAGS
 from acc_lsp.dialect.verifying import View
 from acc_lsp.syntax.parsed import Kind
 
@@ -24,7 +25,8 @@ def _read_wrapping(reading: "Reading") -> None:
         bits |= _WRAPPING[cursor.take()]
         if not cursor.accept("|"):
             break
-    reading.made("noWrapFlags", Kind.INTEGER, str(bits), "i32")
+    if bits:
+        reading.made("noWrapFlags", Kind.INTEGER, str(bits), "i32")
 
 
 def _print_wrapping(printing: "Printing") -> None:
@@ -204,10 +206,11 @@ OPS: Final = [
         attributes={
             "rawConstantIndices": c.SEGMENTS,
             "elem_type": c.TYPE,
-            "noWrapFlags?": c.ANY_ATTRIBUTE,
+            "noWrapFlags?": NO_FLAGS,
         },
         effects=Effects(views="base", part=True, indices="dynamicIndices"),
         verify=_getelementptr,
+        example="llvm.getelementptr %«base»[%«i»] : (!llvm.ptr, «i64») -> !llvm.ptr, «f32»",
     ),
     OpSpec(
         "llvm.mlir.addressof",

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 FASTMATH: Final = {
     "fastmathFlags?": c.enum("llvm.fastmath", "LLVM fastmath flags")._replace(default="none")
 }
+NO_FLAGS: Final = c.ANY_ATTRIBUTE._replace(default="0")
+"""For flags that LLVM keeps as the bits of a number."""
 _OVERFLOWS: Final = {"none": 0, "nsw": 1, "nuw": 2}
 
 
@@ -32,7 +34,7 @@ def _read_overflow(reading: "Reading") -> None:
                 cursor.misspelt("expected one of [none, nsw, nuw]", cursor.here, _OVERFLOWS)
             bits |= _OVERFLOWS[cursor.take()]
         cursor.expect(">")
-    reading.made("overflowFlags", Kind.INTEGER, str(bits), "i32")
+        reading.made("overflowFlags", Kind.INTEGER, str(bits), "i32")
 
 
 def _print_overflow(printing: "Printing") -> None:
@@ -48,7 +50,7 @@ _FLAGS: Final = {"exact": "isExact", "disjoint": "isDisjoint", "nneg": "nonNeg"}
 def _flagged(flag: str, operands: str) -> tuple[list[str | Clause], dict[str, c.AttributeRule]]:
     """The syntax up to the dictionary, and the attributes, of an op that takes a kind of flag."""
     if flag == "overflow":
-        return [operands, _OVERFLOW], {"overflowFlags?": c.ANY_ATTRIBUTE}
+        return [operands, _OVERFLOW], {"overflowFlags?": NO_FLAGS}
     if flag in _FLAGS:
         return [f"(`{flag}` ${_FLAGS[flag]}^)?", operands], {f"{_FLAGS[flag]}?": c.UNIT}
     return [operands], FASTMATH if flag == "fastmath" else {}
@@ -322,6 +324,7 @@ OPS: Final = [
         attributes=_POSITION,
         effects=PURE,
         verify=_at_position("res"),
+        example="llvm.extractvalue %«container»[«0»] : «!llvm.struct<(i32, f32)>»",
     ),
     OpSpec(
         "llvm.insertvalue",

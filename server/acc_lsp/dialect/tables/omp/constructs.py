@@ -263,6 +263,8 @@ OPS: Final = [
         regions=_REGION,
         traits=_BODY | t.SAME_VARIADIC_SIZE,
         verify_around=_loop_nest,
+        example="omp.loop_nest (%«i») : «i32» = (%«lower») to (%«upper») inclusive step "
+        "(%«step») {\n\t«»\n\tomp.yield\n}",
     ),
     row(
         "critical",
