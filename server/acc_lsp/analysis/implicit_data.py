@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from enum import Enum
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.index import Index
@@ -12,10 +13,12 @@ from acc_lsp.analysis.values import Value, resolve
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
 from acc_lsp.dialect.meanings import Category, Role, layout_of
-from acc_lsp.syntax.parsed import Span, Use
+from acc_lsp.dialect.model import op_model
+from acc_lsp.syntax.parsed import ParsedOp, Span, Use
 from acc_lsp.syntax.tree import Op, Region
 
 _MAX_STEPS: Final = 64  # Broken text may hold a cycle of values.
+_DECLARE: Final = "acc.declare_enter"
 _KEEP_PRESENT: Final = {
     "acc.copyin": "present",
     "acc.create": "present",
@@ -107,23 +110,37 @@ def _inner_first(region: Region, found: list[Op]) -> list[Op]:
     return found
 
 
+@lru_cache(maxsize=4096)
+def _operands(parsed: ParsedOp) -> list[Use]:
+    """In LLVM's order."""
+    model = op_model(parsed)
+    return model.all_uses if model else parsed.uses
+
+
 def _outer_variables(construct: Op, index: Index) -> dict[Value, tuple[Op, Use, str, set[str]]]:
     """For each: its first use, its type, and the names of the ops that use it."""
     inside = _inner_first(construct.regions[0], []) if construct.regions else []
     outside = {construct.region, *(owner.region for owner in construct.ancestors())}
     used: set[str] = set().union(*[op.names for op in inside])
-    names = {name for region in outside for name in used if name in region.values}
+    # Most are constants, shapes and the results of data ops, which need no look at each use.
+    names = {
+        name
+        for region in outside
+        for name in region.values.keys() & used
+        if not region.values[name][0].parsed.traits & (t.CONSTANT | t.DATA_ENTRY)
+    }
     found: dict[Value, tuple[Op, Use, str, set[str]]] = {}
     for op in inside:
         if names.isdisjoint(op.names):
             continue
-        model = meaning(op, index).model
-        for use in model.all_uses if model else op.parsed.uses:
+        for use in _operands(op.parsed):
             value = resolve(op, use) if op.names[use.hole] in names else None
             if value in found:
                 found[value][3].add(op.name)
             elif value and not (value.producer and value.op.parsed.traits & t.DATA_ENTRY):
-                type_ = index.aliases.expand_type(value.type or use.type or "index")
+                type_ = value.type or use.type or "index"
+                if value.op.parsed.aliases or op.parsed.aliases:
+                    type_ = index.aliases.expand_type(type_)
                 is_variable = types.is_pointer_like(type_) or types.is_mappable(type_)
                 if is_variable and value.region in outside:
                     found[value] = op, use, type_, {op.name}
@@ -133,8 +150,10 @@ def _outer_variables(construct: Op, index: Index) -> dict[Value, tuple[Op, Use, 
 def _visible_clauses(construct: Op, index: Index) -> dict[Hashable, Op]:
     holders = [construct, *(op for op in construct.ancestors() if op.name == "acc.data")]
     function = enclosing(construct, t.FUNCTION)
-    for op in function.regions[0].ops if function else ():
-        if op.parsed.name == "acc.declare_enter" and always_precedes(op, construct, index):
+    for op in (
+        [op for op in function.regions[0].ops if op.parsed.name == _DECLARE] if function else ()
+    ):
+        if always_precedes(op, construct, index):
             exits = [user for user in index.users(op) if user.name == "acc.declare_exit"]
             holders += [op] if len(exits) == 1 and exits[0].start > construct.start else []
     visible: dict[Hashable, Op] = {}

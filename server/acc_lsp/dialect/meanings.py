@@ -174,6 +174,8 @@ class Meaning(NamedTuple):
     """A constant, the sign of a sum's second operand, a predicate, or what a shape gives."""
     escaping: tuple[Use, ...] = ()
     """Operands whose address may go where we do not follow it."""
+    accesses: tuple[tuple[Use, bool, Use | None], ...] = ()
+    """Each operand that it reads and then each that it writes, with which, and what it stores."""
 
 
 def _roles(role: Role, names: str) -> dict[str, Role]:
@@ -245,6 +247,9 @@ def meaning_of(parsed: ParsedOp, expand: Callable[[str], str] = str) -> Meaning:
         is_load = parsed.name.endswith(".load")
         escaping = tuple([use for use in stored if use in addresses])
         role = Role.LOAD if is_load else role
+        accesses: list[tuple[Use, bool, Use | None]] = [(use, False, None) for use in read]
+        accesses += [(use, True, model.use(effects.stored)) for use in model.uses(effects.writes)]
+        meaning = meaning._replace(accesses=tuple(accesses))
         return meaning._replace(role=role, selection=selection, escaping=escaping)
     if role is Role.ALLOCATION:
         return meaning._replace(operands=tuple(model.uses("shape dynamicSizes")))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from acc_lsp.analysis.flow.parts import Part, covers
 from acc_lsp.analysis.flow.results import Fault, Kind, Remedy
 from acc_lsp.analysis.flow.state import Guard, Unit
-from acc_lsp.analysis.flow.steps import Clause, Mode
+from acc_lsp.analysis.flow.steps import READ, WRITE, Clause, Mode
 
 
 @dataclass
@@ -49,9 +49,9 @@ class Costs:
 
     def device_access(self, unit: Unit, mode: Mode, part: Part, guard: Guard) -> None:
         if stay := self._open.get(unit):
-            stay.is_read |= mode is not Mode.WRITE
-            stay.is_written |= mode is not Mode.READ
-            if mode is not Mode.WRITE:
+            stay.is_read |= mode is not WRITE
+            stay.is_written |= mode is not READ
+            if mode is not WRITE:
                 stay.needs_input |= not stay.is_overwritten
             elif guard <= stay.guard and covers(part, stay.part):
                 stay.is_overwritten = True

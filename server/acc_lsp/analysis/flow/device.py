@@ -1,15 +1,18 @@
 """OpenACC's rules for data: reference counts, transfers and queues, and the faults against them."""
 
-from typing import Final, NamedTuple
+from typing import Final
 
 from acc_lsp.analysis.flow.costs import Costs
 from acc_lsp.analysis.flow.frames import Memory
 from acc_lsp.analysis.flow.numbers import below, difference
 from acc_lsp.analysis.flow.parts import WHOLE, Part, common, covers, overlap, without
-from acc_lsp.analysis.flow.results import Event, Fault, Kind, Notes, Remedy
+from acc_lsp.analysis.flow.reports import Reports
+from acc_lsp.analysis.flow.results import Kind, Notes
 from acc_lsp.analysis.flow.state import (
     ABSENT,
     DECLARED,
+    DEVICE,
+    HOST,
     MAX_KEPT,
     UNKNOWN,
     Cause,
@@ -21,29 +24,28 @@ from acc_lsp.analysis.flow.state import (
     Unit,
     can_both_hold,
 )
-from acc_lsp.analysis.flow.steps import Clause, Exit, Fact, Home, Mode, Queue, Update
+from acc_lsp.analysis.flow.steps import (
+    MAYBE,
+    READ,
+    WRITE,
+    Clause,
+    Exit,
+    Fact,
+    Home,
+    Mode,
+    Queue,
+    Update,
+)
 
-HOST: Final = Side.HOST
-DEVICE: Final = Side.DEVICE
 _MAX_NOTES: Final = 4
 _ALIASED: Final = Fact.POINTER | Fact.TARGET
-
-
-class Candidate(NamedTuple):
-    fault: Fault
-    guard: Guard
-    cause: object
-    """Only the first fault of each cause is reported."""
 
 
 class Device:
     def __init__(self, memory: Memory, *, keeps_events: bool) -> None:
         self.memory = memory
         self.costs = Costs()
-        self.candidates: list[Candidate] = []
-        self.events: list[tuple[Unit, Event]] | None = [] if keeps_events else None
-        self.is_in_callee = False
-        self._aliased: dict[Unit, None] = {}
+        self.reports = Reports(memory, keeps_events=keeps_events)
         self._final_copies: set[int] = set()
 
     def access(
@@ -56,7 +58,7 @@ class Device:
         guard: Guard,
         queue: Queue | None = None,
     ) -> None:
-        if mode is not Mode.READ:
+        if mode is not READ:
             self._disturb_aliases(unit, site, has_moved=False)
         if unit.is_lost or not unit.name:
             return
@@ -68,54 +70,52 @@ class Device:
             self.costs.device_access(unit, mode, part, guard)
         else:
             return
-        if mode is not Mode.MAYBE and (queue or unit in state.pending):
-            self._meet_queues(unit, side, part, site, guard, queue, is_write=mode is Mode.WRITE)
-        if mode is Mode.READ:
+        if mode is not MAYBE and (queue or unit in state.pending):
+            self._meet_queues(unit, side, part, site, guard, queue, is_write=mode is WRITE)
+        if mode is READ:
             for stale in data.stale:
                 is_met = stale.side is side and can_both_hold(stale.guard, guard)
                 if is_met and overlap(stale.part, part):
-                    self._report_read(unit, data, stale, site, guard)
+                    self.reports.stale_read(unit, data, stale, site, guard)
                     break
         elif data.stale or not data.is_absent:
             kept = _mended(data.stale, side, part)
-            if mode is Mode.WRITE and not data.is_absent:
+            if mode is WRITE and not data.is_absent:
                 kept = _with(kept, Stale(side.other, part, guard, Cause.WRITTEN, site))
             state.data[unit] = Data(*data[:5], kept, False, *data[7:])
-        if self.events is not None:
-            verb = {Mode.READ: "read", Mode.WRITE: "written", Mode.MAYBE: "perhaps written"}[mode]
-            kind = "read" if mode is Mode.READ else "write"
-            self._record(unit, site, kind, side, f"{verb} on the {side.value}", queue=queue)
+        if self.reports.events is not None:
+            verb = {READ: "read", WRITE: "written", MAYBE: "perhaps written"}[mode]
+            kind = "read" if mode is READ else "write"
+            self.reports.event(unit, site, kind, side, f"{verb} on the {side.value}", queue=queue)
 
     def write_private_copy(self, unit: Unit, part: Part, site: int, guard: Guard) -> None:
         if unit.name and not unit.is_lost:
             data = self.memory.state.of(unit)
             stale = _with(data.stale, Stale(HOST, part, guard, Cause.PRIVATIZED, site))
             self.memory.state.data[unit] = data._replace(stale=stale)
-            self._record(unit, site, "write", DEVICE, "only a private copy is written")
+            self.reports.event(unit, site, "write", DEVICE, "only a private copy is written")
 
     def _is_reachable(
         self, unit: Unit, data: Data, part: Part, mode: Mode, site: int, guard: Guard
     ) -> bool:
         """Whether device code finds a copy there."""
         if data.is_present:
-            if mode is Mode.MAYBE or data.entered is None or not _exceeds(part, data.part):
+            if mode is MAYBE or data.entered is None or not _exceeds(part, data.part):
                 return True
             message = f"the device uses elements of `{unit.name}` outside the mapped bounds"
             notes: Notes = ((data.entered, "only this section is mapped"),)
-            self._report(Kind.BOUNDS, unit, site, message, notes, guard, data.entered)
+            self.reports.fault(Kind.BOUNDS, unit, site, message, notes, guard, data.entered)
         elif unit.parent and not data.is_exact:
             return True
-        elif (
-            unit.parent and mode is not Mode.MAYBE and self.memory.state.of(unit.parent).is_present
-        ):
+        elif unit.parent and mode is not MAYBE and self.memory.state.of(unit.parent).is_present:
             entered = self.memory.state.of(unit.parent).entered
             message = (
                 f"the device uses `{unit.name}`, which is not mapped: copying "
                 f"`{unit.parent.name}` copies only the host's address of it"
             )
             notes = () if entered is None else ((entered, f"`{unit.parent.name}` is mapped here"),)
-            self._report(Kind.COMPONENT, unit, site, message, notes, guard, None)
-        self._record(unit, site, "unknown", DEVICE, "used on the device, with no clause")
+            self.reports.fault(Kind.COMPONENT, unit, site, message, notes, guard, None)
+        self.reports.event(unit, site, "unknown", DEVICE, "used on the device, with no clause")
         self.forget(unit, site)
         return False
 
@@ -134,9 +134,9 @@ class Device:
             return
         state, needs_presence = self.memory.state, clause.word == "present"
         if needs_presence and data.is_absent:
-            self._report_absent(unit, site, "`default(present)`" if clause.why else "`present`")
+            self.reports.absence(unit, site, "`default(present)`" if clause.why else "`present`")
             state.data[unit] = Data(structured=1)
-            self._record(unit, site, "keep", DEVICE, "not present")
+            self.reports.event(unit, site, "keep", DEVICE, "not present")
             return
         counted = data._replace(
             structured=data.structured + is_structured, dynamic=data.dynamic + (not is_structured)
@@ -148,7 +148,7 @@ class Device:
             text = "found present" if needs_presence else "already present"
             text += "" if data.entered is None else ", entered on line {}"
             text += ", so nothing is copied in" if clause.copies_in and not clause.is_always else ""
-            self._record(unit, site, "keep", DEVICE, text, data.entered, queue)
+            self.reports.event(unit, site, "keep", DEVICE, text, data.entered, queue)
             return
         stale = data.stale
         if data.is_exact or clause.is_zeroed:
@@ -163,12 +163,12 @@ class Device:
             self._note_cost(unit, part, clause, is_certain=data.is_exact)
         text = "mapped and copied to the device" if clause.copies_in else "mapped, with no copy"
         text += "" if data.is_exact else ", unless it is already present"
-        self._record(
+        self.reports.event(
             unit, site, "to-device" if clause.copies_in else "map", DEVICE, text, None, queue
         )
 
     def _note_cost(self, unit: Unit, part: Part, clause: Clause, *, is_certain: bool) -> None:
-        if self.is_in_callee:
+        if self.reports.is_in_callee:
             return
         guard = self.memory.state.guard
         if not clause.is_implicit:
@@ -182,7 +182,7 @@ class Device:
             return
         state, clause = self.memory.state, step.clause
         if data.is_absent:
-            self._record(unit, site, "keep", DEVICE, "not present, so nothing happens")
+            self.reports.event(unit, site, "keep", DEVICE, "not present, so nothing happens")
             return
         if step.is_structured:
             left = data._replace(structured=max(0, data.structured - 1))
@@ -217,7 +217,9 @@ class Device:
         text = "copied back and released" if clause.copies_out else "released, with no copy"
         text += "" if data.is_exact else ", unless it was present before"
         kind = "to-host" if clause.copies_out else "unmap"
-        self._record(unit, site, kind, HOST if clause.copies_out else DEVICE, text, None, queue)
+        self.reports.event(
+            unit, site, kind, HOST if clause.copies_out else DEVICE, text, None, queue
+        )
 
     def _stay(
         self, unit: Unit, data: Data, part: Part, step: Exit, site: int, queue: Queue | None
@@ -239,9 +241,9 @@ class Device:
                         one = one._replace(skipped=site, path=(*one.path, *notes))
                 stale.append(one)
             self.memory.state.data[unit] = data._replace(stale=tuple(stale))
-            if not (step.is_structured or self.is_in_callee):
+            if not (step.is_structured or self.reports.is_in_callee):
                 self._final_copies.add(site)
-        self._record(unit, site, "keep", DEVICE, text, data.entered, queue)
+        self.reports.event(unit, site, "keep", DEVICE, text, data.entered, queue)
 
     def update(self, unit: Unit, part: Part, step: Update, site: int, queue: Queue | None) -> None:
         self._disturb_aliases(unit, site, has_moved=False)
@@ -251,17 +253,17 @@ class Device:
         data, side = state.of(unit), HOST if clause.copies_out else DEVICE
         if data.is_absent:
             if not step.if_present:
-                self._report_absent(unit, site, "`update`")
+                self.reports.absence(unit, site, "`update`")
                 state.data[unit] = UNKNOWN
-            self._record(unit, site, "keep", side, "not present, so nothing is copied")
+            self.reports.event(unit, site, "keep", side, "not present, so nothing is copied")
             return
         self.costs.disturb(unit)
-        if not self.is_in_callee:
+        if not self.reports.is_in_callee:
             self.costs.update(unit, site, is_in_step=data.is_in_step)
             self.costs.log.append((unit, clause, state.guard))
         is_certain = data.is_present or not step.if_present
         self._transfer(unit, part, side, site, queue, is_certain=is_certain)
-        self._record(
+        self.reports.event(
             unit, site, f"to-{side.value}", side, f"copied to the {side.value}", None, queue
         )
 
@@ -337,7 +339,7 @@ class Device:
                 and can_both_hold(one.guard, guard)
                 and overlap(one.part, part)
             ):
-                self._report_overtaking(unit, one, site, guard, queue)
+                self.reports.overtaking(unit, one, site, guard, queue)
                 # All that follows from the same missing `wait` is one fault.
                 self.wait([one.queues[0]], queue)
                 earlier = pending.get(unit, ())
@@ -373,7 +375,7 @@ class Device:
         if not unit.facts & Fact.FOREIGN:
             state.data[unit] = DECLARED if unit.facts & Fact.DECLARED else ABSENT
         self.costs.log.append((unit, None, state.guard))
-        self._record(unit, site, "allocate", HOST, "allocated")
+        self.reports.event(unit, site, "allocate", HOST, "allocated")
 
     def free(self, unit: Unit, site: int) -> None:
         state = self.memory.state
@@ -381,23 +383,23 @@ class Device:
         if unit.name and not unit.is_lost:
             self._meet_queues(unit, HOST, WHOLE, site, state.guard, None, is_write=True)
             if not unit.facts & (Fact.DECLARED | Fact.FOREIGN):
-                self._check_unmapped(unit, data, site, "is freed")
+                self.reports.release(unit, data, site, "is freed")
         self.forget(unit, site, event="free")
 
-    def finish(self, units: list[Unit], site: int) -> None:
+    def finish(self, site: int) -> None:
         """At the end of a function that is not the main program."""
         state = self.memory.state
-        for unit in units:
+        for unit in list(state.data):
             data = state.of(unit)
-            if unit.is_lost or not unit.name:
+            if unit.is_lost or not unit.name or (data is ABSENT and unit not in state.pending):
                 continue
             if unit.home is Home.LOCAL and not unit.facts & (Fact.DESCRIPTOR | Fact.POINTER):
                 self._meet_queues(unit, HOST, WHOLE, site, state.guard, None, is_write=True)
-                self._check_unmapped(unit, data._replace(structured=0), site, "goes out of scope")
+                self.reports.release(unit, data._replace(structured=0), site, "goes out of scope")
             elif unit.home is Home.ARGUMENT and not data.is_present:
                 for stale in data.stale:
                     if stale.skipped in self._final_copies:
-                        self._report_skipped(unit, stale, (), state.guard)
+                        self.reports.skipped_copy(unit, stale, (), state.guard)
 
     def forget(
         self, unit: Unit, site: int, *, is_for_good: bool = False, event: str = "unknown"
@@ -420,7 +422,7 @@ class Device:
         state.data[unit] = held if is_held else UNKNOWN
         if before != state.data[unit] or event != "unknown":
             text = "freed" if event == "free" else "may be changed, mapped or copied here"
-            self._record(unit, site, event, HOST, text)
+            self.reports.event(unit, site, event, HOST, text)
 
     def forget_shared(self, site: int, *, and_locals: bool) -> None:
         """After code that we cannot see."""
@@ -448,113 +450,6 @@ class Device:
                     self._forget_one(other, site)
                 elif data.stale or data.is_in_step:
                     state.data[other] = data._replace(stale=(), is_in_step=False)
-
-    def _report(
-        self,
-        kind: Kind,
-        unit: Unit,
-        site: int,
-        message: str,
-        notes: Notes,
-        guard: Guard,
-        cause: int | None,
-        remedy: Remedy | None = None,
-    ) -> None:
-        # A fault whose cause is in the same call is the callee's, and is found there.
-        if cause != site or not self.is_in_callee:
-            fault = Fault(kind, site, unit.name, message, notes, remedy)
-            self.candidates.append(Candidate(fault, guard, (kind, unit, cause)))
-
-    def _report_read(self, unit: Unit, data: Data, stale: Stale, site: int, guard: Guard) -> None:
-        name, side, other = unit.name, stale.side.value, stale.side.other.value
-        if stale.skipped is not None:
-            self._report_skipped(unit, stale, ((site, "the host reads the old value"),), guard)
-            return
-        remedy, cause = None, stale.site
-        if stale.cause is Cause.CREATED:
-            kind, first = Kind.UNWRITTEN, "mapped here, with no copy"
-            message = f"the device reads its copy of `{name}`, which was never written"
-            if stale.side is HOST:
-                message = f"the host reads `{name}` as copied from a device that never wrote it"
-            elif data.is_present:
-                remedy = Remedy("copyin", stale.site)
-        elif stale.cause is Cause.PRIVATIZED:
-            kind, first = Kind.LOST_WRITE, "this writes only a private copy"
-            message = (
-                f"the {side} reads the old value of `{name}`: a construct wrote it, but there it "
-                "was implicitly `firstprivate`"
-            )
-        elif stale.cause is Cause.OVERWRITTEN:
-            kind, first = Kind.STALE, f"the {side} writes it here, and the other copy stays old"
-            message = f"the {side} reads `{name}` after an older copy has replaced its value"
-        else:
-            kind, first = Kind.STALE, f"the {other} writes it here"
-            message = f"the {side} reads a stale `{name}`: the {other} has a newer value"
-            if data.is_present:
-                remedy = Remedy(f"update {side}", site)
-            elif stale.side is HOST and stale.path:
-                remedy = Remedy("copy", stale.path[-1][0])
-        notes = (stale.site, first), *stale.path
-        self._report(kind, unit, site, message, notes, guard | stale.guard, cause, remedy)
-
-    def _report_skipped(self, unit: Unit, stale: Stale, last: Notes, guard: Guard) -> None:
-        assert stale.skipped is not None
-        message = (
-            f"`{unit.name}` is not copied back: it stays present, so only its count is lowered"
-        )
-        notes = (stale.site, "the device writes it here"), *stale.path, *last
-        cause = stale.site if self.is_in_callee else None
-        remedy = Remedy("update host", stale.skipped)
-        self._report(Kind.SKIPPED, unit, stale.skipped, message, notes, guard, cause, remedy)
-
-    def _report_absent(self, unit: Unit, site: int, what: str) -> None:
-        message = f"{what} needs `{unit.name}` on the device, but it is not mapped"
-        notes: Notes = ((unit.site, "declared here"),)
-        parent = self.memory.state.of(unit.parent) if unit.parent else ABSENT
-        if unit.parent and parent.is_present and parent.entered is not None:
-            notes = ((parent.entered, f"this maps only `{unit.parent.name}` itself"),)
-        self._report(Kind.ABSENT, unit, site, message, notes, self.memory.state.guard, None)
-
-    def _check_unmapped(self, unit: Unit, data: Data, site: int, verb: str) -> None:
-        guard, other = self.memory.state.guard, data.entered_if
-        is_mapped = data.is_present or (other is not None and can_both_hold(guard, other))
-        if is_mapped and data.entered is not None:
-            message = f"`{unit.name}` {verb} while it is still mapped"
-            notes = ((data.entered, "mapped here"),)
-            self._report(Kind.FREED, unit, site, message, notes, guard, data.entered)
-
-    def _report_overtaking(
-        self, unit: Unit, pending: Pending, site: int, guard: Guard, queue: Queue | None
-    ) -> None:
-        own = _queue_name(pending.queues[0])
-        verb = "write" if pending.is_write else "read"
-        user = f" on {_queue_name(queue)}" if queue else ""
-        message = f"`{unit.name}` is used{user} with no `wait`, while {own} may still {verb} it"
-        notes = ((pending.site, f"this runs on {own}"),)
-        remedy = Remedy("wait", site)
-        guard |= pending.guard
-        self._report(Kind.NO_WAIT, unit, site, message, notes, guard, pending.site, remedy)
-
-    def _record(
-        self,
-        unit: Unit,
-        site: int,
-        kind: str,
-        side: Side,
-        text: str,
-        other: int | None = None,
-        queue: Queue | None = None,
-    ) -> None:
-        if self.events is None or not unit.name:
-            return
-        data = self.memory.state.of(unit)
-        is_mapped = True if data.is_present else False if data.is_absent else None
-        behind = {stale.side for stale in data.stale}
-        latest = "both" if data.is_in_step else "host" if data.is_absent else None
-        if behind:
-            latest = behind.pop().other.value if len(behind) == 1 else None
-        label = queue and _queue_label(queue)
-        self.events.append((unit, Event(site, kind, side, text, other, is_mapped, latest, label)))
 
 
 def _mended(stale: tuple[Stale, ...], side: Side, part: Part) -> tuple[Stale, ...]:
@@ -596,18 +491,3 @@ def _exceeds(used: Part, mapped: Part) -> bool:
 def _differ(one: Queue, other: Queue) -> bool:
     """Whether that is certain. A bare `async` may have been set to any queue."""
     return bool(difference(one.number, other.number))
-
-
-def _queue_label(queue: Queue) -> str:
-    return (
-        "default"
-        if queue.number is None
-        else str(queue.number)
-        if isinstance(queue.number, int)
-        else "?"
-    )
-
-
-def _queue_name(queue: Queue) -> str:
-    label = _queue_label(queue)
-    return {"default": "the default queue", "?": "an async queue"}.get(label, f"queue {label}")

@@ -2,11 +2,15 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from acc_lsp.analysis.flow.numbers import Number, add
 from acc_lsp.analysis.flow.references import Reference, subscripted
 from acc_lsp.analysis.flow.steps import (
+    NOWHERE,
+    READ,
+    WRITE,
     Branch,
     Call,
     Clause,
@@ -14,7 +18,6 @@ from acc_lsp.analysis.flow.steps import (
     Enter,
     Exit,
     Fact,
-    Mode,
     Parallelism,
     Place,
     Private,
@@ -28,7 +31,8 @@ from acc_lsp.analysis.implicit_data import Implicit, Reason, implicit_clauses
 from acc_lsp.analysis.levels import clause_of, loop_levels
 from acc_lsp.analysis.origins import meaning
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.model import NO_DEVICE, AccOp
+from acc_lsp.dialect.meanings import Meaning
+from acc_lsp.dialect.model import NO_DEVICE, AccOp, Entry
 from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op
 
@@ -71,6 +75,33 @@ class _Entry:
     """Another clause of its directive for the same variable, which copies it back."""
 
 
+@lru_cache(maxsize=1024)
+def _clause_of(model: AccOp) -> Clause:
+    """With no site or place yet."""
+    name = model.spec.name
+    written = model.data_clause.removeprefix("acc_")
+    modifiers = {item.value for item in model.items("modifiers")}
+    word = written.removesuffix("_zero").removesuffix("_readonly")
+    word = _WORDS.get(word) or word.replace("update_", "update ")
+    own_always = "alwaysout" if model.spec.traits & t.DATA_EXIT else "alwaysin"
+    return Clause(
+        0,
+        NOWHERE,
+        "copy" if word == "reduction" and name != "acc.reduction" else word,
+        copies_in=name in ("acc.copyin", "acc.update_device", "acc.firstprivate"),
+        copies_out=word in ("copy", "copyout", "reduction", "update host"),
+        is_implicit=model.flag("implicit"),
+        is_always=not modifiers.isdisjoint(("always", own_always)),
+        is_zeroed="zero" in modifiers or written.endswith("_zero"),
+        why=_REDUCED if word == "reduction" and name == "acc.copyin" else "",
+    )
+
+
+@lru_cache(maxsize=4096)
+def _entries(model: AccOp, keyword: str) -> list[Entry]:
+    return model.entries(keyword)
+
+
 class Directives:
     def __init__(self, reader: "Reader") -> None:
         self.clauses: dict[Op, list[Clause]] = {}
@@ -84,9 +115,12 @@ class Directives:
         """The levels of which it has only one."""
         self._is_in_vector = False
 
-    def read(self, op: Op) -> object:
+    def read(self, op: Op, _: Meaning) -> object:
         """Gives what its result stands for."""
-        model, name, traits = self._reader.index.model(op), op.parsed.name, op.parsed.traits
+        name, traits = op.parsed.name, op.parsed.traits
+        if traits & t.TERMINATOR and not op.parsed.uses:
+            return None
+        model = self._reader.index.model(op)
         if model and traits & t.DATA_ENTRY:
             return self._entry(op, model)
         if model and name == "acc.bounds":
@@ -136,7 +170,7 @@ class Directives:
     def _entry(self, op: Op, model: AccOp) -> Reference | None:
         reference = self._values.reference(op, model.uses("var")[0])
         if reference and (given := model.attributes.get("name")):
-            self._reader.name(reference, op.string(given.span))
+            self._reader.variables.name(reference, op, given.span)
         if op.parsed.results:
             section = self._section(op, model, reference)
             clause = self._clause(op, model, self._values.place(section))
@@ -146,22 +180,7 @@ class Directives:
         return reference
 
     def _clause(self, op: Op, model: AccOp, place: Place) -> Clause:
-        written = model.data_clause.removeprefix("acc_")
-        modifiers = {item.value for item in model.items("modifiers")}
-        word = written.removesuffix("_zero").removesuffix("_readonly")
-        word = _WORDS.get(word) or word.replace("update_", "update ")
-        own_always = "alwaysout" if op.parsed.traits & t.DATA_EXIT else "alwaysin"
-        return Clause(
-            self._reader.site(op),
-            place,
-            "copy" if word == "reduction" and op.name != "acc.reduction" else word,
-            copies_in=op.name in ("acc.copyin", "acc.update_device", "acc.firstprivate"),
-            copies_out=word in ("copy", "copyout", "reduction", "update host"),
-            is_implicit=model.flag("implicit"),
-            is_always=not modifiers.isdisjoint(("always", own_always)),
-            is_zeroed="zero" in modifiers or written.endswith("_zero"),
-            why=_REDUCED if word == "reduction" and op.name == "acc.copyin" else "",
-        )
+        return Clause(self._reader.site(op), place, *_clause_of(model)[2:])
 
     def _entries_of(self, op: Op, uses: list[Use]) -> list[tuple[str, _Entry]]:
         found = []
@@ -181,10 +200,10 @@ class Directives:
         test = values.test(op, condition) if condition else None
         if model.uses("selfCond") or "selfAttr" in model.attributes:
             test = Test(values.fresh(), is_equality=True)
-        asyncs = model.entries("async")
+        asyncs = _entries(model, "async")
         if [entry.device for entry in asyncs] == [NO_DEVICE]:
             queue = Queue(values.number(op, asyncs[0].uses[0]) if asyncs[0].uses else None)
-        waited = [entry.uses[bool(entry.roles) :] for entry in model.entries("wait")]
+        waited = [entry.uses[bool(entry.roles) :] for entry in _entries(model, "wait")]
         if op.name == "acc.wait":
             waited = [tuple(model.uses("waitOperands"))]
         if asyncs and not queue:
@@ -276,7 +295,7 @@ class Directives:
         name = "%".join(
             [values.variables[reference.variable].name, *reference.path, *reference.fields]
         )
-        copy = self._reader.copy_of(op, reference, name if is_named else "")
+        copy = self._reader.variables.copy_of(op, reference, name if is_named else "")
         is_whole = reference.spans is not None and len(reference.open) == len(reference.spans)
         if is_whole and not (reference.path or reference.fields):
             values.copies[reference.variable] = copy.variable
@@ -284,7 +303,7 @@ class Directives:
 
     def _reduce(self, op: Op, reduced: list[Reference]) -> None:
         for reference in reduced:
-            for mode in (Mode.READ, Mode.WRITE):
+            for mode in (READ, WRITE):
                 self._reader.access(op, reference, mode, is_atomic=True)
 
     def _compute(self, op: Op, model: AccOp) -> None:
@@ -363,7 +382,7 @@ class Directives:
         )
 
     def _is_one(self, op: Op, model: AccOp, keyword: str) -> bool:
-        entries = model.entries(keyword)
+        entries = _entries(model, keyword)
         return any(all(self._values.of(op, use) == 1 for use in entry.uses) for entry in entries)
 
     def _loop(self, op: Op, model: AccOp) -> None:
@@ -394,7 +413,7 @@ class Directives:
         self._reduce(op, reduced)
 
     def _is_parallel(self, model: AccOp, levels: tuple[str, ...]) -> bool:
-        if model.entries("seq") or model.entries("auto_") or not model.entries("independent"):
+        if _entries(model, "seq") or _entries(model, "auto_") or not _entries(model, "independent"):
             return False
         if self._construct is None:
             return bool(levels)
@@ -413,11 +432,11 @@ class Directives:
             reader.inline(region)
         for use in model.uses("x"):
             if op.name != "acc.atomic.write":
-                reader.access(op, values.reference(op, use), Mode.READ, is_atomic=True)
+                reader.access(op, values.reference(op, use), READ, is_atomic=True)
             if op.name != "acc.atomic.read":
-                reader.access(op, values.reference(op, use), Mode.WRITE, is_atomic=True)
+                reader.access(op, values.reference(op, use), WRITE, is_atomic=True)
         for use in model.uses("v"):
-            reader.access(op, values.reference(op, use), Mode.WRITE)
+            reader.access(op, values.reference(op, use), WRITE)
 
 
 _DIRECTIVES: Final = frozenset(

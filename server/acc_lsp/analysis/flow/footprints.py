@@ -5,7 +5,7 @@ from typing import NamedTuple
 from acc_lsp.analysis.flow.numbers import Number, factor_of, newest, replaced
 from acc_lsp.analysis.flow.parts import Part, Span
 from acc_lsp.analysis.flow.state import Guard, Unit
-from acc_lsp.analysis.flow.steps import Mode
+from acc_lsp.analysis.flow.steps import MAYBE, READ, Mode
 
 
 class Touch(NamedTuple):
@@ -48,11 +48,11 @@ def widened(touches: list[Touch], sweep: Sweep) -> list[Touch]:
         unit, mode, part = touch[:3]
         is_conditional = bool(touch.guard) and sweep.is_conditional(touch.guard)
         only_first = False
-        if mode is not Mode.READ:
+        if mode is not READ:
             later.setdefault(unit, set()).add(part)
         elif written := later.get(unit):
             if is_conditional:
-                touch = touch._replace(mode=Mode.MAYBE)
+                touch = touch._replace(mode=MAYBE)
             else:
                 only_first = written != {part}
         if part.spans:

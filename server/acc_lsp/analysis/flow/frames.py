@@ -118,6 +118,8 @@ class Frame:
 
     def _span(self, span: Span) -> Span:
         low, high, extent, is_dense = span
+        if type(low) is int and type(high) is int and type(extent) is int:
+            return span
         value = self.evaluate
         first = None if low is None else value(low)
         last = first if high is low else None if high is None else value(high)

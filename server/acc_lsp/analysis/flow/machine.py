@@ -8,15 +8,19 @@ state.
 from collections.abc import Callable, Iterable
 from typing import Any, Final, NamedTuple
 
-from acc_lsp.analysis.flow.device import DEVICE, HOST, Candidate, Device
+from acc_lsp.analysis.flow.device import Device
 from acc_lsp.analysis.flow.footprints import Sweep, Touch, widened
 from acc_lsp.analysis.flow.frames import Frame, Located, Memory, bound_key
 from acc_lsp.analysis.flow.numbers import Number, add, difference, newest
 from acc_lsp.analysis.flow.parts import Part
 from acc_lsp.analysis.flow.races import races
+from acc_lsp.analysis.flow.reports import Candidate
 from acc_lsp.analysis.flow.results import Event, Fault, Kind
-from acc_lsp.analysis.flow.state import ALWAYS, Guard, State, Unit, joined
+from acc_lsp.analysis.flow.state import ALWAYS, DEVICE, HOST, Guard, State, Unit, joined
 from acc_lsp.analysis.flow.steps import (
+    MAYBE,
+    READ,
+    WRITE,
     Access,
     Allocate,
     Branch,
@@ -31,7 +35,6 @@ from acc_lsp.analysis.flow.steps import (
     Graph,
     Home,
     Loop,
-    Mode,
     Place,
     Private,
     Queue,
@@ -69,7 +72,7 @@ class _TooLongError(Exception):
 
 def run(trace: Trace, callees: Callees, *, keeps_events: bool = False) -> Outcome:
     machine = _Machine(trace, callees, keeps_events=keeps_events)
-    return Outcome(machine.faults(), machine.device.events or [])
+    return Outcome(machine.faults(), machine.device.reports.events or [])
 
 
 class _Machine:
@@ -100,13 +103,14 @@ class _Machine:
             if trace.is_routine:
                 self._routine(trace)
             elif self._steps(trace.steps) and not trace.is_main:
-                units = [self.frame.unit(number) for number in range(len(trace.variables))]
-                device.finish([one for unit in units for one in unit.family()], trace.end_site)
+                device.finish(trace.end_site)
         except _TooLongError:
-            device.candidates.clear()
+            device.reports.candidates.clear()
         else:
             self._found += device.costs.needless()
-        by_cause = {candidate.cause: candidate.fault for candidate in reversed(device.candidates)}
+        by_cause = {
+            candidate.cause: candidate.fault for candidate in reversed(device.reports.candidates)
+        }
         faults = [*reversed(by_cause.values()), *self._found]
         # What a transfer costs may change once the variable's faults are mended.
         wrong = {fault.variable for fault in faults if fault.kind not in _COSTS}
@@ -121,7 +125,9 @@ class _Machine:
             if unit.home is Home.GLOBAL and not unit.facts & _NEEDS_NO_DECLARE:
                 message = f"device code uses the global `{unit.name}`, which has no `declare`"
                 fault = Fault(Kind.GLOBAL, touch.site, unit.name, message)
-                self.device.candidates += [Candidate(fault, ALWAYS, unit)] if unit.name else []
+                self.device.reports.candidates += (
+                    [Candidate(fault, ALWAYS, unit)] if unit.name else []
+                )
 
     def _steps(self, steps: Steps) -> bool:
         """Whether their end is reached. If not, the state means nothing."""
@@ -149,7 +155,7 @@ class _Machine:
         frame, memory = self.frame, self.memory
         unit, part = frame.locate(step.place)
         source = 0
-        if step.mode is Mode.READ:
+        if step.mode is READ:
             if step.value is not None and part.spans == ():
                 held = memory.value(unit, part.fields, may_vary=unit in self._unsteady)
                 frame.numbers[newest(step.value)] = held
@@ -168,7 +174,7 @@ class _Machine:
             self.device.access(unit, part, step.mode, HOST, site, guard)
         elif unit.name or unit.home is Home.UNKNOWN:
             self._touches.append(Touch(unit, step.mode, part, guard, step.is_atomic, source, site))
-            if step.mode is not Mode.READ:
+            if step.mode is not READ:
                 self._unsteady.add(unit)
 
     def _allocate(self, step: Allocate) -> None:
@@ -281,7 +287,7 @@ class _Machine:
     def _twice(self, iterate: Callable[..., State | None], scope: Scope, site: int) -> State | None:
         """Gives the state after the later iteration, or None if the loop does not come round."""
         device, guard = self.device, self.memory.state.guard
-        start, entry = len(device.candidates), self.memory.state.entry()
+        start, entry = len(device.reports.candidates), self.memory.state.entry()
         first = iterate(is_first=True)
         if first is None:
             return None
@@ -291,14 +297,16 @@ class _Machine:
         self.memory.state = first
         self._vary(scope)
         first.values = {key: value for key, value in first.values.items() if _is_steady(key)}
-        logged, events, device.events = len(device.costs.log), device.events, None
+        logged, events, device.reports.events = len(device.costs.log), device.reports.events, None
         later = iterate(is_first=False)
-        device.events = events
+        device.reports.events = events
         later_sure, later_doubtful = self._split(start, later.guard if later else guard)
         # A branch may be closed to just the iteration in which it would be at fault.
         twice = {(one.fault.site, one.fault.variable) for one in later_doubtful + later_sure}
         confirmed = [one for one in doubtful if (one.fault.site, one.fault.variable) in twice]
-        device.candidates += [one._replace(guard=guard) for one in sure + later_sure] + confirmed
+        device.reports.candidates += [
+            one._replace(guard=guard) for one in sure + later_sure
+        ] + confirmed
         if later:
             if self.frame.call_site is None:
                 self._found += device.costs.repeated(logged, site, later.guard)
@@ -316,8 +324,8 @@ class _Machine:
 
     def _split(self, start: int, guard: Guard) -> tuple[list[Candidate], list[Candidate]]:
         """Takes the latest candidates: those on every path to a guard, and the others."""
-        taken = self.device.candidates[start:]
-        del self.device.candidates[start:]
+        taken = self.device.reports.candidates[start:]
+        del self.device.reports.candidates[start:]
         return (
             [one for one in taken if one.guard <= guard],
             [one for one in taken if not one.guard <= guard],
@@ -419,7 +427,7 @@ class _Machine:
             self.memory.state.forget_values(one.unit, but_bounds=True)
             for unit in one.unit.family():
                 part = one.part._replace(spans=None) if unit is one.unit else _ANY
-                self._touches.append(Touch(unit, Mode.MAYBE, part, ALWAYS, False, 0, site))
+                self._touches.append(Touch(unit, MAYBE, part, ALWAYS, False, 0, site))
         if self._touches is None:
             if step.changes_device or found:
                 # One of the main program's own procedures can reach its variables.
@@ -430,7 +438,7 @@ class _Machine:
         elif not self.frame.trace.is_routine:
             for unit in self.memory.globals.values():
                 if unit.facts & (Fact.DECLARED | Fact.FOREIGN):
-                    self._touches.append(Touch(unit, Mode.MAYBE, _ANY, ALWAYS, False, 0, site))
+                    self._touches.append(Touch(unit, MAYBE, _ANY, ALWAYS, False, 0, site))
         return True
 
     def _follow(
@@ -443,25 +451,25 @@ class _Machine:
                 frame.arguments[position] = one
             elif one is not None:
                 frame.numbers[serial] = one
-        before = self.frame, self._callees, device.is_in_callee
+        before = self.frame, self._callees, device.reports.is_in_callee
         guard, start, touched = (
             self.memory.state.guard,
-            len(device.candidates),
+            len(device.reports.candidates),
             len(self._touches or ()),
         )
-        self.frame, self._callees, device.is_in_callee = frame, callee[1], True
+        self.frame, self._callees, device.reports.is_in_callee = frame, callee[1], True
         self._calls.append(name)
         entry = self.memory.state.entry()
         returns = self._steps(trace.steps)
         self._calls.pop()
-        self.frame, self._callees, device.is_in_callee = before
+        self.frame, self._callees, device.reports.is_in_callee = before
         # This caller may never take a branch that the callee has for others.
         state = self.memory.state
         sure, _ = self._split(start, state.guard if returns else guard)
-        device.candidates += [one._replace(guard=guard) for one in sure]
+        device.reports.candidates += [one._replace(guard=guard) for one in sure]
         if self._touches is not None:
             self._touches[touched:] = [
-                one if one.guard <= guard else one._replace(mode=Mode.MAYBE, guard=guard)
+                one if one.guard <= guard else one._replace(mode=MAYBE, guard=guard)
                 for one in self._touches[touched:]
             ]
         state.settle(entry)
@@ -540,9 +548,9 @@ class _Machine:
             elif (clause := originals.get(unit)) and clause.copies_in:
                 original, whole = frame.locate(clause.place)
                 part = part if part.spans else whole
-                if mode is Mode.READ and unit not in used:
+                if mode is READ and unit not in used:
                     device.access(original, part, mode, HOST, site, own)
-                elif mode is Mode.WRITE and clause.is_implicit and not is_reduction:
+                elif mode is WRITE and clause.is_implicit and not is_reduction:
                     device.write_private_copy(original, part, site, own)
                 used.add(unit)
 

@@ -7,7 +7,7 @@ from acc_lsp.analysis.flow.numbers import difference, factor_of, newest
 from acc_lsp.analysis.flow.parts import Part, spans_overlap
 from acc_lsp.analysis.flow.results import Fault, Kind
 from acc_lsp.analysis.flow.state import Unit
-from acc_lsp.analysis.flow.steps import Home, Mode, Parallelism
+from acc_lsp.analysis.flow.steps import MAYBE, READ, WRITE, Home, Parallelism
 
 _MAX_PAIRS = 10_000
 
@@ -16,7 +16,7 @@ def races(
     touches: list[Touch], sweep: Sweep, loop: int, parallelism: Parallelism, implied: set[Unit]
 ) -> Iterator[Fault]:
     """`implied` are the scalars that no clause names, which a compiler is free to privatize."""
-    written = {touch.unit for touch in touches if touch.mode is Mode.WRITE and touch.unit.name}
+    written = {touch.unit for touch in touches if touch.mode is WRITE and touch.unit.name}
     by_unit: dict[Unit, list[Touch]] = {}
     for touch in touches:
         if touch.unit in written:
@@ -38,12 +38,12 @@ def _same_elements(
     reads: dict[Part, Touch] = {}
     has_written = False
     for touch in touches:
-        if touch.mode is Mode.READ:
+        if touch.mode is READ:
             if not (has_written or touch.is_atomic):
                 reads.setdefault(touch.part, touch)
             continue
         has_written = True
-        if touch.mode is Mode.MAYBE or touch.is_atomic or touch.source < sweep.start:
+        if touch.mode is MAYBE or touch.is_atomic or touch.source < sweep.start:
             continue
         if sweep.varies(touch.part):
             continue
@@ -69,14 +69,14 @@ def _at_a_distance(touches: list[Touch], sweep: Sweep, loop: int) -> Fault | Non
     distinct = {
         (touch.mode, touch.part): touch
         for touch in reversed(touches)
-        if touch.mode is not Mode.MAYBE and not touch.is_atomic
+        if touch.mode is not MAYBE and not touch.is_atomic
         if not sweep.is_conditional(touch.guard)
     }
     sure = list(distinct.values())[::-1]
-    writes = [touch for touch in sure if touch.mode is Mode.WRITE]
+    writes = [touch for touch in sure if touch.mode is WRITE]
     for write in writes[: _MAX_PAIRS // (len(sure) + 1) + 1]:
         for other in sure:
-            is_write = other.mode is Mode.WRITE
+            is_write = other.mode is WRITE
             if is_write and max(write.source, other.source) < sweep.start:
                 continue
             are_nested = write.guard <= other.guard or other.guard <= write.guard

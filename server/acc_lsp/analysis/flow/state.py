@@ -30,6 +30,9 @@ class Side(Enum):
         return Side.DEVICE if self is Side.HOST else Side.HOST
 
 
+HOST, DEVICE = Side
+
+
 class Unit:
     """Memory that is mapped as one: a variable, or what one of its components points to."""
 

@@ -1,6 +1,6 @@
 """What a function does to its variables, as plain data. A site is the number of one of its ops."""
 
-from enum import Enum
+from enum import Enum, IntEnum
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.flow.numbers import Number
@@ -61,11 +61,14 @@ NOWHERE: Final = Place(0, (), Part((), None))
 """Memory whose variable we do not know. Variable 0 of each trace stands for it."""
 
 
-class Mode(Enum):
-    READ = "read"
-    WRITE = "write"
-    MAYBE = "maybe"
+class Mode(IntEnum):
+    READ = 1
+    WRITE = 2
+    MAYBE = 3
     """It may read and write, on the side where it runs."""
+
+
+READ, WRITE, MAYBE = Mode
 
 
 class Access(NamedTuple):
