@@ -6,7 +6,8 @@ These read further than `analysis.index` allows by itself, so they watch the ops
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from acc_lsp.analysis.index import Index, uses_aliases
+from acc_lsp.analysis.aliases import uses_aliases
+from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import Value, mentions, resolve
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.meanings import Meaning, Role, meaning_of

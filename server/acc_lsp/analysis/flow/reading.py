@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, Final, NamedTuple
 
+from acc_lsp.analysis.aliases import uses_aliases
 from acc_lsp.analysis.flow import runtime
 from acc_lsp.analysis.flow.arithmetic import EVALUATORS
 from acc_lsp.analysis.flow.cycles import Order, ordered
@@ -39,7 +40,7 @@ from acc_lsp.analysis.flow.steps import (
     Variable,
 )
 from acc_lsp.analysis.flow.variables import Variables
-from acc_lsp.analysis.index import Index, uses_aliases
+from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.origins import meaning
 from acc_lsp.analysis.regions import entry_label
 from acc_lsp.analysis.routines import ROUTINE_INFO, SPECIALIZED

@@ -8,7 +8,7 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.origins import Origin, meaning, origin_of
 from acc_lsp.analysis.regions import enclosing
 from acc_lsp.analysis.values import Value, resolve
-from acc_lsp.checks.entry_fixes import COPY, map_around
+from acc_lsp.checks.entry_fixes import COPY, surround
 from acc_lsp.checks.examples import ARRAY, COPYIN, COPYOUT, construct, on_arrays
 from acc_lsp.checks.rule import Findings, Fix, Reads, Related, Rule, Severity, acc_check
 from acc_lsp.dialect import traits as t
@@ -16,12 +16,11 @@ from acc_lsp.dialect import types
 from acc_lsp.dialect.acc_clauses import DATA_OPERANDS
 from acc_lsp.dialect.meanings import Role
 from acc_lsp.dialect.model import AccOp
-from acc_lsp.rewrite.clauses import add_operand, is_editable
-from acc_lsp.rewrite.data_ops import implies_var_type
+from acc_lsp.rewrite.builder import Builder
+from acc_lsp.rewrite.changes import rewriting
+from acc_lsp.rewrite.mappings import implies_var_type
 from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op, Region
-from acc_lsp.text.buffer import Buffer
-from acc_lsp.text.positions import TextEdit
 
 _USE: Final = f"""\
 %0 = arith.constant 0 : index
@@ -48,7 +47,7 @@ _INQUIRIES: Final = (Role.BOUNDS, Role.EXTENT, Role.PURE)
 
 
 @acc_check("parallel", "serial", "kernels", reads=Reads.ANCESTORS, only_warns=True)
-def variables_have_clauses(op: Op, model: AccOp, index: Index) -> Findings:
+def variables_have_clauses(op: Op, _: AccOp, index: Index) -> Findings:
     around = [op, *(owner for owner in op.ancestors() if owner.parsed.traits & t.ACC)]
     holder, word = default_of(op, index) or (op, "")
     default = index.model(holder)
@@ -67,7 +66,7 @@ def variables_have_clauses(op: Op, model: AccOp, index: Index) -> Findings:
             use.span,
             f"`{user.text(use.span)}` needs a data clause under `default(none)`",
             Related(holder, default.place_of("defaultAttr"), "the default is set here"),
-            fixes=_copying(op, model, user.text(use.span), value.type or use.type or "", index),
+            fixes=_copying(op, user, use, value.type or use.type or "", index),
         )
 
 
@@ -188,12 +187,14 @@ def _declared_variables(op: Op, index: Index) -> set[Value | str | None]:
     return {variable for declare in own for variable in _clause_variables(declare, index)}
 
 
-def _copying(op: Op, model: AccOp, host: str, type_: str, index: Index) -> list[Fix]:
+def _copying(op: Op, user: Op, use: Use, type_: str, index: Index) -> list[Fix]:
     type_ = index.aliases.expand_type(type_)
 
-    def edits(buffer: Buffer) -> list[TextEdit]:
-        device, around = map_around(buffer, op, index, COPY, host, type_)
-        return [*around, *add_operand(op, model, DATA_OPERANDS, device, type_)]
+    def change(builder: Builder) -> None:
+        host = builder.used(user, use)
+        host.type = type_
+        device = surround(builder, op, COPY, host)
+        builder.edit(op).operands.setdefault(DATA_OPERANDS.operands, []).append(device)
 
-    can_add = is_editable(op) and implies_var_type(type_)
-    return [Fix(f"Add a `copy` clause for `{host}`", edits)] if can_add else []
+    title = f"Add a `copy` clause for `{user.text(use.span)}`"
+    return [Fix(title, rewriting(change, index))] if implies_var_type(type_) else []

@@ -14,11 +14,10 @@ from acc_lsp.checks.wording import at_op, removing, say_the_same
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_ops import DATA_ROLES
 from acc_lsp.dialect.model import SEGMENT_SIZES, AccOp, model_of
-from acc_lsp.rewrite.data_ops import data_op, mapping_of
-from acc_lsp.rewrite.layout import insert_after, remove, replace
+from acc_lsp.rewrite.builder import Builder
+from acc_lsp.rewrite.changes import rewriting
+from acc_lsp.rewrite.mappings import create_exit, mapping_of
 from acc_lsp.syntax.tree import Op
-from acc_lsp.text.buffer import Buffer
-from acc_lsp.text.positions import TextEdit
 
 LOST_RESULT: Final = Rule(
     "copy-ended-by-delete",
@@ -154,11 +153,12 @@ def _missing_exit(op: Op, model: AccOp, constructs: list[Op], index: Index) -> I
     fixes = []
     if last and constructs[-1].name != "acc.declare_enter" and last.start > op.start:
 
-        def edits(buffer: Buffer) -> list[TextEdit]:
-            text = data_op(name, mapping_of(op, model), op, model, index.release)
-            return [insert_after(buffer, beside(constructs[-1], op) or op, [text])]
+        def change(builder: Builder) -> None:
+            entry, at = builder.node(op), builder.after(beside(constructs[-1], op) or op)
+            at.is_generic = entry.is_generic
+            create_exit(at, name, mapping_of(entry, model), entry.result)
 
-        fixes.append(Fix(f"Add the `{name}`", edits))
+        fixes.append(Fix(f"Add the `{name}`", rewriting(change, index)))
     message = f"no `{name}` ends this {_clause_text(model)}"
     yield NO_EXIT.at(op, model.name_span, message, fixes=fixes)
 
@@ -166,11 +166,10 @@ def _missing_exit(op: Op, model: AccOp, constructs: list[Op], index: Index) -> I
 def _lost_result(entry: Op, model: AccOp, user: Op, endings: int, index: Index) -> Finding:
     own = index.model(user) or model
 
-    def edits(_: Buffer) -> list[TextEdit]:
-        text = data_op(_COPYOUT, mapping_of(entry, model), user, own, index.release)
-        location = user.parsed.location
-        text += f" {user.text(location)}" if location else ""
-        return [replace(user, user.parsed.span, text)]
+    def change(builder: Builder) -> None:
+        node = builder.node(entry)
+        mapping = mapping_of(node, model)._replace(queued_like=builder.node(user))
+        create_exit(builder.instead_of(user), _COPYOUT, mapping, node.result)
 
     # An exit op that names another clause may be the half that is right.
     is_sure = own.data_clause in ("acc_delete", model.data_clause) and endings == 1
@@ -181,7 +180,7 @@ def _lost_result(entry: Op, model: AccOp, user: Op, endings: int, index: Index) 
         f"`{user.name}` does not copy the data back; "
         f"a {_clause_text(model)} ends with `{_COPYOUT}`",
         Related(entry, model.place_of("dataClause"), "mapped here"),
-        fixes=[Fix(f"Change to `{_COPYOUT}`", edits, is_sure)],
+        fixes=[Fix(f"Change to `{_COPYOUT}`", rewriting(change, index), is_sure)],
     )
 
 
@@ -201,10 +200,7 @@ def _early_exit(
     is_inside = user.parent is later
     anchor = later if is_inside else beside(later, user) or later
 
-    def edits(buffer: Buffer) -> list[TextEdit]:
-        moved = insert_after(buffer, anchor, [user.text(user.parsed.span)])
-        return [remove(buffer, user.extent), moved]
-
+    edits = rewriting(lambda builder: builder.after(anchor).move(user))
     values = [resolve(user, use) for use in user.parsed.uses]
     can_move = not any(value and value.region is user.region for value in values if is_inside)
     # In another block it might run on fewer paths, or many times.

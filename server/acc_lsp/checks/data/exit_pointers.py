@@ -12,13 +12,11 @@ from acc_lsp.checks.wording import replacing
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.meanings import Role
 from acc_lsp.dialect.model import AccOp
-from acc_lsp.rewrite.data_ops import Mapping, data_op, device_name, implies_var_type
-from acc_lsp.rewrite.layout import insert_above, insert_after, replace
-from acc_lsp.rewrite.parts import written_type
+from acc_lsp.rewrite.builder import Builder
+from acc_lsp.rewrite.changes import rewriting
+from acc_lsp.rewrite.mappings import Mapping, create_entry, create_exit, implies_var_type
 from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op
-from acc_lsp.text.buffer import Buffer
-from acc_lsp.text.positions import TextEdit
 
 HOST_POINTER: Final = Rule(
     "host-pointer",
@@ -76,32 +74,29 @@ def operands_are_mapped(op: Op, model: AccOp, index: Index) -> Findings:
 
 
 def _mapping(op: Op, model: AccOp, use: Use, value: Value, index: Index) -> Iterator[Fix]:
-    host, type_ = op.text(use.span), written_type(op, use.type or "")
+    host, type_ = op.text(use.span), use.type or ""
     given = model.attributes.get("varType")
     var_type = given.value if given and given.value else None
     is_directive = op.name == "acc.exit_data"
 
-    def edits(buffer: Buffer) -> list[TextEdit]:
+    def change(builder: Builder) -> None:
         if not is_directive and (entry := _open_entry(op, use, value, index)):
-            return [replace(op, use.span, entry.text(entry.parsed.results[0].span))]
+            builder.set_use(op, use, builder.node(entry).result)
+            return
         mapping = Mapping(
-            host,
-            device_name(op, host),
-            type_,
+            builder.used(op, use),
             "acc_delete" if is_directive else model.data_clause,
-            var_type,
-            tuple([op.text(bounds.span) for bounds in model.uses("bounds")]),
-            (("structured", "false"),),
+            {"structured": "false"} | ({"varType": var_type} if var_type else {}),
+            [builder.used(op, bounds) for bounds in model.uses("bounds")],
+            queued_like=builder.node(op),
         )
-        look_up, delete = (
-            data_op(name, mapping, op, model, index.release)
-            for name in ("acc.getdeviceptr", "acc.delete")
-        )
-        found = [insert_above(buffer, op, [look_up]), replace(op, use.span, mapping.device)]
-        return found + ([insert_after(buffer, op, [delete])] if is_directive else [])
+        device = create_entry(builder.before(op), "acc.getdeviceptr", mapping).result
+        builder.set_use(op, use, device)
+        if is_directive:
+            create_exit(builder.after(op), "acc.delete", mapping, device)
 
     if var_type or implies_var_type(type_):
-        yield Fix(f"Use the device pointer of `{host}`", edits)
+        yield Fix(f"Use the device pointer of `{host}`", rewriting(change, index))
 
 
 def _open_entry(op: Op, use: Use, value: Value, index: Index) -> Op | None:

@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.origins import constant_of
-from acc_lsp.analysis.values import Value, mentions, resolve
+from acc_lsp.analysis.values import Value, resolve
 from acc_lsp.checks.data.recipes import recipe_example
 from acc_lsp.checks.examples import construct
 from acc_lsp.checks.rule import Findings, Fix, Related, Rule, Severity, acc_check
@@ -13,12 +13,10 @@ from acc_lsp.checks.wording import say_the_same
 from acc_lsp.dialect.acc_clauses import FIRSTPRIVATE, PRIVATE, REDUCTION
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.schema import Clause
-from acc_lsp.rewrite.clauses import is_editable, remove_operand
-from acc_lsp.rewrite.layout import remove, replace
+from acc_lsp.rewrite.builder import Builder
+from acc_lsp.rewrite.changes import rewriting
 from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op
-from acc_lsp.text.buffer import Buffer
-from acc_lsp.text.positions import TextEdit
 
 
 def _example(second: str) -> str:
@@ -102,23 +100,19 @@ def variables_are_privatized_once(op: Op, model: AccOp, index: Index) -> Finding
 
 
 def _merging(op: Op, model: AccOp, kept: _Private, dropped: _Private) -> list[Fix]:
-    if not is_editable(op) or kept.use.type != dropped.use.type:
+    if kept.use.type != dropped.use.type:
         return []
-    name, other = op.text(kept.use.span), op.names[dropped.use.hole]
+    name = op.text(kept.use.span)
+    number = model.uses(dropped.clause.operands).index(dropped.use)
 
-    def edits(buffer: Buffer) -> list[TextEdit]:
-        found = remove_operand(buffer, op, model, dropped.clause, dropped.use.span)
-        if dropped.entry is kept.entry:
-            return found
-        uses = [
-            (user, use)
-            for user in mentions(dropped.entry.region, {other}, [])
-            for use in user.parsed.uses
-            if user.names[use.hole] == other and (user, use.span) != (op, dropped.use.span)
-        ]
-        inside = [(user, use) for user, use in uses if op in user.ancestors()]
-        found += [replace(user, use.span, name) for user, use in inside]
-        return found + ([remove(buffer, dropped.entry.extent)] if inside == uses else [])
+    def change(builder: Builder) -> None:
+        node = builder.edit(op)
+        old = node.operands[dropped.clause.operands].pop(number)
+        if dropped.entry is not kept.entry:
+            builder.substitute(node.descendants(), {old: builder.node(kept.entry).result})
+            if not builder.users(old):
+                builder.erase(dropped.entry)
 
+    edits = rewriting(change)
     is_same = say_the_same(kept.entry, dropped.entry)
     return [Fix(f"Use only `{name}`", edits, is_only_answer=is_same)]
