@@ -7,9 +7,9 @@ import re
 
 import pytest
 
+from acc_lsp.analysis.device_calls import is_reached, reaches
 from acc_lsp.analysis.document import Document
 from acc_lsp.checks.rule import Severity
-from acc_lsp.passes.device_calls import is_reached, reaches
 from tests.passes.oracle import nameless, printed
 from tests.passes.running import ROUTINE, offers, run, sides
 from tests.support.corpus import CASES, SEPARATOR, name_of

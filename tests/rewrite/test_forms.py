@@ -6,6 +6,7 @@ import pytest
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.dialect.model import op_model
+from acc_lsp.dialect.printer import is_same_op, parts_of
 from acc_lsp.rewrite.forms import convert, selected_ops
 from acc_lsp.text.buffer import apply_edits
 from acc_lsp.text.positions import Position, Range
@@ -29,10 +30,17 @@ def names_in_form(text, *, generic):
     return {op.name for op in ops if op_model(op.parsed) and op.parsed.generic == generic}
 
 
+def all_parts(text):
+    ops = (op for section in Document(text).sections for op in section.root.walk())
+    return [parts_of(op) for op in ops if op.parsed.generic]
+
+
 def assert_same_in_both_forms(text, tool, release):
     def as_llvm_reads(text):
         verdict = opt(text, "--split-input-file", "--mlir-print-op-generic", tool=tool)
-        return verdict.accepted, verdict.output or verdict.errors
+        # LLVM's custom parsers add empty lists, which say nothing.
+        output = re.sub(r"\w+ = \[\], |, \w+ = \[\]", "", verdict.output)
+        return verdict.accepted, output or verdict.errors
 
     is_valid, expected = as_llvm_reads(text)
     if not is_valid:
@@ -64,7 +72,7 @@ def test_the_tests_of_main():
         assert not errors(generic, "main"), path.name
         assert not errors(custom, "main"), path.name
         again = converted(custom, generic=True, release="main")
-        assert sorted(re.findall(r"\w+", again)) == sorted(re.findall(r"\w+", generic)), path.name
+        assert all(map(is_same_op, all_parts(again), all_parts(generic))), path.name
 
 
 @pytest.mark.needs("flang-22", "fir-opt-22")
@@ -88,8 +96,8 @@ def test_the_op_at_the_cursor_changes_alone():
          func.func @f(%n: index) {
            // CHECK: scf.for
         -  scf.for %i = %n to %n step %n { // each
-        +  "scf.for"(%n, %n, %n) ({
-        +  ^bb0(%i: index): // each
+        +  "scf.for"(%n, %n, %n) ({ // each
+        +  ^bb0(%i: index):
              %twice = arith.addi %i,  %i : index
         -  }
         +    "scf.yield"() : () -> ()

@@ -1,8 +1,8 @@
 """What a pass is."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import cached_property, partial
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.index import Index
@@ -80,6 +80,22 @@ class Unit:
 
     def builder(self) -> Builder:
         return Builder.following(self.index, self.buffer)
+
+    def search(
+        self, key: str, names: Collection[str], test: Callable[[Op], object]
+    ) -> Iterator[object]:
+        """For `Pass.changes`: has a true item if the test holds of an op with one of the names.
+
+        A long text keeps the answer for each function, so the test must look no further.
+        """
+        bodies, question = self.index.bodies, (key, *self.options.items())
+        yield from (test(op) for op in bodies.outside(self.index.root) if op.parsed.name in names)
+        unread = (
+            {body for name in names for body in bodies.with_op_named(name)} if bodies.all else ()
+        )
+        for body in [body for body in bodies.all if body.is_read or body in unread]:
+            ops = (op for op in body.walk() if op.parsed.name in names)
+            yield bodies.answer(body, question, partial(any, map(test, ops)))
 
     def covers(self, op: Op) -> bool:
         """Whether an op is in one that the pipeline's anchors lead to from the top module."""

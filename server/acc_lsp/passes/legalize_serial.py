@@ -50,7 +50,7 @@ LEGALIZE_SERIAL: Final = Pass(
     "acc-legalize-serial",
     "Turn every acc.serial into an acc.parallel",
     _edits,
-    lambda unit: map(function_around, unit.index.each_named(_SERIAL)),
+    lambda unit: unit.search(_SERIAL, [_SERIAL], function_around),
     _offer,
     lambda op: op.name == _SERIAL,
     runs_on=ANY_FUNCTION,

@@ -157,9 +157,9 @@ def _pass(
     offer: Callable[[Unit, Op], Offer | None],
     option: Option,
 ) -> Pass:
-    def changes(unit: Unit) -> Iterator[bool]:
+    def changes(unit: Unit) -> Iterator[object]:
         rules = rules_for(unit)
-        return (can_go(op, rules.wants, unit.index) for op in rules.candidates())
+        return unit.search(name, rules.names, lambda op: can_go(op, rules.wants, unit.index))
 
     return Pass(
         name,

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from acc_lsp.analysis.index import Index
-from acc_lsp.analysis.values import Value
+from acc_lsp.analysis.values import Value, argument_region
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.registry import op_spec
 from acc_lsp.rewrite import own_text
@@ -257,7 +257,7 @@ class Builder:
         home, found = name.home, list(name.later_users)
         if home and home.source:
             op, original = home.source, home.mirror.original
-            region = op.regions[0] if op.regions and name in home.argument_names else op.region
+            region = (name in home.argument_names and argument_region(op)) or op.region
             while (
                 region.owner
                 and not region.owner.parsed.traits & t.FUNCTION

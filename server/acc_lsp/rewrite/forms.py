@@ -6,9 +6,11 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import op_model
 from acc_lsp.dialect.printer import print_op
+from acc_lsp.dialect.registry import op_spec
 from acc_lsp.rewrite.builder import Builder
 from acc_lsp.rewrite.errors import RewriteError
 from acc_lsp.rewrite.nodes import Node
+from acc_lsp.rewrite.queues import adapt_queues
 from acc_lsp.syntax.parsed import NOT_OPS
 from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.buffer import Buffer
@@ -39,6 +41,9 @@ def convert(index: Index, buffer: Buffer, ops: Iterable[Op], *, generic: bool) -
             builder, builder.node(op), generic=generic
         ):
             node = builder.recreate(op, generic=generic)
+            model, row = index.any_model(op), op_spec(op.name, builder.release)
+            if model and row and builder.release not in model.spec.releases:
+                adapt_queues(node, model, row)
             if generic:
                 _write_out_terminators(builder, op, node)
     return builder.commit()

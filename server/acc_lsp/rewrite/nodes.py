@@ -11,7 +11,7 @@ the place of the `acc.data` has no node, and a cursor that holds the old body.
 from collections.abc import Callable, Iterator, Set
 from functools import cached_property
 
-from acc_lsp.analysis.values import Value, resolve
+from acc_lsp.analysis.values import Value, argument_region, resolve
 from acc_lsp.dialect.printer import OpParts, parts_of
 from acc_lsp.rewrite.errors import RewriteError
 from acc_lsp.syntax.parsed import LABEL, Definition, Span, Use
@@ -189,7 +189,7 @@ class Node:
 
     @cached_property
     def argument_names(self) -> list[Name]:
-        """Those of a label, or those that an op's own text names for its first region."""
+        """Those of a label, or those that an op's own text names for one of its regions."""
         op = self.source
         return [self.mirror.name(op, one) for one in op.parsed.arguments] if op else []
 
@@ -220,7 +220,11 @@ class Node:
         op = self.source
         assert op
         by_text = dict(
-            zip([op.text(u.span) for u in op.parsed.uses], self.written_uses, strict=True)
+            zip(
+                ["".join(op.text(use.span).split()) for use in op.parsed.uses],
+                self.written_uses,
+                strict=True,
+            )
         )
         groups = self.parts.operands.items()
         return {group: [by_text[one.name] for one in listed] for group, listed in groups}
@@ -302,8 +306,8 @@ class Body:
     @cached_property
     def arguments(self) -> list[SSAValue]:
         region = self.source
-        is_first = region and region.owner and region.owner.regions[0] is region
-        holder = self.label or (self.owner if is_first else None)
+        is_named_above = region and region.owner and argument_region(region.owner) is region
+        holder = self.label or (self.owner if is_named_above else None)
         return [name.values[0] for name in holder.argument_names] if holder else []
 
     def places(self, names: Set[str] | None = None) -> Iterator[Place]:

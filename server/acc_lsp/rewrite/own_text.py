@@ -28,7 +28,8 @@ def printed(node: Node, release: str) -> Printed:
         is_in_its_dialect(node) and (parts.is_short or not node.source),
     )
     if node.source is None:
-        parts.location, parts.result_types = node.location, [value.type for value in node.results]
+        parts.location = node.location
+        parts.result_types = parts.result_types or [value.type for value in node.results]
         parts.regions = list(map(_region_parts, node.regions, chain(parts.regions, repeat(None))))
     else:
         parts.regions = list(parts.regions)
@@ -39,9 +40,11 @@ def printed(node: Node, release: str) -> Printed:
         for group, values in node.operands.items()
     }
     if node.source and node.source.regions and node.argument_names:
-        first = parts.regions[0] = copy(parts.regions[0])
-        pairs = zip(first.arguments, node.regions[0].arguments, strict=True)
-        first.arguments = [argument._replace(name=str(value)) for argument, value in pairs]
+        written = node.source.parsed.argument_region
+        number = node.region_numbers[written]
+        region = parts.regions[number] = copy(parts.regions[number])
+        pairs = zip(region.arguments, node.regions[written].arguments, strict=True)
+        region.arguments = [argument._replace(name=str(value)) for argument, value in pairs]
     return print_op(parts, release, generic=node.is_generic)
 
 

@@ -143,17 +143,15 @@ class Renderer:
         text = self._buffer.slice(Range(start, trivia.trail_end(self._buffer, start)))
         self._comment(indentation, text, is_beside=is_beside)
 
-    def _cursors(self, cursors: list[Cursor], indentation: str, *, opens: bool = False) -> None:
-        """`opens` says that a new op's `{` is directly before."""
+    def _cursors(self, cursors: list[Cursor], indentation: str) -> None:
         for cursor in cursors:
             for entry in cursor.entries:
                 if isinstance(entry, Body):
-                    self._spliced(entry, indentation, opens=opens)
+                    self._spliced(entry, indentation)
                 else:
                     self._new_place(entry, indentation)
-                opens = False
 
-    def _spliced(self, body: Body, indentation: str, *, opens: bool) -> None:
+    def _spliced(self, body: Body, indentation: str) -> None:
         region = body.source
         assert region and region.owner
         old = trivia.inner_indentation(self._buffer, region)
@@ -162,7 +160,7 @@ class Renderer:
         )
         was_copy, self._is_copy = self._is_copy, body.mirror.original is not None
         if body.has_opening:
-            self._trail(trivia.inside(region).start, indentation, is_beside=opens)
+            self._trail(trivia.inside(region).start, indentation, is_beside=False)
         self._must_break = True
         self._contents(body, shift)
         self._must_break, self._is_copy = True, was_copy
@@ -209,9 +207,14 @@ class Renderer:
         self._line(indentation, printed.pieces[0])
         gaps = zip(printed.regions, printed.labels, printed.pieces[1:], strict=True)
         for number, label, piece in gaps:
-            if label or (number in printed.with_blocks and not any(node.regions[number].nodes())):
+            body = node.regions[number] if number < len(node.regions) else Body(node.mirror)
+            first = next(iter(body.cursor.entries), None)
+            if isinstance(first, Body) and first.source and first.has_opening:
+                self._trail(trivia.inside(first.source).start, indentation, is_beside=True)
+                first.has_opening = False
+            if label or (number in printed.with_blocks and not any(body.nodes())):
                 self._line(indentation, label or "^bb0:")
-            self._cursors([node.regions[number].cursor], indentation + self._step, opens=True)
+            self._cursors([body.cursor], indentation + self._step)
             self._line(indentation, piece)
         self._must_break = True
 

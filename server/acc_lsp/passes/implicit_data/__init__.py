@@ -53,7 +53,7 @@ IMPLICIT_DATA: Final = Pass(
     "acc-implicit-data",
     "Write out the implicit data clauses of every compute construct",
     _edits,
-    lambda unit: (_implied(unit, construct) for construct in _constructs(unit)),
+    lambda unit: unit.search(__name__, _CONSTRUCTS, lambda op: _implied(unit, op)),
     _offer,
     lambda op: op.parsed.traits & (t.COMPUTE | t.DATA_ENTRY) or op.name == "acc.data",
     (_REDUCTION_COPY,),

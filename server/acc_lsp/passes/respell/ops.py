@@ -5,16 +5,17 @@ from itertools import chain
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
-from acc_lsp.dialect.model import model_of, op_model
+from acc_lsp.dialect.model import model_of, op_model, unreadable_device_lists
 from acc_lsp.dialect.registry import op_spec
 from acc_lsp.dialect.releases import WRONG_SPELLING, Feature, has
+from acc_lsp.dialect.schema import Form
 from acc_lsp.passes.base import PassError, Steps
 from acc_lsp.passes.respell.enums import misspelt_enums, respell_enums
-from acc_lsp.passes.respell.waits import adapt_queues
 from acc_lsp.rewrite import own_text
 from acc_lsp.rewrite.builder import Builder
 from acc_lsp.rewrite.errors import RewriteError
 from acc_lsp.rewrite.nodes import Node
+from acc_lsp.rewrite.queues import adapt_queues
 from acc_lsp.syntax.parsed import ParsedOp, Span
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer, apply_edits
@@ -68,17 +69,16 @@ def _needs_respelling(op: Op, target: str) -> bool:
 
 
 def _is_printed_otherwise(parsed: ParsedOp, target: str) -> bool:
-    """Of an acc op that the target seems to read: it has another row, or loses a device list."""
+    """Of an acc op that the target seems to read: its `wait` differs, or a device list is lost."""
     model = model_of(parsed)
     if model is None:
         return False
-    return target not in model.spec.releases or (
-        not has(target, Feature.BARE_DEVICE_LISTS)
-        and any(
-            clause.operands and model.items(clause.attribute) and "([" in parsed.template.text
-            for clause, _ in model.clauses
-        )
-    )
+    has_other_waits = target not in model.spec.releases and bool(model.uses("waitOperands"))
+    if has_other_waits or has(target, Feature.BARE_DEVICE_LISTS):
+        return has_other_waits
+    lists = (clause for clause, _ in model.clauses if clause.form is Form.DEVICE_VALUES_OR_BARE)
+    is_lost = any(model.uses(one.operands) and model.items(one.attribute) for one in lists)
+    return is_lost or bool(unreadable_device_lists(model))
 
 
 def is_rejected_for_spelling(op: Op, target: str) -> bool:
