@@ -1,6 +1,8 @@
 """Passes of the user's build, mapped back onto the text."""
 
 import asyncio
+import signal
+import subprocess
 
 import jsonschema
 import pytest
@@ -13,6 +15,7 @@ from acc_lsp.toolchain.driver import driver_for
 from acc_lsp.toolchain.transforming import transformed
 from tests.cli.support import acc_lsp, write
 from tests.support.corpus import SEPARATOR
+from tests.support.lsp import COMMAND, ENVIRONMENT
 from tests.toolchain.stand_ins import (
     CRASH,
     HANG,
@@ -314,3 +317,15 @@ async def test_a_newer_run_or_an_edit_ends_a_pass_that_hangs(tmp_path):
         with pytest.raises(JsonRpcException, match="has changed"):
             await newer
         assert all_end(started(program))
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_ending_opt_ends_the_pass(tmp_path, ending):
+    program = with_pass(tmp_path, f"sys.stdin.read()\n{WITH_CHILD}{HANG}")
+    write(tmp_path, {"a.mlir": SOURCE})
+    command = [*COMMAND, "opt", "--tools", tmp_path, "--cse", "--in-place", "a.mlir"]
+    with subprocess.Popen(command, cwd=tmp_path, env=ENVIRONMENT) as process:
+        pids = started(program)
+        process.send_signal(ending)
+    assert all_end(pids)
+    assert (tmp_path / "a.mlir").read_text() == SOURCE
