@@ -27,8 +27,9 @@ def test_a_keystroke_goes_first(monkeypatch, method):
     output = []
     local = LocalServer(output.append, {"textDocument": outline})
     server = local.server
-    local.open(FAMILY)
-    server.work()
+    local.open(FAMILY + "\n" * 400)
+    while server.has_work:
+        server.work()
     output.clear()
 
     local.send(f"textDocument/{method}", PARAMS, id=2)

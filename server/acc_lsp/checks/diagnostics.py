@@ -40,6 +40,7 @@ class Checker:
         self.is_hasty = False
         """For the moment, `diagnostics` gives only what is known."""
         self._errors_only = errors_only
+        self._checks_functions = True
         self._findings: dict[Section, SectionFindings] = {}
         self._lacking_errors: list[SectionFindings] = []
         self._incomplete: list[SectionFindings] = []
@@ -50,6 +51,11 @@ class Checker:
         self._is_new = True
         """Until it first has all errors, nothing is shown that leaving out warnings would hide."""
         self._latest: list[Diagnostic] | None = None
+
+    def check_functions(self, *, is_wanted: bool) -> None:
+        """Switches the slow checks of whole functions on or off."""
+        if is_wanted != self._checks_functions:
+            self._checks_functions, self._readings = is_wanted, -1
 
     def diagnostics(self) -> list[Diagnostic]:
         """In the order of the text, with all errors. The same list until something changes."""
@@ -107,7 +113,7 @@ class Checker:
             if findings.due_warnings:
                 self._latest = None
                 due = ((one, body) for one in self._incomplete[::-1] for body in one.due_warnings)
-                self._share_out("warnings", due, Wanted.ALL)
+                self._share_out("warnings", due, findings.everything)
             elif function := findings.next_function:
                 self._share_functions(findings, function)
                 if self.is_waiting or findings.next_function is not function:
@@ -149,7 +155,7 @@ class Checker:
     @property
     def _wanted_with_errors(self) -> Wanted:
         if not self._defers:
-            return Wanted.ALL  # which saves reading each body again
+            return self._lacking_errors[-1].everything  # which saves reading each body again
         is_long = len(self.document.buffer.lines) >= LONG_LINES
         return Wanted.ERRORS if self._is_new and is_long and not self._errors_only else Wanted.OPS
 
@@ -199,7 +205,11 @@ class Checker:
         for section in sections:
             findings, followed, section.changes = known.get(section), section.changes, []
             index = section.index
-            if findings and findings.index is index and findings.engine.release == index.release:
+            wanted = index, index.release, self._checks_functions
+            if (
+                findings
+                and (findings.index, findings.engine.release, findings.checks_functions) == wanted
+            ):
                 self._findings[section] = known.pop(section)
                 if followed:
                     findings.follow(followed)
@@ -220,7 +230,10 @@ class Checker:
             if section not in self._findings:
                 low, high = (bisect_left(earlier, n, key=_line_of) for n in section.extent[:2])
                 self._findings[section] = SectionFindings(
-                    section.index, errors_only=self._errors_only, earlier=earlier[low:high]
+                    section.index,
+                    errors_only=self._errors_only,
+                    checks_functions=self._checks_functions,
+                    earlier=earlier[low:high],
                 )
 
     def _gathered(self) -> list[Diagnostic]:

@@ -15,7 +15,6 @@ from acc_lsp.analysis.watch import Dependents
 from acc_lsp.checks.engine import Engine
 from acc_lsp.checks.placed import Diagnostic, in_order, placed
 from acc_lsp.checks.reports import Report, Results, Wanted, diagnostics_of, examine
-from acc_lsp.checks.rule import FUNCTION_CHECKS
 from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.section_tree import TreeChange
 from acc_lsp.syntax.tree import Op, Region
@@ -32,10 +31,14 @@ _BODIES_PER_STEP: Final = 3
 
 
 class SectionFindings:
-    def __init__(self, index: Index, *, errors_only: bool, earlier: list[Diagnostic]) -> None:
+    def __init__(
+        self, index: Index, *, errors_only: bool, checks_functions: bool, earlier: list[Diagnostic]
+    ) -> None:
         """`earlier` stands in for what the slow checks find, until they have."""
         self.index = index
         self.engine = Engine(index, errors_only=errors_only)
+        self.checks_functions = checks_functions
+        self.everything = Wanted.ALL if checks_functions else Wanted.OPS
         bodies = index.bodies
         bodies.pinned.clear()
         index.watchers.clear()
@@ -149,7 +152,7 @@ class SectionFindings:
         self._all = None
         if self.due_warnings:
             body = next(iter(self.due_warnings))
-            self.accept(body, examine(self.engine, body, Wanted.ALL))
+            self.accept(body, examine(self.engine, body, self.everything))
         elif self._graph_version != self.index.calls.version:
             self._graph_version = self.index.calls.version
             self._section_steps = self._check_section()
@@ -305,7 +308,7 @@ class SectionFindings:
         self._of_section = found
 
     def _choose_functions(self) -> None:
-        wanted = self.index.calls.functions_with_acc() if FUNCTION_CHECKS else {}
+        wanted = self.index.calls.functions_with_acc() if self.checks_functions else {}
         checked = self._checked_functions.topics
         for function in [one for one in {**checked, **self._of_function} if one not in wanted]:
             self._of_function.pop(function, None)

@@ -7,7 +7,7 @@ from acc_lsp.checks.comments import Comments
 from acc_lsp.checks.diagnostics import Checker, Diagnostic
 from acc_lsp.checks.lit import edits
 from acc_lsp.checks.lit.review import LitReview
-from acc_lsp.checks.rule import Fix, Severity
+from acc_lsp.checks.rule import RULES, Fix, Severity
 from acc_lsp.checks.selection import Selection
 from acc_lsp.checks.suppression import home_line, without_suppressed
 from acc_lsp.text.positions import Range
@@ -33,17 +33,34 @@ class Review:
         errors_only: bool = False,
     ) -> None:
         self.document = document
-        self.selection = selection
         self.checker = Checker(document, errors_only=errors_only)
         self._comments = Comments(document.buffer.lines)
         self.lit = LitReview(document, self._comments, verify=verify)
         self.verdict: Verdict | None = None
         """That of the user's own build."""
         self._current: _Current | None = None
+        self.selection = selection
+
+    @property
+    def selection(self) -> Selection:
+        return self._selection
+
+    @selection.setter
+    def selection(self, selection: Selection) -> None:
+        self._selection = selection
+        self._spare_hidden_checks()
+
+    def _spare_hidden_checks(self) -> None:
+        names = self._selection.select
+        is_selected = "hint" in names or any(
+            not RULES[name].in_tests for name in names & RULES.keys()
+        )
+        self.checker.check_functions(is_wanted=not self.document.script or is_selected)
 
     def edit(self, extent: Range, text: str) -> None:
         change = self.document.edit(extent, text)
         self._comments.update(change)
+        self._spare_hidden_checks()
         if self.verdict:
             self.verdict.edit(change)
 

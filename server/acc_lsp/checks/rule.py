@@ -226,6 +226,8 @@ def section_check(run: SectionCheck) -> SectionCheck:
 def function_check(run: OpCheck) -> OpCheck:
     """Registers a slow check of a whole function that has a body. It finds no errors.
 
+    None of its rules applies in a test, where it runs only if the user selects such a rule.
+
     It runs for `CallGraph.functions_with_acc`, and may read the function, the own text of what it
     finds through `symbols` and `aliases`, and `index.facts`. Its findings are on the function's
     ops, and their related places there or on a module's members.
