@@ -58,6 +58,7 @@ def _print_waits(printing: "Printing") -> None:
 
 _WAITS: Final = custom(_read_waits, _print_waits, "[async] [[%token, ...]]")
 _DEPENDENCIES: Final = {"asyncDependencies*": _TOKEN}
+_ATTRIBUTIONS: Final = {"workgroup_attributions?": c.I64._replace(default="0", is_discardable=True)}
 _ASYNC: Final = {"asyncToken?": _TOKEN}
 
 
@@ -73,7 +74,7 @@ def _read_attributions(reading: "Reading") -> None:
                 cursor.typed_argument()
                 if cursor.token == "{":
                     cursor.dictionary()
-        if keyword == "workgroup":
+        if keyword == "workgroup" and count:
             reading.made("workgroup_attributions", Kind.INTEGER, str(count), "i64")
 
 
@@ -197,7 +198,7 @@ def _read_function(reading: "Reading") -> None:
     reading.set("function_type", type_)
     _read_attributions(reading)
     if cursor.accept("kernel"):
-        reading.flag("kernel" if "kernel" in reading.spec.attributes else "gpu.kernel")
+        reading.flag("gpu.kernel")  # 23 sets `kernel`, and still honours this.
 
 
 def _print_function(printing: "Printing") -> None:
@@ -277,34 +278,6 @@ def _subgroup_number(name: str, about: str, result: str = "`:` type($result)") -
     )
 
 
-def _function_row(later: dict[str, c.AttributeRule], releases: tuple[str, ...]) -> OpSpec:
-    return OpSpec(
-        "gpu.func",
-        [
-            custom(
-                _read_function,
-                _print_function,
-                "@name(%a: T, ...) [-> U] [workgroup(%m: T, ...)] [private(%m: T, ...)] [kernel]",
-            ),
-            "attr-dict-with-keyword $body",
-        ],
-        "A function that runs on the device. The host can launch it if it is a `kernel`.",
-        attributes={
-            "sym_name": c.SYMBOL_NAME._replace(is_discardable=True),
-            "function_type": c.FUNCTION_TYPE,
-            "arg_attrs? res_attrs?": c.DICTIONARIES,
-            **later,
-            "known_block_size? known_grid_size? known_cluster_size?": c.SEGMENTS,
-        },
-        regions={"body": c.ANY_REGION},
-        traits=t.ISOLATED | t.SYMBOL | t.FUNCTION | t.ORDERED | t.NEEDS_TERMINATOR,
-        parents="gpu.module",
-        verify=_function,
-        releases=releases,
-        example="gpu.func @«name»() kernel {\n\t«»\n\tgpu.return\n}",
-    )
-
-
 def _launch_row(later: dict[str, c.TypeRule], releases: tuple[str, ...]) -> OpSpec:
     shown = (
         "blocks(%x, %y, %z) in (%gx = %a, %gy = %b, %gz = %c) "
@@ -321,7 +294,7 @@ def _launch_row(later: dict[str, c.TypeRule], releases: tuple[str, ...]) -> OpSp
             **later,
         },
         results=_ASYNC,
-        attributes={"module? function?": c.FLAT_SYMBOL},
+        attributes={"module? function?": c.FLAT_SYMBOL, **_ATTRIBUTIONS},
         regions={"body": c.ANY_REGION},
         traits=t.ORDERED | t.NEEDS_TERMINATOR,
         effects=Effects(offloads=True),
@@ -373,8 +346,31 @@ _OPS: Final = [
         regions={"bodyRegion": c.AT_MOST_ONE_BLOCK._replace(summary=c.ONE_BLOCK.summary)},
         traits=t.ISOLATED | t.SYMBOL_TABLE | t.SYMBOL | t.SINGLE_BLOCK | t.NO_REGION_ARGUMENTS,
     ),
-    _function_row({}, before("23")),
-    _function_row({"kernel?": c.UNIT}, since("23")),
+    OpSpec(
+        "gpu.func",
+        [
+            custom(
+                _read_function,
+                _print_function,
+                "@name(%a: T, ...) [-> U] [workgroup(%m: T, ...)] [private(%m: T, ...)] [kernel]",
+            ),
+            "attr-dict-with-keyword $body",
+        ],
+        "A function that runs on the device. The host can launch it if it is a `kernel`.",
+        attributes={
+            "sym_name": c.SYMBOL_NAME._replace(is_discardable=True),
+            "function_type": c.FUNCTION_TYPE,
+            "arg_attrs? res_attrs?": c.DICTIONARIES,
+            "kernel?": c.UNIT,
+            **_ATTRIBUTIONS,
+            "known_block_size? known_grid_size? known_cluster_size?": c.SEGMENTS,
+        },
+        regions={"body": c.ANY_REGION},
+        traits=t.ISOLATED | t.SYMBOL | t.FUNCTION | t.ORDERED | t.NEEDS_TERMINATOR,
+        parents="gpu.module",
+        verify=_function,
+        example="gpu.func @«name»() kernel {\n\t«»\n\tgpu.return\n}",
+    ),
     OpSpec(
         "gpu.return",
         "attr-dict ($values^ `:` type($values))?",
