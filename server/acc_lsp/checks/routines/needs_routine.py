@@ -11,7 +11,6 @@ from acc_lsp.checks.across_files import unmarked_definition
 from acc_lsp.checks.placed import Diagnostic, Note, at_site
 from acc_lsp.checks.rule import Fix, Rule, Severity, section_check
 from acc_lsp.dialect.model import NO_DEVICE
-from acc_lsp.passes.implicit_routine import mark, title_for
 from acc_lsp.rewrite.symbols import reference_to
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
@@ -49,12 +48,16 @@ def calls_need_routines(index: Index) -> Iterator[Diagnostic]:
         callee = reach.callee
         if not (comes_with_compiler(callee) or unmarked_definition(callee, index)):
             if callee not in fixes:
+                from acc_lsp.passes.implicit_routine import title_for  # slow to import
+
                 fixes[callee] = Fix(title_for(callee, index), partial(_marking, callee, index))
             yield _hint(_last_calls(reach), fixes[callee])
 
 
 def _marking(callee: Op, index: Index, buffer: Buffer) -> list[TextEdit]:
     """Until the hint is made again after an edit, its callee may be gone."""
+    from acc_lsp.passes.implicit_routine import mark
+
     if callee not in index.symbols.definitions[callee.symbol or ""]:
         return []
     return mark(functions_from([callee], index, NO_DEVICE), index, buffer)
