@@ -68,9 +68,10 @@ def reindented(text, indentation=""):
 
 
 def tokens(text):
-    """A type or attribute with its `<...>` is one. Over several lines, it may be respaced."""
+    """A dialect's type or attribute on one line is one token, since its spaces may count."""
     found = tokenize_range(text, 0, len(text)).texts
-    return ["".join(token.split()) if "\n" in token else token for token in found]
+    is_exact = re.compile(r'(?:@?"|[!#]).*').fullmatch
+    return [token if is_exact(token) else "".join(token.split()) for token in found]
 
 
 @pytest.mark.parametrize("indentation", ["", "\t", " " * 7])
