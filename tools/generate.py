@@ -9,6 +9,7 @@ from acc_lsp import lsp
 from acc_lsp.checks.rule import RULES
 from acc_lsp.checks.selection import GROUPS
 from acc_lsp.cli.formats import json_report
+from acc_lsp.lsp.features import data_flow
 from acc_lsp.project.settings import OPTIONS
 from tests.support.corpus import ROOT
 from tools.dialect_page import dialect_page
@@ -60,6 +61,7 @@ GENERATED = {
     "docs/rules.md": rules_page,
     "schemas/settings.json": lambda: _schema_file(_settings_schema()),
     "schemas/report.json": lambda: _schema_file(json_report.schema()),
+    "schemas/data-flow.json": lambda: _schema_file(data_flow.RESULT),
     "schemas/commands.json": lambda: _schema_file(_commands_schema()),
 }
 

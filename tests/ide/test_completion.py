@@ -145,6 +145,14 @@ EXACTLY = [
     ("acc.wait async(%n : i$0)", "i32 i1 index i64"),
     ("acc.routine @s func(@g) gang(dim: $0", ""),
     ("acc.routine @s func(@inner::$0", "@hidden"),
+    # Other dialects
+    ("%y = arith.cmpi $0", "eq ne slt sle sgt sge ult ule ugt uge"),
+    ("%y = gpu.thread_id $0", "x y z"),
+    ("%y = arith.addi %n, %n overflow<$0", "none nsw nuw"),
+    ("%y = arith.addi %n, %n $0", "overflow"),
+    ("scf.for %i = %n $0", "to"),
+    ("%y = arith.addf %x, %$0", "%x %b %d %p %a %n %c"),
+    ("scf.if %$0", "%c %x %b %d %p %a %n"),
     # Nothing
     ("// acc.$0", ""),
     ("acc.wait // %$0", ""),
@@ -292,3 +300,43 @@ async def test_a_client_without_snippets_gets_words():
         item = (await offered(session, "acc.$0"))["acc.loop"]
         assert (item.text_edit.new_text, item.insert_text_format) == ("acc.loop", None)
         assert (await offered(session, in_function("x.y %$0")))["%n"].detail == "i32"
+
+
+@pytest.mark.parametrize(
+    ("body", "label", "written"),
+    [
+        ("%y = fir.lo$0", "fir.load", "%y = fir.load %memref : !fir.ref<i32>"),
+        ("mulf$0", "arith.mulf", "%result = arith.mulf %lhs, %rhs : f32"),
+        ("scf.$0", "scf.if", "scf.if %condition {"),
+        ("ret$0", "return", "  return\n  %later"),
+        ("%y = fir.alloca !fir.$0", "!fir.array", "fir.alloca !fir.array<>"),
+        ("x.y {k = #fir.$0}", "#fir.var_attrs", "#fir.var_attrs<"),
+        ("hl$0", "hlfir.", "  hlfir.\n"),
+    ],
+)
+async def test_other_dialects_complete(session, body, label, written):
+    assert written in await accepted(session, in_function(body), label)
+
+
+@pytest.mark.parametrize(
+    ("body", "syntax", "active"),
+    [
+        ("%y = arith.addi %n, $0", "%r = arith.addi %lhs, %rhs", "%rhs"),
+        ("%y = arith.addi %n, %n : $0", "%r = arith.addi %lhs, %rhs", "T"),
+        ("fir.store %n to $0", "fir.store %value to %memref", "%memref"),
+        ("acc.parallel async if($0", "acc.parallel [combined", "[if(%v)]"),
+        ("acc.parallel num_w$0", "acc.parallel [combined", "[num_workers("),
+    ],
+)
+async def test_signature_help(session, body, syntax, active):
+    await session.show(in_function(body))
+    found = await session.ask("signatureHelp")
+    (signature,) = found.signatures
+    assert signature.label.startswith(syntax)
+    assert signature.parameters[found.active_parameter].label.startswith(active)
+
+
+@pytest.mark.parametrize("body", ["x.y $0", "// fir.load $0", "acc.par$0", '"arith.addi"($0'])
+async def test_no_signature_help(session, body):
+    await session.show(in_function(body))
+    assert await session.ask("signatureHelp") is None

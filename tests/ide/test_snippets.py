@@ -7,10 +7,9 @@ from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.releases import ALL, V22
 from acc_lsp.ide.completion.items import snippet
 from acc_lsp.ide.completion.snippets import (
-    OTHER_OPS,
-    attribute_template,
-    clause_template,
-    op_template,
+    attribute_snippet,
+    clause_snippet,
+    op_snippet,
 )
 from acc_lsp.ide.notation import spec_for
 from acc_lsp.syntax.tokens import is_word
@@ -35,18 +34,17 @@ AROUND = {
 
 
 def template_of(name, release):
-    return filled_in(snippet(op_template(spec_for(name, release), release)))
+    return filled_in(snippet(op_snippet(spec_for(name, release), release)))
 
 
 def program(name, release):
     """The op, among all that its blanks name."""
-    spec = spec_for(name, release) if name in ACC_OPS else None
-    op = template_of(name, release) if spec else filled_in(snippet(OTHER_OPS[name]))
-    op = AROUND.get(name, "%s") % (f"%result = {op}" if spec and spec.result else op)
+    spec, op = spec_for(name, release), template_of(name, release)
+    op = AROUND.get(name, "%s") % (f"%result = {op}" if spec.result else op)
     origin = '{origin = "acc.serial"}'
     op = op.replace("ORIGIN", f"<{origin}>" if release == "main" else origin)
     top = "func.func private @func()\nfunc.func private @function()\n"
-    if "@name" in op or name == "module":
+    if "@name" in op:
         return top + op + "\n"
     if "@recipe" in op:
         top += template_of(f"{name}.recipe", release).replace("@name", "@recipe") + "\n"
@@ -59,14 +57,13 @@ def program(name, release):
 %accVar = acc.copyin varPtr(%var : memref<f32>) -> memref<f32>
 %bounds = acc.bounds extent(%upper : i32)
 {op}
-{"" if name == "func.return" else "return"}
+return
 }}
 """
 
 
 def names_in(release):
-    known = [name for name, specs in ACC_OPS.items() if any(release in s.releases for s in specs)]
-    return [*known, *OTHER_OPS]
+    return [name for name, specs in ACC_OPS.items() if any(release in s.releases for s in specs)]
 
 
 @pytest.mark.parametrize("release", ALL)
@@ -85,16 +82,16 @@ def test_llvm_accepts_each_op():
 @pytest.mark.parametrize("release", ALL)
 def test_each_clause_and_attribute_can_be_read(release):
     texts = [
-        f"a.b {{key = {attribute_template(name, release)}}}"
+        f"a.b {{key = {attribute_snippet(f'acc.{name}', release)}}}"
         for name, attribute in ATTRIBUTES.items()
         if release in attribute.releases
     ]
-    for name in set(names_in(release)) - set(OTHER_OPS):
+    for name in names_in(release):
         spec = spec_for(name, release)
         clauses = [clause for clause in spec.clauses if release in clause.releases]
         for extra in (clause for clause in clauses if is_word(clause.keyword)):
             written = [clause for clause in clauses if clause.required or clause is extra]
-            texts.append(" ".join([name, *(clause_template(spec, c, release) for c in written)]))
+            texts.append(" ".join([name, *(clause_snippet(spec, c, release) for c in written)]))
     unreadable = ("syntax", "unknown-name", "wrong-spelling", "not-in-release")
     for text in (filled_in(snippet(text)) for text in texts):
         assert not [one for one in diagnostics(text, release) if one.rule.code in unreadable], text

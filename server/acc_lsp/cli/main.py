@@ -22,6 +22,7 @@ _COMMANDS: Final = {
     "check": ("check", "report problems in files"),
     "opt": ("opt", "run passes on files, keeping their comments and layout"),
     "format": ("format", "set the indentation and spacing of files"),
+    "report": ("data_report", "say how each construct gets its variables"),
     "update-test": ("update_test", "write a lit test's CHECK lines from its real output"),
     "explain": ("explain", "describe a rule, or list them all"),
 }

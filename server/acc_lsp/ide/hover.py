@@ -7,27 +7,17 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.sources import SourceLine, source_of
 from acc_lsp.analysis.values import Value
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.model import model_of
-from acc_lsp.ide.descriptions import (
-    about_attribute,
-    about_clause,
-    about_inherent,
-    about_marker,
-    about_op,
-    about_type,
-)
-from acc_lsp.ide.glossary import lookup
+from acc_lsp.dialect.guide import Role, Word, spec_of
+from acc_lsp.ide.descriptions import about_word
+from acc_lsp.ide.flow.hovers import about_variable
 from acc_lsp.ide.locations import own_text, source_under
 from acc_lsp.ide.markdown import code, excerpt, paragraphs
 from acc_lsp.ide.names import Mention, NameKind, mention_under
-from acc_lsp.ide.notation import (
-    spec_for,
-)
 from acc_lsp.ide.places import Caret, Place, carets_at
 from acc_lsp.ide.summaries import summary
-from acc_lsp.ide.words import Role, Word, words_of
+from acc_lsp.ide.words import words_of
 from acc_lsp.syntax.cursor import function_type_text
-from acc_lsp.syntax.parsed import LABEL, Signature
+from acc_lsp.syntax.parsed import LABEL, Definition, Signature, Use
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import Position, Range
 
@@ -55,7 +45,7 @@ def _hover_under(caret: Caret) -> Hover | None:
         if caret.is_on(word.span):
             return Hover(op.range(word.span), _about_word(word, op, index))
     if caret.is_on(op.parsed.name_span):
-        text = paragraphs(_other_op(op), _particulars(op, index))
+        text = paragraphs(_types(op), _particulars(op, index))
         return Hover(op.range(op.parsed.name_span), text) if text else None
     return None
 
@@ -104,37 +94,31 @@ def _about_value(mention: Mention, place: Place, caret: Caret) -> str:
         excerpt(f"{name} : {type_}" if type_ else name),
         f"{origin} {defining}, on line {place.range.start.line + 1}:",
         excerpt(own_text(op)),
-        summary(op, caret.index) if is_data else "",
+        summary(op, caret.index) if is_data else _timeline(op, definition, use, caret.index),
     )
 
 
-def _other_op(op: Op) -> str:
-    """An op outside acc has no text in the glossary, but its types may be known."""
+def _timeline(op: Op, definition: Definition | None, use: Use | None, index: Index) -> str:
+    return (
+        about_variable(Value(op, definition, use.index if use else 0), index) if definition else ""
+    )
+
+
+def _types(op: Op) -> str:
+    """Custom syntax leaves many of them out."""
     parsed = op.parsed
     inputs = tuple(use.type or "?" for use in parsed.uses)
-    if parsed.result_types is None or parsed.traits & t.FUNCTION:
+    if (
+        parsed.result_types is None
+        or parsed.traits & (t.FUNCTION | t.ACC)
+        or not (inputs or parsed.result_types)
+    ):
         return ""
     signature = parsed.signature or Signature(inputs, parsed.result_types)
     return excerpt(f"{op.name} : {function_type_text(signature)}")
 
 
 def _about_word(word: Word, op: Op, index: Index) -> str:
-    release, name = index.release, word.name
-    if word.role is Role.CASE:
-        title = f"`{name}` in `#acc.{word.attribute}`"
-        return paragraphs(title, lookup.case_text(word.attribute, name))
-    if word.role is Role.TYPE:
-        return about_type(name)
-    if word.role is Role.INNER_WORD:
-        return paragraphs(f"`{name}`", lookup.inner_word_text(name))
-    if word.role is Role.ATTRIBUTE:
-        return about_attribute(name, release)
-    if word.role is Role.MARKER:
-        return paragraphs(about_marker(name, release), summary(op, index) if op.symbol else "")
-    model = model_of(op.parsed)
-    spec = model.spec if model else spec_for(op.name, release)
-    if word.role is Role.OP:
-        return about_op(spec, release, _particulars(op, index))
-    if word.role is Role.CLAUSE:
-        return about_clause(spec, name, release)
-    return about_inherent(spec, name, release)
+    particulars = paragraphs(_types(op), _particulars(op, index)) if word.role is Role.OP else ""
+    text = about_word(word, spec_of(op.parsed), index.release, particulars)
+    return paragraphs(text, summary(op, index) if word.role is Role.MARKER and op.symbol else "")

@@ -1,24 +1,30 @@
-"""Offers the keys of a dictionary, `#acc` attributes, their enum cases, and `!acc` types."""
+"""Offers the keys of a dictionary, attributes, their enum cases, and the names of types."""
 
 from collections.abc import Iterator
 from typing import Final
 
 from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES, MARKERS, TYPES, Body, spell_attribute
+from acc_lsp.dialect.acc_attributes import ATTRIBUTES, MARKERS, Body
 from acc_lsp.dialect.constraints import AttributeRule
+from acc_lsp.dialect.guide import Next
 from acc_lsp.dialect.model import SEGMENT_SIZES
+from acc_lsp.dialect.registry import DIALECT_NAMES, attribute_spec, dialect_of
 from acc_lsp.dialect.releases import ALL, Feature, has
-from acc_lsp.dialect.schema import Form, OpSpec
+from acc_lsp.dialect.schema import AttributeSpec, Dialect, Form, OpSpec
 from acc_lsp.dialect.unknown_ops import traits_of
 from acc_lsp.ide.completion.context import Brackets, Context
 from acc_lsp.ide.completion.items import Item, ItemKind
 from acc_lsp.ide.completion.ops import offered_releases
-from acc_lsp.ide.completion.snippets import attribute_template, entry_template
-from acc_lsp.ide.descriptions import about_attribute, about_inherent, about_marker, about_type
-from acc_lsp.ide.glossary import lookup
-from acc_lsp.ide.notation import enum_of
-from acc_lsp.ide.words import NESTED_ENUMS
+from acc_lsp.ide.completion.snippets import attribute_snippet, entry_snippet
+from acc_lsp.ide.descriptions import (
+    about_attribute,
+    about_inherent,
+    about_marker,
+    about_type,
+    all_clauses,
+    case_text,
+)
 from acc_lsp.syntax.parsed import Kind
 
 _FUNCTION_MARKERS: Final = ("acc.routine_info", "acc.specialized_routine")
@@ -43,26 +49,26 @@ def key_items(context: Context) -> Iterator[Item]:
     inner, spec, release = context.inner, context.spec, context.release
     are_properties = len(context.brackets) > 2
     items: list[Item] = []
-    if spec and (are_properties or not has(release, Feature.CLAUSES)):
+    if spec and (are_properties or not (has(release, Feature.CLAUSES) and spec.dialect.is_strict)):
         for name, rule in _inherent(spec, context).items():
-            about, text = about_inherent(spec, name, release), entry_template(name, rule, release)
-            items.append(Item(name, ItemKind.KEY, "", about, text, is_template=True))
+            about, text = about_inherent(spec, name, release), entry_snippet(name, rule, release)
+            items.append(Item(name, ItemKind.KEY, "", about, text, is_snippet=True))
     for key, marker in () if are_properties else MARKERS.items():
         held = marker.attribute
         fits = key not in _FUNCTION_MARKERS or traits_of(context.name) & t.FUNCTION
         if fits and (not held or offered_releases(context).intersection(ATTRIBUTES[held].releases)):
-            text = f"{key} = {attribute_template(held, release)}" if held else key
+            text = f"{key} = {attribute_snippet(f'acc.{held}', release)}" if held else key
             items.append(Item(key, ItemKind.KEY, "", about_marker(key, release), text, True))
     for item in items:
         if item.label not in inner.before and item.label not in inner.after:
-            yield item._replace(text="", is_template=False) if inner.after[:1] == ["="] else item
+            yield item._replace(text="", is_snippet=False) if inner.after[:1] == ["="] else item
 
 
 def _inherent(spec: OpSpec, context: Context) -> dict[str, AttributeRule]:
     """In custom form, without those that a clause gives."""
     if context.is_generic:
         return spec.attributes | ({SEGMENT_SIZES: c.SEGMENTS} if spec.has_segments else {})
-    clauses = [clause for clause in spec.clauses if context.release in clause.releases]
+    clauses = [clause for clause in all_clauses(spec.syntax) if context.release in clause.releases]
     given = {name for clause in clauses for name in clause.attribute_rules()}
     given |= {name for clause in clauses for name in _ALSO_GIVEN.get(clause.form, ())}
     return {name: rule for name, rule in spec.attributes.items() if name not in given}
@@ -88,21 +94,21 @@ def expected_value(context: Context) -> AttributeRule | None:
 
 def value_items(context: Context, rule: AttributeRule) -> list[Item]:
     """Whole values, one for each case."""
-    name, release = enum_of(rule), context.release
-    if not name:
+    name = (rule.item or rule).type
+    spec = attribute_spec(name) if (rule.item or rule).kind is Kind.DIALECT else None
+    if not (spec and spec.is_enum):
         return _BOOLEANS if rule.kind is Kind.BOOL else []
     items = []
     for case in _cases(context, name):
-        text = spell_attribute(name, case.label, release)
+        text = spec.spell(name, case.label, context.release)
         items.append(case._replace(label=f"[{text}]" if rule.item else text))
     return items
 
 
 def _cases(context: Context, name: str) -> list[Item]:
-    cases = ATTRIBUTES[name].cases_in(max(offered_releases(context), key=ALL.index))
-    return [
-        Item(case, ItemKind.CASE, f"#acc.{name}", lookup.case_text(name, case)) for case in cases
-    ]
+    spec = attribute_spec(name)
+    cases = spec.cases_in(max(offered_releases(context), key=ALL.index)) if spec else ()
+    return [Item(case, ItemKind.CASE, f"#{name}", case_text(name, case)) for case in cases]
 
 
 def attribute_around(context: Context) -> tuple[str, Brackets] | None:
@@ -114,58 +120,79 @@ def attribute_around(context: Context) -> tuple[str, Brackets] | None:
     return None
 
 
-def case_items(context: Context) -> list[Item] | None:
-    """What may stand inside an attribute. None outside one."""
-    inner, clause, spec = context.inner, context.clause, context.spec
-    if inner.head == "#acc" and not inner.before:
-        spaced = (Body.SPACED_CASE, Body.CASE_LIST)
+def case_items(context: Context) -> list[Item]:
+    """The cases or fields that may stand here, in an attribute or bare in an op's own syntax."""
+    inner, items = context.inner, []
+    if inner.head[:1] == "#" and "." not in inner.head and not inner.before:
+        table, release = dialect_of(inner.head[1:]), context.release
         return [
-            item._replace(label=item.label[5:], text="", is_template=False)
-            for item in attribute_items(context)
-            if ATTRIBUTES[item.label[5:]].body in spaced
+            Item(name.partition(".")[2], ItemKind.ATTRIBUTE, "", about_attribute(name, release))
+            for name, spec in (_attribute_names(table, context) if table else {}).items()
+            if spec.body in (Body.SPACED_CASE, Body.CASE_LIST)
         ]
-    if around := attribute_around(context):
-        return _inside(context, *around)
-    if clause and clause.form is Form.CASES:
-        return _cases(context, enum_of(clause.rule))
-    is_bare = len(context.brackets) == 2 and inner.opener == "<" and not context.is_generic
-    if is_bare and spec and "reductionOperator" in spec.attributes:
-        if inner.head == "reduction_operator" or inner.head[:1] in ("%", "("):
-            return _cases(context, "reduction_operator")
-    return None
+    newest, written = max(offered_releases(context), key=ALL.index), inner.before + inner.after
+    for choice in context.choices(Next.CASE):
+        case, spec = choice.text, attribute_spec(choice.owner) if "." in choice.owner else None
+        if spec is None:
+            items.append(Item(case, ItemKind.CASE, choice.owner))
+        elif case in spec.cases_in(newest) and case not in written:
+            item = Item(case, ItemKind.CASE, f"#{choice.owner}", case_text(choice.owner, case))
+            is_field = spec.body is Body.FIELDS
+            items.append(item._replace(kind=ItemKind.KEY, text=f"{case} = ") if is_field else item)
+    return items
 
 
-def _inside(context: Context, name: str, angles: Brackets) -> list[Item]:
-    body, inner = ATTRIBUTES[name].body, context.inner
-    if body is Body.SPECIALIZATION:
-        return [] if inner is angles else _cases(context, NESTED_ENUMS[name])
-    if body is Body.FIELDS and angles.key:
-        if angles.key == "dataClause":
-            return _cases(context, NESTED_ENUMS[name])
-        return _BOOLEANS if angles.key == "implicit" else []
-    unused = [one for one in _cases(context, name) if one.label not in inner.before + inner.after]
-    if body is Body.FIELDS:
-        return [item._replace(kind=ItemKind.KEY, text=f"{item.label} = ") for item in unused]
-    return unused
+def boolean_items(context: Context) -> list[Item]:
+    words = {choice.text for choice in context.choices(Next.KEYWORD)}
+    return _BOOLEANS if "true" in words or context.inner.key == "implicit" else []
 
 
-def attribute_items(context: Context) -> Iterator[Item]:
-    release, is_whole = context.release, not context.rest_of_line.startswith("<")
-    for name, spec in ATTRIBUTES.items():
-        if offered_releases(context).intersection(spec.releases):
-            text = attribute_template(name, release) if is_whole else ""
-            about = about_attribute(name, release)
-            yield Item(f"#acc.{name}", ItemKind.ATTRIBUTE, "", about, text, is_whole)
+def _tables(context: Context) -> tuple[list[Dialect], list[Item]]:
+    """After a dot that dialect's. Before it acc's and the op's own, and the other dialects."""
+    sigil, (prefix, dot, _) = context.word[:1], context.word[1:].partition(".")
+    names = [prefix] if dot else ["acc", context.name.partition(".")[0]]
+    others = [Item(f"{sigil}{one}.", ItemKind.DIALECT) for one in sorted(DIALECT_NAMES) if not dot]
+    return list(filter(None, map(dialect_of, dict.fromkeys(names)))), others
+
+
+def _attribute(name: str, release: str, *, is_whole: bool) -> Item:
+    text = attribute_snippet(name, release) if is_whole else ""
+    return Item(f"#{name}", ItemKind.ATTRIBUTE, "", about_attribute(name, release), text, is_whole)
+
+
+def _attribute_names(table: Dialect, context: Context) -> dict[str, AttributeSpec]:
+    releases = offered_releases(context)
+    return {
+        f"{table.name}.{name}": spec
+        for name, spec in table.attributes.items()
+        if releases.intersection(spec.releases)
+    }
+
+
+def attribute_items(context: Context) -> list[Item]:
+    is_whole = not context.rest_of_line.startswith("<")
+    tables, others = _tables(context)
+    names = (name for table in tables for name in _attribute_names(table, context))
+    return [_attribute(name, context.release, is_whole=is_whole) for name in names] + others
 
 
 def marker_items(context: Context) -> list[Item]:
     """The attribute that a key such as `acc.routine_info` holds, right after its `=`."""
     marker = MARKERS.get(context.inner.key) if context.inner.last == "=" else None
-    label = f"#acc.{marker.attribute}" if marker else ""
-    return [item for item in attribute_items(context) if item.label == label]
+    if not (marker and marker.attribute):
+        return []
+    name, is_whole = f"acc.{marker.attribute}", not context.rest_of_line.startswith("<")
+    return [_attribute(name, context.release, is_whole=is_whole)]
 
 
-def type_items(context: Context) -> Iterator[Item]:
-    for name, releases in TYPES.items():
-        if offered_releases(context).intersection(releases):
-            yield Item(name, ItemKind.TYPE, documentation=about_type(name))
+def type_items(context: Context) -> list[Item]:
+    is_whole = not context.rest_of_line.startswith("<")
+    tables, others = _tables(context)
+    items = []
+    for table in tables:
+        for short, spec in table.types.items():
+            name = f"!{table.name}.{short}"
+            text = f"{name}<«»>" if spec.read and is_whole else ""
+            if offered_releases(context).intersection(spec.releases):
+                items.append(Item(name, ItemKind.TYPE, "", about_type(name), text, bool(text)))
+    return items + others

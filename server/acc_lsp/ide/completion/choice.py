@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from acc_lsp.analysis.document import Document
+from acc_lsp.dialect.guide import Next
 from acc_lsp.dialect.schema import Form
 from acc_lsp.ide.completion import attributes, clauses, symbols, types, values
 from acc_lsp.ide.completion.context import LOOP_BOUNDS, Context, context_at
@@ -38,12 +39,16 @@ def _names(context: Context) -> list[Item]:
         return symbols.block_items(context)
     if sigil == "!":
         in_use = types.type_items(context) if types.is_at_type(context) else []
-        known = [*attributes.type_items(context), *symbols.alias_items(context)]
+        known = [*symbols.alias_items(context), *attributes.type_items(context)]
         return list({item.text or item.label: item for item in in_use + known}.values())
     rule = None if context.rest_of_line.startswith("<") else attributes.expected_value(context)
     fitting = attributes.value_items(context, rule) if rule and not rule.item else []
     fitting = fitting or attributes.marker_items(context)
-    return [*(fitting or attributes.attribute_items(context)), *symbols.alias_items(context)]
+    return [
+        *fitting,
+        *symbols.alias_items(context),
+        *(() if fitting else attributes.attribute_items(context)),
+    ]
 
 
 def _words(context: Context) -> list[Item]:
@@ -54,19 +59,20 @@ def _words(context: Context) -> list[Item]:
         return symbols.symbol_items(context, is_wanted)
     if types.is_at_type(context):
         return types.type_items(context)
+    cases = attributes.case_items(context)
     if len(context.brackets) == 1:
         allowed = clauses.clause_items(context, spec) if spec and not context.is_generic else ()
-        return [*allowed, *(op_items(context, start) if start else ())]
-    if (cases := attributes.case_items(context)) is not None:
-        return cases
+        return [*cases, *allowed, *(op_items(context, start) if start else ())]
+    if cases or inner.opener == "<":
+        return cases or attributes.boolean_items(context)
     if rule := attributes.expected_value(context):
         return attributes.value_items(context, rule)
     if inner is attributes.dictionary_of(context):
         is_key = inner.last in ("", ",")
         return list(attributes.key_items(context)) if is_key else attributes.marker_items(context)
     clause = context.clause
-    if clause is None or inner.opener not in "({":
-        return []
+    if clause is None or inner.opener not in "({" or clause.form is Form.GROUP:
+        return values.value_items(context) if context.choices(Next.OPERAND) else []
     words = list(clauses.inner_word_items(context, clause))
     is_operand = inner.last == "=" if clause.form is Form.GANG else inner.last in ("", ",")
     takes_values = inner.head in LOOP_BOUNDS if clause.form is Form.CONTROL else clause.operands

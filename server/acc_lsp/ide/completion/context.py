@@ -3,13 +3,15 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.grammar import SHORT_NAMES
+from acc_lsp.dialect.guide import Choice, Expected, Next, expected_after
+from acc_lsp.dialect.registry import op_spec
 from acc_lsp.dialect.schema import Clause, OpSpec
 from acc_lsp.dialect.unknown_ops import traits_of
 from acc_lsp.ide.lexemes import CLOSER_OF, LEXEME
@@ -29,8 +31,6 @@ _REST_OF_WORD: Final = re.compile(r"[\w$.]*+")
 _BEFORE_NAME: Final = re.compile(r'[\s\ufeff]*+(%[^=(]*+=\s*+)?(")?')
 _READ_BEHIND: Final = 200_000
 _READ_AHEAD: Final = 20_000
-_WITHOUT_REGIONS: Final = {name for name, specs in ACC_OPS.items() if not specs[0].regions}
-"""The reader takes their dictionary for a region, as long as it is not closed."""
 
 
 class Brackets:
@@ -83,6 +83,16 @@ class Context:
     is_generic: bool
     brackets: list[Brackets]
     """Outermost first. The first is the statement, from after the op's name."""
+    written: str
+    """The statement's own text before the word, with `{}` for each region."""
+
+    @cached_property
+    def expected(self) -> Expected:
+        return expected_after(self.written.lstrip(), self.release)
+
+    def choices(self, kind: Next) -> list[Choice]:
+        """What the reader would take at the cursor. None, if the op has a mistake before it."""
+        return [one for one in self.expected.choices if one.kind is kind] if self.name else []
 
     @property
     def inner(self) -> Brackets:
@@ -90,7 +100,7 @@ class Context:
 
     @property
     def spec(self) -> OpSpec | None:
-        return spec_for(self.name, self.index.release) if self.name in ACC_OPS else None
+        return spec_for(self.name, self.index.release) if op_spec(self.name) else None
 
     @property
     def release(self) -> str:
@@ -150,6 +160,7 @@ def context_at(document: Document, position: Position) -> Context | None:
         SHORT_NAMES.get(name, name),
         name != written,
         brackets,
+        before,
     )
 
 
@@ -177,15 +188,21 @@ def _region_around(op: Op, at: Position) -> Region | None:
     for region, (start, end) in zip(op.regions, op.ranges(op.parsed.regions), strict=True):
         is_open = op.parsed.broken and region is op.regions[-1] and op.extent.end == end
         if start < at and (at < end or (is_open and at == end)):
-            return None if op.name in _WITHOUT_REGIONS else region
+            return None if _has_no_region(op) else region
     return None
+
+
+def _has_no_region(op: Op) -> bool:
+    """The reader takes such an op's dictionary for a region, as long as it is not closed."""
+    spec = op_spec(op.name)
+    return spec is not None and spec.is_read and not spec.regions
 
 
 def _own_text(buffer: Buffer, op: Op, start: Position, end: Position) -> str:
     """With `{}` for each region."""
     pieces: list[str] = []
     for region in op.ranges(op.parsed.regions):
-        if start <= region.start and region.end <= end and op.name not in _WITHOUT_REGIONS:
+        if start <= region.start and region.end <= end and not _has_no_region(op):
             pieces += buffer.slice(Range(start, region.start)), "{}"
             start = region.end
     return "".join([*pieces, buffer.slice(Range(start, end))])

@@ -12,6 +12,7 @@ _BLANK_OR_SPECIAL: Final = re.compile(r"«([^»]*)»|[$}\\]")
 
 class ItemKind(Enum):
     OP = auto()
+    DIALECT = auto()
     CLAUSE = auto()
     KEY = auto()
     ATTRIBUTE = auto()
@@ -30,7 +31,7 @@ class Item(NamedTuple):
     documentation: str = ""
     text: str = ""
     """What to insert, if not the label."""
-    is_template: bool = False
+    is_snippet: bool = False
     """The text has blanks to fill in, such as `«name»`. Equal ones are filled in together."""
 
 

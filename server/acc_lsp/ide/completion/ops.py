@@ -1,15 +1,21 @@
 """Offers the names of ops."""
 
+from collections.abc import Iterator
 from functools import cache
+from itertools import islice
+from typing import Final
 
-from acc_lsp.dialect.acc_ops import ACC_OPS
-from acc_lsp.dialect.registry import all_dialects
+from acc_lsp.dialect.grammar import SHORT_NAMES
+from acc_lsp.dialect.registry import DIALECT_NAMES, dialect_of, op_spec
 from acc_lsp.dialect.releases import ALL, AUTO, Feature, has
 from acc_lsp.ide.completion.context import Context, Start
-from acc_lsp.ide.completion.items import Item, ItemKind
-from acc_lsp.ide.completion.snippets import OTHER_OPS, op_template
+from acc_lsp.ide.completion.items import LIMIT, Item, ItemKind
+from acc_lsp.ide.completion.snippets import op_snippet
 from acc_lsp.ide.descriptions import about_op
 from acc_lsp.ide.notation import release_of, spec_for
+
+_USUAL: Final = ("module", "return", "func.func", "func.call", "arith.constant")
+"""Offered before anything is typed."""
 
 
 def offered_releases(context: Context) -> frozenset[str]:
@@ -23,28 +29,46 @@ def offered_releases(context: Context) -> frozenset[str]:
 
 
 def op_items(context: Context, start: Start) -> list[Item]:
+    """One dialect's after its dot. Before that acc's, the dialects, and names with the word."""
     rest = context.rest_of_line.strip()
     is_whole = not start.is_quoted and (not rest or rest.startswith(("//", "}")))
     releases = offered_releases(context)
-    dialect, dot, _ = context.word.partition(".")
-    items = _items(releases, has_results=start.has_results, is_whole=is_whole)
-    return [item for item in items if not dot or item.label.startswith(dialect + dot)]
+    prefix, dot, _ = context.word.partition(".")
+    names = _names(prefix if dot else "acc", releases)
+    if not dot:
+        names = [*names, *_USUAL, *islice(_containing(prefix, releases), LIMIT)]
+    items = (
+        _item(name, releases, has_results=start.has_results, is_whole=is_whole)
+        for name in dict.fromkeys(names)
+    )
+    dialects = [Item(f"{name}.", ItemKind.DIALECT) for name in sorted(DIALECT_NAMES) if not dot]
+    return [*filter(None, items), *dialects]
 
 
 @cache
-def _items(releases: frozenset[str], *, has_results: bool, is_whole: bool) -> list[Item]:
-    items = []
-    for name, specs in ACC_OPS.items():
-        spec = spec_for(name, min(releases))
-        is_known = any(releases.intersection(one.releases) for one in specs)
-        if is_known and (spec.result or spec.any_results or not has_results):
-            release = release_of(spec, min(releases))
-            result = "%«result» = " if spec.result and not has_results else ""
-            text = result + op_template(spec, release) if is_whole else ""
-            items.append(Item(name, ItemKind.OP, "", about_op(spec, release), text, is_whole))
-    for name in sorted(
-        {*OTHER_OPS, *(n for table in all_dialects() for n in table.ops)} - {*ACC_OPS}
-    ):
-        text = OTHER_OPS.get(name, "") if is_whole else ""
-        items.append(Item(name, ItemKind.OP, text=text, is_template=bool(text)))
-    return items
+def _names(dialect: str, releases: frozenset[str]) -> list[str]:
+    table = dialect_of(dialect)
+    having = table.op_names.items() if table else ()
+    return [name for name, its_releases in having if not releases.isdisjoint(its_releases)]
+
+
+def _containing(word: str, releases: frozenset[str]) -> Iterator[str]:
+    """A shorter word would match too much to be worth loading every table."""
+    for dialect in sorted(DIALECT_NAMES) if len(word) > 2 and not "acc".startswith(word) else ():
+        yield from (name for name in _names(dialect, releases) if word in name)
+
+
+@cache
+def _item(name: str, releases: frozenset[str], *, has_results: bool, is_whole: bool) -> Item | None:
+    full_name, oldest = SHORT_NAMES.get(name, name), min(releases, key=ALL.index)
+    if not op_spec(full_name):
+        return Item(name, ItemKind.OP)
+    spec = spec_for(full_name, oldest)
+    if has_results and spec.is_described and not spec.results:
+        return None
+    release = release_of(spec, oldest)
+    text = ""
+    if is_whole and spec.is_read:
+        result = "%«result» = " if spec.result and not has_results else ""
+        text = result + name + op_snippet(spec, release).removeprefix(full_name).removeprefix(name)
+    return Item(name, ItemKind.OP, "", about_op(spec, release), text, bool(text))

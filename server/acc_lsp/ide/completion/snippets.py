@@ -3,10 +3,13 @@
 from typing import Final
 
 from acc_lsp.dialect import constraints as c
+from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_attributes import ATTRIBUTES, Body, spell_attribute
 from acc_lsp.dialect.constraints import AttributeRule
+from acc_lsp.dialect.registry import attribute_spec
 from acc_lsp.dialect.releases import Feature, has
 from acc_lsp.dialect.schema import Clause, Form, OpSpec
+from acc_lsp.ide.examples import clause_example, op_example
 from acc_lsp.ide.notation import enum_of
 from acc_lsp.syntax.parsed import Kind
 
@@ -17,6 +20,7 @@ _TYPES: Final = {
     c.MEMREF: "memref<«8xf32», #gpu.address_space<workgroup>>",
 }
 _VARIABLE: Final = "«memref<f32>»"
+_CONTROL: Final = "(%«i» : «i32») = (%«lower» : «i32») to (%«upper» : «i32») step (%«step» : «i32»)"
 _FORMS: Final = {
     Form.VALUE: "({value} : {type})",
     Form.VALUES: "({value} : {type})",
@@ -30,8 +34,7 @@ _FORMS: Final = {
     Form.CASES: "({case})",
     Form.COMBINED_LOOP: "(loop)",
     Form.COMBINED_KIND: "(«parallel»)",
-    Form.CONTROL: "(%«i» : «i32») = (%«lower» : «i32») to (%«upper» : «i32») "
-    "step (%«step» : «i32»)",
+    Form.CONTROL: _CONTROL,
     Form.CAPTURES: "(%«inner» = {value})",
     Form.OPERAND: " {value}",
     Form.OPERAND_TYPE: " {type}",
@@ -93,37 +96,47 @@ _BLOCKS: Final = {
 }
 """Regions that begin with a label, by their own name or their op's."""
 
-OTHER_OPS: Final = {
-    "module": "module {\n\t«»\n}",
-    "func.func": "func.func @«name»() {\n\t«»\n\treturn\n}",
-    "func.call": "func.call @«function»() : () -> ()",
-    "func.return": "func.return",
-    "arith.constant": "arith.constant «0» : «i32»",
-    "scf.if": "scf.if %«condition» {\n\t«»\n}",
-    "scf.for": "scf.for %«i» = %«lower» to %«upper» step %«step» : «i32» {\n\t«»\n}",
-}
-
 
 def _case(name: str) -> str:
     return f"«{_USUAL_CASES.get(name) or ATTRIBUTES[name].cases[0]}»"
 
 
-def attribute_template(name: str, release: str) -> str:
+def loop_bounds_snippet(word: str) -> str:
+    """The rest of an `acc.loop`'s bounds, from `to` or `step` on."""
+    return _CONTROL[_CONTROL.index(f" {word} ") + 1 :]
+
+
+def attribute_snippet(name: str, release: str) -> str:
+    """For a name such as `acc.device_type`."""
+    dialect, _, short = name.partition(".")
+    if dialect == "acc":
+        return _acc_attribute(short, release)
+    spec = attribute_spec(name)
+    if spec and spec.is_enum:
+        return spec.spell(name, f"«{spec.cases[0]}»", release)
+    return f"#{name}<«»>" if spec and spec.shown else f"#{name}"
+
+
+def _acc_attribute(name: str, release: str) -> str:
     if name in _ATTRIBUTE_BODIES or ATTRIBUTES[name].body is Body.UNCHECKED:
         return f"#acc.{name}{_ATTRIBUTE_BODIES.get(name, '')}"
     return spell_attribute(name, _case(name), release)
 
 
-def value_template(rule: AttributeRule, release: str) -> str:
+def value_snippet(rule: AttributeRule, release: str) -> str:
     if rule.item:
-        return f"[{value_template(rule.item, release)}]"
+        return f"[{value_snippet(rule.item, release)}]"
     if rule.kind is Kind.DENSE_ARRAY:
         return f"array<{rule.type}: {'«true»' if rule is c.FLAGS else '«1»'}>"
-    return attribute_template(enum_of(rule), release) if enum_of(rule) else _VALUES[rule.kind]
+    if rule.kind is Kind.DIALECT and rule.type:
+        return attribute_snippet(rule.type, release)
+    return (
+        _VALUES.get(rule.kind, "«»") if rule.type == "loc" or rule.kind is not Kind.OTHER else "«»"
+    )
 
 
-def entry_template(name: str, rule: AttributeRule, release: str) -> str:
-    return name if rule.kind is Kind.UNIT else f"{name} = {value_template(rule, release)}"
+def entry_snippet(name: str, rule: AttributeRule, release: str) -> str:
+    return name if rule.kind is Kind.UNIT else f"{name} = {value_snippet(rule, release)}"
 
 
 def _type(spec: OpSpec, rule: c.TypeRule | None) -> str:
@@ -137,13 +150,15 @@ def _bare(clause: Clause, release: str) -> str:
         return f"<{_case(enum_of(clause.rule))}>"
     if clause.attribute == "type":
         return _VARIABLE
-    return value_template(clause.rule, release)
+    return value_snippet(clause.rule, release)
 
 
-def clause_template(spec: OpSpec, clause: Clause, release: str) -> str:
+def clause_snippet(spec: OpSpec, clause: Clause, release: str) -> str:
+    if not spec.traits & t.ACC:
+        return clause_example(spec, clause, release)
     group = spec.operands.get(clause.operands)
     has_value = clause.form in (Form.ATTRIBUTE, Form.BARE_ATTRIBUTE)
-    value = value_template(clause.rule, release) if has_value else ""
+    value = value_snippet(clause.rule, release) if has_value else ""
     form = _FORMS.get(clause.form, "")
     if block := _BLOCKS.get(clause.operands) or _BLOCKS.get(spec.name):
         form = form.replace("\t", "")
@@ -162,8 +177,10 @@ def clause_template(spec: OpSpec, clause: Clause, release: str) -> str:
     )
 
 
-def op_template(spec: OpSpec, release: str) -> str:
-    """The least that verifies, from the op's name on."""
+def op_snippet(spec: OpSpec, release: str) -> str:
+    """From the op's name on. For an acc op, the least that verifies."""
+    if not spec.traits & t.ACC:
+        return op_example(spec, release)
     needed = _NEEDED.get(spec.name, ())
     written = [
         clause
@@ -173,7 +190,7 @@ def op_template(spec: OpSpec, release: str) -> str:
     ]
     given = {clause.attribute for clause in written} | {clause.keyword for clause in written}
     entries = ", ".join(
-        entry_template(name, spec.attributes[name], release)
+        entry_snippet(name, spec.attributes[name], release)
         for name in (*spec.required, *needed)
         if name not in given
     )
@@ -182,7 +199,7 @@ def op_template(spec: OpSpec, release: str) -> str:
     text = spec.name
     for clause in spec.clauses:
         if clause in written:
-            part = clause_template(spec, clause, release).lstrip()
+            part = clause_snippet(spec, clause, release).lstrip()
             text += part if part[0] == "," else f" {part}"
         elif entries and clause.form in holders:
             text, entries = f"{text} {holders[clause.form] % entries}", ""

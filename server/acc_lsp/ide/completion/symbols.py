@@ -1,11 +1,13 @@
 """Offers symbols of the kind that is wanted, blocks and aliases."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 
 from acc_lsp.analysis.symbols import table_of
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_ops import ACC_OPS
+from acc_lsp.dialect.guide import Next
+from acc_lsp.dialect.registry import op_spec
 from acc_lsp.dialect.unknown_ops import defines_symbol as begins_with_symbol
 from acc_lsp.dialect.unknown_ops import traits_of
 from acc_lsp.ide.completion.attributes import attribute_around, dictionary_of
@@ -36,22 +38,27 @@ def wanted_symbol(context: Context) -> Test | None:
         return (lambda op: op.name == "acc.routine") if is_inside and inner.head != "," else None
     if key == "recipe":
         recipe = name.removesuffix("_map") + ".recipe"
-        return lambda op: op.name == recipe if recipe in ACC_OPS else op.name.endswith(".recipe")
+        return lambda op: op.name == recipe if op_spec(recipe) else op.name.endswith(".recipe")
     if key == "declare_action":
         return _is_function if inner.key else None
     is_first = len(context.brackets) == 1 and not inner.before
     if key in ("func_name", "bindIdName", "callee") or (is_first and traits_of(name) & t.CALL):
         return None if clause and inner.opener == "[" else _is_function
-    if name == "memref.get_global" and is_first:
-        return lambda op: op.name == "memref.global"
-    if name in ("fir.address_of", "llvm.mlir.addressof") and not inner.before:
-        return lambda op: not op.parsed.traits & (t.ACC | t.SYMBOL_TABLE)
+    effects = context.spec.effects if context.spec else None
+    if effects and effects.address_of and not inner.before and context.choices(Next.SYMBOL):
+        return partial(_has_address, name.partition(".")[0])
     return None
 
 
+def _has_address(dialect: str, op: Op) -> bool:
+    """A memref's is only that of its own dialect's global; others take a function's too."""
+    if dialect == "memref":
+        return op.name.startswith("memref.")
+    return not op.parsed.traits & (t.ACC | t.SYMBOL_TABLE)
+
+
 def symbol_items(context: Context, is_wanted: Test | None) -> list[Item]:
-    spec, lexemes = context.spec, context.inner.before
-    is_named = "sym_name" in spec.attributes if spec else begins_with_symbol(context.name)
+    lexemes, is_named = context.inner.before, begins_with_symbol(context.name)
     if is_named and len(context.brackets) == 1 and not any(one[0] == "@" for one in lexemes):
         return []
     typed = context.word[1:].lower()

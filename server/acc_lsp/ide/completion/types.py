@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Final
 
+from acc_lsp.dialect.guide import Next
 from acc_lsp.ide.completion.context import Brackets, Context
 from acc_lsp.ide.completion.items import LIMIT, Item, ItemKind
 from acc_lsp.ide.completion.values import SEARCHED, TYPE_LENGTH, in_scope, name_of, whole_type
@@ -14,6 +15,8 @@ _COMMON: Final = ("index", "i1", "i32", "i64", "f32", "f64")
 
 def is_at_type(context: Context) -> bool:
     inner = context.inner
+    if context.choices(Next.TYPE) and not context.choices(Next.KEYWORD):
+        return True
     if not context.name or inner.opener not in ("", "(", "{"):
         return False
     if inner.last == ",":
@@ -34,7 +37,12 @@ def type_items(context: Context) -> list[Item]:
     first = ", ".join(due[:1] if context.inner.after else due) if all(due) else ""
     others = map(whole_type, islice(in_scope(context), SEARCHED))
     found = dict.fromkeys(filter(None, chain([first], due, own, others, _COMMON)))
-    fitting = (text for text in found if context.word in text)
+    rules = [choice.type_rule for choice in context.choices(Next.TYPE) if choice.type_rule]
+    typed = (text for text in found if context.word in text)
+    # What the values call for stays first: it may be a list, or an op's own mistake may show.
+    fitting = sorted(
+        typed, key=lambda text: text != first and not all(rule.accepts(text) for rule in rules)
+    )
     return [
         Item(shortened(text, TYPE_LENGTH), ItemKind.TYPE, text=text)
         for text in islice(fitting, LIMIT)

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import Value, resolve
 from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.model import model_of
+from acc_lsp.dialect.guide import Next
+from acc_lsp.dialect.model import op_model
 from acc_lsp.dialect.schema import Form
 from acc_lsp.ide.completion.context import LOOP_BOUNDS, Context
 from acc_lsp.ide.completion.items import LIMIT, Item, ItemKind
@@ -44,7 +45,6 @@ def value_items(context: Context) -> list[Item]:
 
     @cache
     def is_fitting(found: str | None) -> bool:
-        # By their text: an order needs no more, and xDSL may not be loaded yet.
         found = found and aliases.expand_type(found)
         return bool(found and wanted in (None, found) and rule.accepts(found))
 
@@ -62,9 +62,10 @@ def value_items(context: Context) -> list[Item]:
 def _expectation(context: Context) -> tuple[str, c.TypeRule, str | None]:
     """The operand group at the cursor, what that takes, and the type that the text gives."""
     use, clause, spec = _use_at(context), context.clause, context.spec
-    model = model_of(context.op.parsed) if context.op else None
+    model = op_model(context.op.parsed) if context.op else None
     groups = (name for name, uses in (model.operands.items() if model else ()) if use in uses)
-    group = next(groups, clause.operands if clause else "")
+    expected = (choice.text for choice in context.choices(Next.OPERAND) if choice.text)
+    group = next(chain(groups, expected), clause.operands if clause else "")
     rule = spec.operands[group].rule if spec and group in spec.operands else c.ANY_TYPE
     type_ = use.type if use else None
     if not type_ and clause and (colon := _COLON.match(context.rest_of_line)):
@@ -94,7 +95,12 @@ def _producer_test(group: str) -> Callable[[Value], bool]:
 def _layout(context: Context) -> str:
     """Around `%value : type`, if the value is all that there is in a clause that takes that."""
     clause, inner = context.clause, context.inner
-    if not clause or clause.form in _WITHOUT_TYPES or inner.after or inner.last not in ("", "="):
+    if (
+        not clause
+        or clause.form in (*_WITHOUT_TYPES, Form.GROUP, Form.KEYWORD)
+        or inner.after
+        or inner.last not in ("", "=")
+    ):
         return ""
     if clause.form is Form.CONTROL and inner.head not in LOOP_BOUNDS:
         return ""

@@ -80,7 +80,7 @@ def _in_pattern(document: Document, position: Position, directive: Directive) ->
     else:
         release = document.section_at(line).index.release
         ops = completions(Document(found[0], release), Position(0, len(found[0]))).items
-        items = [item._replace(text="", is_template=False) for item in ops]
+        items = [item._replace(text="", is_snippet=False) for item in ops]
     return Completions(columns(line, found.start(), column), items)
 
 

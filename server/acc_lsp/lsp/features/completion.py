@@ -15,6 +15,7 @@ from acc_lsp.lsp.server import Server
 _ITEM: Final = "text_document.completion.completion_item"
 _KINDS: Final = {
     ItemKind.OP: types.CompletionItemKind.Function,
+    ItemKind.DIALECT: types.CompletionItemKind.Module,
     ItemKind.CLAUSE: types.CompletionItemKind.Keyword,
     ItemKind.KEY: types.CompletionItemKind.Property,
     ItemKind.ATTRIBUTE: types.CompletionItemKind.Enum,
@@ -30,10 +31,10 @@ _KINDS: Final = {
 def _json_item(item: Item, extent: Json, *, takes_snippets: bool) -> Json:
     converted: Json = {"label": item.label, "kind": _KINDS[item.kind].value}
     text = item.text or item.label
-    if item.is_template and takes_snippets:
+    if item.is_snippet and takes_snippets:
         text = snippet(text)
         converted["insertTextFormat"] = types.InsertTextFormat.Snippet.value
-    elif item.is_template:
+    elif item.is_snippet:
         text = item.label
     converted["textEdit"] = {"range": extent, "newText": text}
     return converted
@@ -61,5 +62,7 @@ def register(server: Server) -> None:
             if item.documentation:
                 converted["documentation"] = markup(item.documentation, formats)
             items.append(converted)
-        is_cut = not in_comment and len(items) >= LIMIT and found.items[-1].kind is not ItemKind.OP
+        last = found.items[-1].kind if items else None
+        is_cut = last is ItemKind.DIALECT or (len(items) >= LIMIT and last is not ItemKind.OP)
+        is_cut &= not in_comment or last is ItemKind.DIALECT
         return {"isIncomplete": is_cut, "items": items}
