@@ -129,3 +129,22 @@ async def test_a_long_text_is_fixed_in_a_worker():
         (action,) = await editor.client.text_document_code_action_async(params)
         await editor.apply(action.edit.changes[editor.uri])
         assert editor.text == MENDED * 200
+
+
+async def test_an_op_or_a_selection_goes_to_generic_form_and_back():
+    custom = "%a = arith.constant 1 : i32 // one\n%b = arith.negf %c : f32\n"
+    async with running_server() as editor:
+        await editor.open(custom)
+
+        async def convert(form, end):
+            extent = types.Range(types.Position(0, 0), end)
+            context = types.CodeActionContext([], only=[f"refactor.rewrite.{form}"])
+            params = types.CodeActionParams(editor.document, extent, context)
+            (action,) = await editor.client.text_document_code_action_async(params)
+            await editor.apply(action.edit.changes[editor.uri])
+            return editor.text
+
+        first = '%a = "arith.constant"() <{value = 1 : i32}> : () -> i32 // one\n'
+        assert await convert("generic", types.Position(0, 0)) == first + custom.partition("\n")[2]
+        assert '"arith.negf"(%c)' in await convert("generic", types.Position(2, 0))
+        assert await convert("custom", types.Position(2, 0)) == custom

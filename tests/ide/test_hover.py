@@ -1,13 +1,13 @@
-"""Hover, and the glossary behind it."""
+"""Hover, and the texts behind it."""
 
 import re
 
 import pytest
 
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES, TYPES
+from acc_lsp.dialect.acc_attributes import ATTRIBUTES
 from acc_lsp.dialect.acc_ops import ACC_OPS
-from acc_lsp.ide.glossary import lookup
-from acc_lsp.ide.words import INNER_WORDS
+from acc_lsp.dialect.registry import all_dialects
+from acc_lsp.ide.descriptions import case_text, inherent_text
 from acc_lsp.syntax.tokens import is_word
 from tests.ide.support import FAMILY
 
@@ -106,16 +106,36 @@ async def test_nothing_to_say(session, fixture):
     assert await session.ask("hover") is None
 
 
-async def test_the_glossary_covers_the_table():
-    specs = [spec for specs in ACC_OPS.values() for spec in specs]
-    texts = {name: lookup.op_text(name) for name in ACC_OPS}
-    texts |= {name: lookup.type_text(name) for name in TYPES}
-    texts |= {one: lookup.inner_word_text(one) for words in INNER_WORDS.values() for one in words}
-    for name, attribute in ATTRIBUTES.items():
-        texts[name] = lookup.attribute_text(name)
-        texts |= {(name, case): lookup.case_text(name, case) for case in attribute.cases}
-    for spec in specs:
-        words = [word for one in spec.clauses for word in (one.keyword, one.other_keyword)]
-        texts |= {(spec.name, w): lookup.clause_text(spec, w) for w in filter(is_word, words)}
-        texts |= {(spec.name, key, "="): lookup.inherent_text(spec, key) for key in spec.attributes}
+async def test_every_table_describes_its_ops_types_and_attributes():
+    texts = {}
+    for table in all_dialects():
+        texts |= {name: specs[0].about for name, specs in table.ops.items() if specs[0].is_read}
+        texts |= {(table.name, name): spec.about for name, spec in table.types.items()}
+        texts |= {(table.name, name, "#"): spec.about for name, spec in table.attributes.items()}
+    assert len(texts) > 500
     assert [key for key, text in texts.items() if not text] == []
+
+
+async def test_each_word_of_acc_is_described():
+    texts = {}
+    for name, attribute in ATTRIBUTES.items():
+        texts |= {(name, case): case_text(f"acc.{name}", case) for case in attribute.cases}
+    for spec in (spec for specs in ACC_OPS.values() for spec in specs):
+        words = [word for one in spec.clauses for word in (one.keyword, one.other_keyword)]
+        texts |= {(spec.name, word): spec.meaning(word) for word in filter(is_word, words)}
+        texts |= {(spec.name, key, "="): inherent_text(spec, key) for key in spec.attributes}
+    assert [key for key, text in texts.items() if not text] == []
+
+
+@pytest.mark.parametrize(
+    ("word", "parts"),
+    [
+        ("fir.load", ["**fir.load**: ", "fir.load : (!fir.ref<i32>) -> i32", "fir.load %memref"]),
+        ("!fir.ref", ["!fir.ref\n```\n\n"]),
+        ("slt", ["`slt` in `predicate`"]),
+    ],
+)
+async def test_the_ops_around_acc(session, word, parts):
+    text = "%v = fir.load %p : !fir.ref<i32>\n%less = arith.cmpi slt, %v, %v : i32"
+    found = await hover(session, text, word)
+    assert [part for part in parts if part not in found] == []

@@ -41,6 +41,8 @@ def program(name, release):
     """The op, among all that its blanks name."""
     spec, op = spec_for(name, release), template_of(name, release)
     op = AROUND.get(name, "%s") % (f"%result = {op}" if spec.result else op)
+    if name == "acc.predicate_region":  # Its blank may not stay empty.
+        op = op.replace("region {\n\t\n", "region {\n%one = arith.constant 1 : i32\n")
     origin = '{origin = "acc.serial"}'
     op = op.replace("ORIGIN", f"<{origin}>" if release == "main" else origin)
     top = "func.func private @func()\nfunc.func private @function()\n"

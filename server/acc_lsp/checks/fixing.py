@@ -18,6 +18,7 @@ from acc_lsp.checks.selection import Selection
 from acc_lsp.lit.protection import Guard
 from acc_lsp.passes.base import PassError
 from acc_lsp.rewrite.difference import edits_between
+from acc_lsp.rewrite.errors import RewriteError
 from acc_lsp.text.buffer import Buffer, apply_edits, split_lines
 from acc_lsp.text.positions import Position, Range, TextEdit
 
@@ -145,7 +146,7 @@ def _candidates(review: Review, subject: Subject, *, unsafe: bool) -> list[_Cand
 def _edits_of(fix: Fix, found: Diagnostic, buffer: Buffer) -> list[TextEdit]:
     try:
         return fix.edits(buffer)
-    except PassError:
+    except (PassError, RewriteError):
         return []
     except Exception:
         logger.exception("a fix for %s failed", found.rule.code)

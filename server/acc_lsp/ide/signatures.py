@@ -33,7 +33,8 @@ def signature_at(document: Document, position: Position) -> Signature | None:
     text, places = notation(spec, context.release, _ONE_LINE)
     _, choices, inside = context.expected
     begun = [choice.clause for choice in choices if choice.text.startswith(context.word)]
-    near = [*inside[:1], context.clause, *begun]
+    is_at_keyword = context.word[:1].isalpha() and len(context.brackets) == 1
+    near = [*(begun if is_at_keyword else ()), *inside[:1], context.clause, *begun]
     numbers = (n for wanted in near for n, (clause, _, _) in enumerate(places) if clause is wanted)
     parts = [Part(start, end, clause_text(spec, clause)) for clause, start, end in places]
     return Signature(text, op_text(spec), parts, next(numbers, None))

@@ -16,7 +16,8 @@ from acc_lsp.lsp.documents import OpenDocument
 from acc_lsp.lsp.loop import Pausing
 from acc_lsp.passes.base import Options, Pass, Steps, Unit
 from acc_lsp.passes.implicit_routine import IMPLICIT_ROUTINE
-from acc_lsp.passes.registry import PASSES, steps_for_file
+from acc_lsp.passes.registry import PASSES, units_of
+from acc_lsp.rewrite.forms import convert, may_convert, selected_ops
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import Position, Range, TextEdit
 
@@ -39,12 +40,17 @@ class Action(NamedTuple):
     refusal: str | None = None
     diagnostic: Diagnostic | None = None
     is_preferred: bool = False
+    notes: Callable[[], list[str]] = list
+    """Once the edits are built: what it left undone."""
 
 
 class Menu:
     """The actions for a range. It builds no edit."""
 
-    def __init__(self, opened: OpenDocument, extent: Range, kinds: list[str]) -> None:
+    def __init__(
+        self, opened: OpenDocument, extent: Range, kinds: list[str], *, is_bulb: bool
+    ) -> None:
+        self._is_bulb = is_bulb
         self._opened = opened
         self._extent = extent
         self._kinds = kinds
@@ -65,12 +71,14 @@ class Menu:
     def _all(self) -> Iterator[Action | None]:
         if self._wants(QUICK_FIX):
             yield from self._quick_fixes()
-        op = self._op_at_cursor()
+        op = self._opened.document.op_at(self._cursor)
         for pass_, _, options in self._variants if op else ():
             kind = f"{REWRITE}.{pass_.name}"
             is_listed = pass_ is IMPLICIT_ROUTINE and op in self._hinted
             if op and self._wants(kind) and not is_listed:
                 yield self._at(op, pass_, options, kind)
+        if not self._is_bulb:  # It would light up on every op.
+            yield from self._conversions()
         for pass_, title, options in self._variants:
             kind = f"{_SOURCE}.{pass_.name}"
             yield from self._whole(pass_, options, title, kind) if self._wants(kind) else ()
@@ -97,10 +105,25 @@ class Menu:
             for title, given in ((pass_.title, {}), *pass_.variants)
         ]
 
-    def _op_at_cursor(self) -> Op | None:
+    @cached_property
+    def _cursor(self) -> Position:
         """In the indentation, the cursor is on the line's first op."""
-        document, (line, column) = self._opened.document, self._extent.start
-        return document.op_at(Position(line, max(column, len(document.buffer.indentation(line)))))
+        buffer, (line, column) = self._opened.document.buffer, self._extent.start
+        return Position(line, max(column, len(buffer.indentation(line))))
+
+    def _conversions(self) -> Iterator[Action | None]:
+        start, end = self._extent
+        selection = Range(self._cursor, self._cursor) if start == end else self._extent
+        selected = partial(selected_ops, self._section.root, selection)
+        index, buffer = self._section.index, self._opened.document.buffer
+        for form, generic in (("generic", True), ("custom", False)):
+            kind = f"{REWRITE}.{form}"
+            for op in selected() if self._wants(kind) else ():
+                if may_convert(op, generic=generic):
+                    build = partial(convert, index, buffer, selected(), generic=generic)
+                    yield Action(f"Convert to {form} form", kind, partial(_at_once, build))
+                    break
+                yield None
 
     def _quick_fixes(self) -> Iterator[Action | None]:
         """For all that is on the range's lines."""
@@ -138,19 +161,27 @@ class Menu:
         self, pass_: Pass, options: Options, title: str, kind: str
     ) -> Iterator[Action | None]:
         document = self._opened.document
-        sections = document.sections if pass_.is_spelling else [self._section]
-        units = [Unit(section.index, document.buffer, options) for section in sections]
+        if pass_.is_spelling:
+            units = units_of(document, options)
+        else:
+            units = [Unit(self._section.index, document.buffer, options)]
         for would_change in chain.from_iterable(map(pass_.changes, units)):
             if would_change:
                 break
             yield None
         else:
             return
-        steps = partial(pass_.steps, units[0], None)
-        if pass_.is_spelling:
-            steps = partial(steps_for_file, pass_, options, document)
-        refusal = self._safety.refusal(pass_, self._section)
-        yield Action(f"{title} ({pass_.name})", kind, partial(_gathered, steps), refusal)
+
+        def steps() -> Steps:
+            return chain.from_iterable(pass_.steps(unit, None) for unit in units)
+
+        yield Action(
+            f"{title} ({pass_.name})",
+            kind,
+            partial(_gathered, steps),
+            self._safety.refusal(pass_, self._section),
+            notes=lambda: [note for unit in units for note in unit.notes],
+        )
 
     def _all_fixed(self) -> Edits:
         work = partial(fixing_edits, Subject.of(self._opened.review))

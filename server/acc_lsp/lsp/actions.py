@@ -13,14 +13,16 @@ from acc_lsp.lsp.documents import Json, OpenDocument
 from acc_lsp.lsp.jobs import Job, Steps, encode, paced
 from acc_lsp.lsp.loop import Pausing
 from acc_lsp.lsp.server import Server, content_modified, request_failed
-from acc_lsp.lsp.window import apply_edits
+from acc_lsp.lsp.window import apply_edits, show_message
 from acc_lsp.passes.base import PassError
+from acc_lsp.rewrite.errors import RewriteError
 from acc_lsp.text.positions import Position, Range, TextEdit
 
 logger: Final = logging.getLogger(__name__)
 
 APPLY_ACTION: Final = "acc-lsp.applyAction"
 """For clients that take only commands as actions. Its argument is private to the server."""
+_MAX_NOTES: Final = 10
 
 
 def _edits_of(action: Action) -> Edits:
@@ -33,8 +35,11 @@ def _kinds(context: types.CodeActionContext) -> list[str]:
     """The light bulb, which editors update by themselves, never shows `source` actions."""
     if context.only:
         return [getattr(kind, "value", kind) for kind in context.only]
-    is_automatic = context.trigger_kind == types.CodeActionTriggerKind.Automatic
-    return [QUICK_FIX, REWRITE] if is_automatic else [""]
+    return [QUICK_FIX, REWRITE] if _is_bulb(context) else [""]
+
+
+def _is_bulb(context: types.CodeActionContext) -> bool:
+    return context.trigger_kind == types.CodeActionTriggerKind.Automatic
 
 
 def _json_action(opened: OpenDocument, action: Action) -> Json:
@@ -58,7 +63,7 @@ class _Actions:
         extent, asked = opened.range(params.range), _kinds(params.context)
         place = {"uri": opened.uri, "version": opened.version, "range": extent, "kinds": asked}
         listed: list[Json | None] = []
-        for entry in paced(Menu(opened, extent, asked).actions()):
+        for entry in paced(Menu(opened, extent, asked, is_bulb=_is_bulb(params.context)).actions()):
             if entry:
                 listed.append((yield from self._listed(opened, *entry, place)))
             else:
@@ -94,7 +99,7 @@ class _Actions:
             return converted | {"data": data}
         try:
             edits = yield from _edits_of(action)
-        except PassError as error:
+        except (PassError, RewriteError) as error:
             disabled = converted | {"disabled": {"reason": str(error)}}
             return disabled if self._supports("disabled_support") else None
         except Exception:
@@ -109,15 +114,23 @@ class _Actions:
             raise content_modified()
         yield from errors_known(self._server, opened)
         extent = Range(*(opened.document.buffer.clamp(Position(*at)) for at in data["range"]))
-        for entry in paced(Menu(opened, extent, data["kinds"]).actions()):
+        for entry in paced(Menu(opened, extent, data["kinds"], is_bulb=False).actions()):
             if entry is None:
                 yield None
             elif (entry[0].title, entry[1]) == (title, data["number"]):
                 try:
-                    return entry[0], (yield from _edits_of(entry[0]))
-                except PassError as error:
+                    edits = yield from _edits_of(entry[0])
+                except (PassError, RewriteError) as error:
                     raise request_failed(str(error)) from None
+                self._tell(entry[0].notes())
+                return entry[0], edits
         raise request_failed("this action is no longer available")
+
+    def _tell(self, notes: list[str]) -> None:
+        if notes:
+            more = [f"and {len(notes) - _MAX_NOTES} more"] if len(notes) > _MAX_NOTES else []
+            text = "\n".join(["acc-lsp:", *notes[:_MAX_NOTES], *more])
+            show_message(self._server, text, types.MessageType.Warning)
 
     def resolve(self, given: types.CodeAction) -> Job | types.CodeAction:
         data = given.data
