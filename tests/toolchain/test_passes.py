@@ -84,6 +84,28 @@ def test_a_replaced_op_hands_on_its_comments_and_its_body():
     ]
 
 
+def test_a_changed_op_keeps_its_layout_and_aliases():
+    text = """\
+!row = memref<10xf32>
+func.func @work(%first: !row,  // read
+                %second: !row) // written
+{
+  return
+}
+func.func @main(%a: !row) {
+  acc.serial {
+    func.call @work(%a, %a) : (!row, !row) -> ()
+    acc.yield
+  }
+  return
+}
+"""
+    routine = "acc.routine @acc_routine_0 func(@work) implicit\nfunc.func @work"
+    info = "attributes {acc.routine_info = #acc.routine_info<[@acc_routine_0]>} // written"
+    expected = text.replace("func.func @work", routine).replace("// written", info)
+    assert kept(text, "--acc-implicit-routine") == expected
+
+
 def test_copied_ops_keep_their_names_and_comments():
     text = """\
 func.func @callee(%x: f32) -> f32 {

@@ -7,6 +7,7 @@ from acc_lsp.toolchain.locations import OF_THE_INPUT, UNKNOWN, without_locations
 from acc_lsp.toolchain.mapping.naming import has_written_results
 from acc_lsp.toolchain.mapping.pairing import spelt
 from acc_lsp.toolchain.mapping.printed import Printed, PrintedBody, Value
+from acc_lsp.toolchain.mapping.splicing import Aliases, spliced
 from acc_lsp.toolchain.mapping.written import NAME
 
 
@@ -70,6 +71,21 @@ def printed_pieces(node: Printed) -> list[str]:
     rests = [piece[start:] for piece, start in zip(node.text.pieces, done, strict=True)]
     pieces = ["".join([*own, rest]) for own, rest in zip(parts, rests, strict=True)]
     return [without_locations(piece, (OF_THE_INPUT,)) for piece in pieces]
+
+
+def spliced_pieces(node: Printed, aliases: Aliases) -> list[str] | None:
+    """For an op that the pass has changed, if the user's text says what LLVM's did."""
+    written, before = node.written, node.before
+    if not (written and before and node.name == before.name) or node.keeps_text:
+        return None
+    if not len(written.pieces) == len(before.text.pieces) == len(node.text.pieces):
+        return None
+    old = printed_pieces(before)
+    if old == written.pieces:
+        return None  # Then LLVM's new text loses nothing.
+    triples = zip(written.pieces, old, printed_pieces(node), strict=True)
+    pieces = [piece for triple in triples if (piece := spliced(*triple, aliases))]
+    return pieces if len(pieces) == len(old) else None
 
 
 def head_of(node: Printed) -> str:

@@ -18,6 +18,7 @@ from acc_lsp.toolchain.mapping.naming import has_written_results, name_all
 from acc_lsp.toolchain.mapping.origins import Numbering, Print
 from acc_lsp.toolchain.mapping.pairing import pair_after, pair_before
 from acc_lsp.toolchain.mapping.printed import Printed, PrintedBody, read_printed
+from acc_lsp.toolchain.mapping.splicing import aliases_of
 from acc_lsp.toolchain.mapping.written import Body, Gap, Node
 
 _DIRECTIVE: Final = re.compile(r"//\s*+(?:[A-Z][\w-]*+(?:\{LITERAL\})?:(?<=[A-Z0-9}]:)|expected-)")
@@ -109,6 +110,7 @@ class _Writer:
         self._survivors = survivors
         self._locations = locations
         self._source = numbering.source
+        self._aliases = aliases_of(numbering.root)
         self._step = _step(numbering.root)
         self._out: list[str] = []
         self._copies = 0
@@ -165,7 +167,7 @@ class _Writer:
                 self._copies -= node.is_copy
 
     def _node(self, node: Printed, flow: Flow, level: _Level, *, may_join: bool) -> None:
-        written = node.written
+        written, spliced = node.written, own_text.spliced_pieces(node, self._aliases)
         indentation = level.outer if node.name == LABEL else level.usual
         if written and written.parent is level.written:
             indentation = level.shifted(written.indentation)
@@ -173,20 +175,26 @@ class _Writer:
             for line in attached_lines(written):
                 self._comment(_shifted(line, written.indentation, indentation))
             heads = [] if has_written_results(node) else [written.head]
-            for comment in comments_in(*heads, *([] if node.keeps_text else written.pieces)):
+            for comment in comments_in(
+                *heads, *([] if node.keeps_text or spliced else written.pieces)
+            ):
                 self._comment(indentation + comment)
         self._start(written.gap if written else None, indentation, may_join=may_join)
         self._out.append(own_text.head_of(node))
-        self._pieces(node, flow, indentation)
+        self._pieces(node, spliced, flow, indentation)
         self._out.append(own_text.location_of(node, self._locations))
         if written:
             self._trailing(written.trailing)
 
-    def _pieces(self, node: Printed, flow: Flow, indentation: str) -> None:
+    def _pieces(
+        self, node: Printed, spliced: list[str] | None, flow: Flow, indentation: str
+    ) -> None:
         bodies = node.bodies
         if node.written and node.keeps_text:
             pieces, old = own_text.kept_pieces(node), node.written.indentation
             bodies = [self._printed_for(body, node) for body in node.written.bodies]
+        elif node.written and spliced:
+            pieces, old = spliced, node.written.indentation
         else:
             pieces, old = own_text.printed_pieces(node), node.text.indentation
         for number, piece in enumerate(pieces):
