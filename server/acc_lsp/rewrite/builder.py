@@ -7,7 +7,9 @@ serial.operands["numGangs"] = [one]
 edits = builder.commit()
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from acc_lsp.analysis.index import Index
@@ -21,6 +23,7 @@ from acc_lsp.rewrite.naming import Clashes, Scope
 from acc_lsp.rewrite.nodes import Body, Cursor, Mirror, Name, Node, Place, SSAValue
 from acc_lsp.rewrite.render import Renderer
 from acc_lsp.rewrite.trivia import step_near
+from acc_lsp.syntax.limits import MAX_NESTING
 from acc_lsp.syntax.parsed import LABEL, Span, Use
 from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.buffer import Buffer
@@ -38,6 +41,17 @@ class New(NamedTuple):
 
 Defined = New | SSAValue
 """A value that exists keeps its name and its uses, and gets a new definition."""
+
+
+@contextmanager
+def _room_to_nest() -> Iterator[None]:
+    """Rendering takes several calls for each level of regions, and a loop may become several."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(limit + 40 * MAX_NESTING)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 class Builder:
@@ -135,7 +149,7 @@ class Builder:
         if more_arguments:
             arguments[0] += more_arguments
         node = at.create(old.name, old.operands, old.attributes, old.results, arguments)
-        node.parts, old.recreated = parts, node
+        node.parts, node.is_recreated, old.recreated = parts, True, node
         self.note_text(node)
         for number, body in bodies.items():
             self.inside(node, number).splice(body)
@@ -190,6 +204,7 @@ class Builder:
             self.note_uses(node)
             self.note_text(node)
 
+    @_room_to_nest()
     def commit(self) -> list[TextEdit]:
         """The edits, which do not overlap. The builder is then used up."""
         for node in self._changed:

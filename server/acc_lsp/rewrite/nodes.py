@@ -170,6 +170,7 @@ class Node:
         self.is_erased = False
         self.is_moved = False
         self.is_respelt = False
+        self.is_recreated = False
         self.recreated: Node | None = None
         """What has taken its place, after `Builder.recreate`."""
         self.retargeted: dict[Span, str] = {}

@@ -1,7 +1,10 @@
 """A node's own text: printed if it is new, and otherwise the user's, brought up to date."""
 
+import re
 from copy import copy
-from itertools import chain, pairwise, repeat
+from functools import lru_cache
+from itertools import chain, count, pairwise, repeat
+from typing import Final
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.dialect.printer import Operand, Printed, RegionParts, parts_of, print_op
@@ -10,7 +13,10 @@ from acc_lsp.rewrite.errors import RewriteError
 from acc_lsp.rewrite.nodes import Body, Node
 from acc_lsp.rewrite.retouch import Words, carried_over, items_of, joined, retouched, words_of
 from acc_lsp.syntax.parsed import Span
+from acc_lsp.syntax.tokens import STRING
 from acc_lsp.syntax.tree import Op
+
+_STAND_IN: Final = re.compile(rf"{STRING}|%([0-9]+)")
 
 
 def piece_spans(op: Op) -> list[Span]:
@@ -45,7 +51,42 @@ def printed(node: Node, release: str) -> Printed:
         region = parts.regions[number] = copy(parts.regions[number])
         pairs = zip(region.arguments, node.regions[written].arguments, strict=True)
         region.arguments = [argument._replace(name=str(value)) for argument, value in pairs]
-    return print_op(parts, release, generic=node.is_generic)
+    if node.source or node.regions or node.is_recreated:
+        return print_op(parts, release, generic=node.is_generic)
+    return _printed_like_others(parts, release, generic=node.is_generic)
+
+
+def _printed_like_others(parts: OpParts, release: str, *, generic: bool) -> Printed:
+    """A pass makes thousands of ops that differ only in their values' names and their location."""
+    groups = parts.operands.items()
+    template = _template(
+        (parts.name, release, generic, parts.is_short),
+        tuple(parts.attributes.items()),
+        tuple([(group, tuple([one.type for one in operands])) for group, operands in groups]),
+        tuple([result.partition(":")[2] for result in parts.results]),
+        tuple(parts.result_types),
+    )
+    names = [result.partition(":")[0] for result in parts.results]
+    names += [operand.name for _, operands in groups for operand in operands]
+    text = _STAND_IN.sub(
+        lambda found: names[int(found[1])] if found[1] else found[0], template.pieces[0]
+    )
+    return template._replace(pieces=[f"{text} {parts.location}".rstrip()])
+
+
+@lru_cache(maxsize=1024)
+def _template(
+    form: tuple[str, str, bool, bool],
+    attributes: tuple[tuple[str, str], ...],
+    operands: tuple[tuple[str, tuple[str, ...]], ...],
+    counts: tuple[str, ...],
+    result_types: tuple[str, ...],
+) -> Printed:
+    (name, release, generic, is_short), names = form, (f"%{number}" for number in count())
+    results = [f"{next(names)}:{size}".rstrip(":") for size in counts]
+    given = {group: [Operand(next(names), one) for one in types] for group, types in operands}
+    parts = OpParts(name, given, dict(attributes), results, list(result_types), is_short=is_short)
+    return print_op(parts, release, generic=generic)
 
 
 def _region_parts(body: Body, old: RegionParts | None) -> RegionParts:

@@ -39,7 +39,7 @@ _STEPS: Final = {
 class _Variable(NamedTuple):
     accesses: list[Access]
     live: list[Range]
-    """Where what it holds may still be read."""
+    """Where what it holds may still be read, in order and apart."""
 
 
 class Sharing:
@@ -63,7 +63,10 @@ class Sharing:
         if entry.name == REDUCTION:
             is_seen = not self._only_accumulates(entry, inside)
         else:
-            is_live = any(start <= extent.start <= end for start, end in variable.live)
+            following = bisect_left(variable.live, extent.start, key=lambda live: live.end)
+            is_live = any(
+                live.start <= extent.start for live in variable.live[following : following + 1]
+            )
             is_seen = is_live and any(Mode.WRITES in access.mode for access in inside)
         if not is_seen:
             self._shared.add(entry)
@@ -88,7 +91,13 @@ class Sharing:
                 ranges.append(self._live_range(op, stores, home))
             if Mode.WHOLE in mode:
                 stores[op.region] = op
-        return ranges
+        joined: list[Range] = []
+        for start, end in sorted(ranges):
+            if joined and start <= joined[-1].end:
+                joined[-1] = Range(joined[-1].start, max(end, joined[-1].end))
+            else:
+                joined.append(Range(start, end))
+        return joined
 
     def _live_range(self, read: Op, stores: dict[Region, Op], home: Region | None) -> Range:
         end = read.start
