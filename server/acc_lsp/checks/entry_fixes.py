@@ -8,16 +8,12 @@ from acc_lsp.analysis.origins import entries_before
 from acc_lsp.analysis.values import resolve
 from acc_lsp.checks.rule import Fix
 from acc_lsp.dialect import traits as t
-from acc_lsp.rewrite import data_ops
 from acc_lsp.rewrite.builder import Builder
 from acc_lsp.rewrite.changes import rewriting
-from acc_lsp.rewrite.layout import insert_above, insert_after
 from acc_lsp.rewrite.mappings import Mapping, create_entry, create_exit, implies_var_type
 from acc_lsp.rewrite.nodes import SSAValue
 from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op
-from acc_lsp.text.buffer import Buffer
-from acc_lsp.text.positions import TextEdit
 
 
 class DataClause(NamedTuple):
@@ -70,20 +66,3 @@ def entry_fixes(op: Op, use: Use, index: Index) -> Iterator[Fix]:
         return Fix(f"Map `{host}` with `{clause.name}`", rewriting(change, index))
 
     yield from map(using, _CHOICES.get(op.name, ()))
-
-
-def map_around(
-    buffer: Buffer, op: Op, index: Index, clause: DataClause, host: str, type_: str
-) -> tuple[str, list[TextEdit]]:
-    """The new device pointer's name, and the edits that put a clause's ops around a construct."""
-    model = index.model(op)
-    assert model is not None
-    facts = () if op.regions else (("structured", "false"),)
-    mapping = data_ops.Mapping(
-        host, data_ops.device_name(op, host), type_, f"acc_{clause.name}", facts=facts
-    )
-    return mapping.device, [
-        insert(buffer, op, [data_ops.data_op(f"acc.{name}", mapping, op, model, index.release)])
-        for insert, name in ((insert_above, clause.entry), (insert_after, clause.exit))
-        if name
-    ]

@@ -8,21 +8,18 @@ edits = builder.commit()
 """
 
 import sys
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import Value, argument_region
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.registry import op_spec
-from acc_lsp.rewrite import own_text
-from acc_lsp.rewrite.difference import narrowed
-from acc_lsp.rewrite.layout import gap, merged
 from acc_lsp.rewrite.naming import Clashes, Scope
 from acc_lsp.rewrite.nodes import Body, Cursor, Mirror, Name, Node, Place, SSAValue
-from acc_lsp.rewrite.render import Renderer
-from acc_lsp.rewrite.trivia import step_near
 from acc_lsp.syntax.limits import MAX_NESTING
 from acc_lsp.syntax.parsed import LABEL, Span, Use
 from acc_lsp.syntax.tree import Op, Region
@@ -204,41 +201,18 @@ class Builder:
             self.note_uses(node)
             self.note_text(node)
 
-    @_room_to_nest()
     def commit(self) -> list[TextEdit]:
         """The edits, which do not overlap. The builder is then used up."""
+        from acc_lsp.rewrite.commit import edits_for  # a plain check never needs the printer
+
         for node in self._changed:
             if node.is_edited:
                 self.note_uses(node)
-        for body, scope in list(self._scopes.items()):
-            if scope.moved:
-                Clashes(scope.moved, lambda name, scope=scope: self._rename(name, scope)).settle(
-                    body
-                )
-        edits: list[TextEdit] = []
-        for node in self._changed:
-            if node.source and node.place.node and _is_in_the_text(node.place):
-                edits += self._own_edits(node, node.source)
-        for run in _runs([place for place in self._places if _is_in_the_text(place)]):
-            assert run[0].source
-            step = step_near(self.buffer, run[0].source)
-            renderer = Renderer(self.buffer, self.release, step)
-            edits += renderer.edits(run)
-        return merged(edits)
-
-    def _own_edits(self, node: Node, op: Op) -> list[TextEdit]:
-        if not node.is_edited:
-            changes = own_text.substitutions(node)
-            extents = op.ranges([span for span, _ in changes])
-            return [TextEdit(at, text) for at, (_, text) in zip(extents, changes, strict=True)]
-        pieces = zip(
-            op.ranges(own_text.piece_spans(op)), own_text.pieces(node, self.release), strict=True
-        )
-        spaced = (
-            (extent, text + gap(self.buffer, extent.end) * text[-1].isalnum())
-            for extent, text in pieces
-        )
-        return [edit for extent, text in spaced for edit in narrowed(self.buffer, extent, text)]
+        with _room_to_nest():
+            for body, scope in list(self._scopes.items()):
+                if scope.moved:
+                    Clashes(scope.moved, partial(self._rename, scope)).settle(body)
+            return edits_for(self.buffer, self.release, self._changed, self._places)
 
     def _inserter(self, node: Node, cursors: list[Cursor], number: int) -> "Inserter":
         cursor = Cursor(node.place.container)
@@ -269,21 +243,26 @@ class Builder:
         return self._scopes[body]
 
     def _candidates(self, name: Name) -> list[Node]:
+        """All nodes that may use it."""
         home, found = name.home, list(name.later_users)
         if home and home.source:
-            op, original = home.source, home.mirror.original
-            region = (name in home.argument_names and argument_region(op)) or op.region
-            while (
-                region.owner
-                and not region.owner.parsed.traits & t.FUNCTION
-                and region is not original
-            ):
-                region = region.owner.region
-            mentions = self._scope(self._mirror.body(region)).mentions.get(name.written, ())
-            found += [home.mirror.node(one) for one in mentions if _is_within(one, original)]
+            op, mirror = home.source, home.mirror
+            top = region = (name in home.argument_names and argument_region(op)) or op.region
+            while top.owner and not top.owner.parsed.traits & t.FUNCTION:
+                if top is mirror.original:
+                    break
+                top = top.owner.region
+            mentions = self._scope(self._mirror.body(top)).mentions.get(name.written, [])
+            if region.owner and region is not top:  # Its neighbours may have the same name.
+                extent = region.owner.extent
+                first, stop = (
+                    bisect_left(mentions, at, key=lambda one: one.start) for at in extent
+                )
+                mentions = mentions[first:stop]
+            found += map(mirror.node, mentions)
         return list(dict.fromkeys(found))
 
-    def _rename(self, name: Name, scope: Scope) -> None:
+    def _rename(self, scope: Scope, name: Name) -> None:
         for node in filter(None, (name.definer, *self._candidates(name))):
             self.note_text(node)
         name.text = scope.fresh(name.text)
@@ -418,10 +397,6 @@ def _names_around(op: Op | None) -> set[str]:
     return set(op.names).union(*[one.region.values for one in (op, *op.ancestors())])
 
 
-def _is_within(op: Op, original: Op | Region | None) -> bool:
-    return original is None or any(original in (one, one.region) for one in (op, *op.ancestors()))
-
-
 def _outwards(node: Node | None) -> Iterable[Node]:
     while node is not None:
         yield node
@@ -433,28 +408,3 @@ def _touch(node: Node | None) -> None:
         if one.is_touched:
             break
         one.is_touched = True
-
-
-def _is_in_the_text(place: Place) -> bool:
-    """Whether it is a place of the text, in ops that all stay where they are."""
-    body = place.container
-    if place.source is None or not isinstance(body, Body) or body.mirror.original is not None:
-        return False
-    if body.container is not None:
-        return False
-    owner = body.owner
-    return owner is None or (owner.place.node is owner and _is_in_the_text(owner.place))
-
-
-def _runs(places: list[Place]) -> list[list[Place]]:
-    """Neighbours are rendered together, because they may share a line."""
-    by_op = {place.source: place for place in places if place.source}
-    runs = []
-    for first in by_op:
-        if first.sibling(-1) not in by_op:
-            op: Op | None = first
-            runs.append([])
-            while op in by_op:
-                runs[-1].append(by_op[op])
-                op = op.sibling(1)
-    return runs

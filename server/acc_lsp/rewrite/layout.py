@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-from acc_lsp.lit.script import DEFAULT_MARKER
 from acc_lsp.syntax.parsed import Span
 from acc_lsp.syntax.tree import Op
-from acc_lsp.text.buffer import LEADING_SPACE, Buffer, apply_edits
+from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import Position, Range, TextEdit, insertion
 
 
@@ -13,49 +12,10 @@ def begins_line(buffer: Buffer, position: Position) -> bool:
     return not buffer.lines[position.line][: position.column].strip()
 
 
-def ends_line(buffer: Buffer, position: Position) -> bool:
-    """Whether at most a comment follows."""
-    rest = buffer.lines[position.line][position.column :].strip()
-    return not rest or rest.startswith("//")
-
-
 def gap(buffer: Buffer, position: Position) -> str:
     """A space, if a word begins here that new text before it would run into."""
     following = buffer.lines[position.line][position.column : position.column + 1]
     return " " if following.isalpha() or following == "_" else ""
-
-
-def insert_before(buffer: Buffer, op: Op, lines: list[str]) -> TextEdit:
-    """New lines, indented like the op. A line may have more indentation of its own."""
-    separator = buffer.newline + buffer.indentation(op.line)
-    return insertion(op.start, "".join(line + separator for line in lines))
-
-
-def insert_above(buffer: Buffer, op: Op, lines: list[str]) -> TextEdit:
-    """As `insert_before`, but above the op's comments, which may be about the line below them."""
-    line = op.line
-    while line and _is_remark(buffer.lines[line - 1]):
-        line -= 1
-    # Comments that open the file are about the file.
-    if line in (0, op.line) or not begins_line(buffer, op.start):
-        return insert_before(buffer, op, lines)
-    indentation = buffer.indentation(op.line)
-    text = "".join(indentation + new + buffer.newline for new in lines)
-    return insertion(Position(line, 0), text)
-
-
-def _is_remark(line: str) -> bool:
-    text = line.lstrip(LEADING_SPACE)
-    return text.startswith("//") and not text.startswith(DEFAULT_MARKER) and "RUN:" not in text
-
-
-def insert_after(buffer: Buffer, op: Op, lines: list[str]) -> TextEdit:
-    """As `insert_before`. A comment on the op's last line stays with the op."""
-    end = op.extent.end
-    if ends_line(buffer, end):
-        end = Position(end.line, len(buffer.line(end.line)))
-    separator = buffer.newline + buffer.indentation(op.line)
-    return insertion(end, "".join(separator + line for line in lines))
 
 
 def remove(buffer: Buffer, extent: Range) -> TextEdit:
@@ -78,18 +38,6 @@ def replace(op: Op, span: Span, text: str) -> TextEdit:
 def insert_at(op: Op, offset: int, text: str) -> TextEdit:
     """Directly after the part of the op's own text that ends at `offset`."""
     return insertion(op.range(Span(offset - 1, offset)).end, text)
-
-
-def edited_slice(buffer: Buffer, extent: Range, edits: Iterable[TextEdit]) -> str:
-    """A part of the text as edits inside it leave it, in time that grows only with that part."""
-    origin = extent.start
-
-    def relative(position: Position) -> Position:
-        line = position.line - origin.line
-        return Position(line, position.column - (0 if line else origin.column))
-
-    moved = [TextEdit(Range(*map(relative, edit.range)), edit.text) for edit in edits]
-    return apply_edits(Buffer(buffer.slice(extent)), moved)
 
 
 def merged(edits: Iterable[TextEdit]) -> list[TextEdit]:

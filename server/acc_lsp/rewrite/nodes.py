@@ -10,12 +10,16 @@ the place of the `acc.data` has no node, and a cursor that holds the old body.
 
 from collections.abc import Callable, Iterator, Set
 from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from acc_lsp.analysis.values import Value, argument_region, resolve
-from acc_lsp.dialect.printer import OpParts, parts_of
 from acc_lsp.rewrite.errors import RewriteError
 from acc_lsp.syntax.parsed import LABEL, Definition, Span, Use
 from acc_lsp.syntax.tree import Op, Region
+
+if TYPE_CHECKING:
+    from acc_lsp.dialect.parts import OpParts
 
 
 class Name:
@@ -205,8 +209,10 @@ class Node:
         return [self.mirror.used(op, use) for use in op.parsed.uses] if op else []
 
     @cached_property
-    def parts(self) -> OpParts:
+    def parts(self) -> "OpParts":
         """As the text has them."""
+        from acc_lsp.dialect.parts import OpParts, parts_of  # a plain check never needs them
+
         op = self.source
         if op is None:
             return OpParts(self.name)
@@ -349,3 +355,9 @@ def written_type(op: Op, type_: str) -> str:
     """One of an op's types, with the strings and symbols that its template leaves out."""
     start = op.parsed.template.text.find(type_) if '"' in type_ or "@" in type_ else -1
     return op.text(Span(start, start + len(type_))) if start >= 0 else type_
+
+
+def piece_spans(op: Op) -> list[Span]:
+    """Its own text, cut after each region's `{`."""
+    cuts = [0, *(region.start + 1 for region in op.parsed.regions), op.parsed.span.end]
+    return [Span(*pair) for pair in pairwise(cuts)]

@@ -3,26 +3,20 @@
 import re
 from copy import copy
 from functools import lru_cache
-from itertools import chain, count, pairwise, repeat
+from itertools import chain, count, repeat
 from typing import Final
 
 from acc_lsp.analysis.document import Document
-from acc_lsp.dialect.printer import Operand, Printed, RegionParts, parts_of, print_op
+from acc_lsp.dialect.printer import Operand, OpParts, Printed, RegionParts, parts_of, print_op
 from acc_lsp.dialect.releases import ALL
 from acc_lsp.rewrite.errors import RewriteError
-from acc_lsp.rewrite.nodes import Body, Node
+from acc_lsp.rewrite.nodes import Body, Node, piece_spans
 from acc_lsp.rewrite.retouch import Words, carried_over, items_of, joined, retouched, words_of
 from acc_lsp.syntax.parsed import Span
 from acc_lsp.syntax.tokens import STRING
 from acc_lsp.syntax.tree import Op
 
 _STAND_IN: Final = re.compile(rf"{STRING}|%([0-9]+)")
-
-
-def piece_spans(op: Op) -> list[Span]:
-    """Its own text, cut after each region's `{`."""
-    cuts = [0, *(region.start + 1 for region in op.parsed.regions), op.parsed.span.end]
-    return [Span(*pair) for pair in pairwise(cuts)]
 
 
 def printed(node: Node, release: str) -> Printed:

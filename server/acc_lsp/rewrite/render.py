@@ -48,8 +48,9 @@ class Renderer:
             end = self._after(place, op, indentation)
         rest = buffer.line(end.line)[end.column :]
         if rest and self._must_break:
-            is_closing = op is not None and op.sibling(1) is None and op.parent
-            self._line(buffer.indentation(op.parent.line if is_closing else end.line))
+            last = run[-1].source
+            closed = last.parent if last and last.sibling(1) is None else None
+            self._line(buffer.indentation(closed.line if closed else end.line))
             end = Position(end.line, end.column + len(rest) - len(rest.lstrip()))
         elif is_at_top and not any(self._text):
             end = buffer.clamp(Position(end.line + 1, 0))

@@ -27,10 +27,6 @@ def reference_to(op: Op) -> str:
     return reference(op.symbol or "")
 
 
-def routine_info_entry(routines: Iterable[str]) -> str:
-    return f"{ROUTINE_INFO} = #{ROUTINE_INFO}<[{', '.join(routines)}]>"
-
-
 def routine_info(routines: Iterable[str]) -> str:
     return f"#{ROUTINE_INFO}<[{', '.join(routines)}]>"
 

@@ -89,6 +89,21 @@ def test_an_op_that_the_target_lacks_stays_where_an_error_is_expected():
     assert respelled(text, "22") == text
 
 
+@pytest.mark.needs("fir-opt-22")
+def test_other_dialects_go_both_ways():
+    older = """func.func @f(%n: !fir.ref<i32>) {
+      %0 = fir.alloca i32 {bindc_name = "i"}
+      %1:2 = hlfir.declare %n {uniq_name = "n"} : (!fir.ref<i32>) -> (!fir.ref<i32>, !fir.ref<i32>)
+      return
+    }"""
+    on_main = respelled(older, "main")
+    assert 'hlfir.declare %n uniq_name("n") :' in on_main
+    assert respelled(on_main, "22") == older
+    with_properties = older.replace('{bindc_name = "i"}', '<{bindc_name = "i"}>')
+    assert respelled(with_properties, "22") == older
+    assert opt(older, tool="fir-opt-22").accepted
+
+
 def test_patterns_are_ported_with_the_ops():
     lines = "// RUN: mlir-opt %s | FileCheck %s\n// CHECK: {0}\n{0}\n"
     older, main = f"acc.set attributes {{device_type = {NVIDIA}}}", f"acc.set device_type({NVIDIA})"

@@ -33,7 +33,8 @@ def _edits(unit: Unit, scope: Op | None) -> Steps:
     recipes = Recipes(unit)
     for constructs in by_function([scope] if scope else _constructs(unit)):
         builder = unit.builder()
-        for construct in constructs:
+        # An inner construct goes first, so that the outer one maps what its clauses name.
+        for construct in sorted(constructs, key=lambda op: op.extent.end):
             if implied := _implied(unit, construct):
                 write_clauses(builder, unit.index, construct, implied, recipes)
         yield builder.commit()

@@ -9,7 +9,7 @@ from acc_lsp.analysis.values import Value, resolve
 from acc_lsp.dialect import traits as t
 from acc_lsp.passes.implicit_data.bounds import shape_bounds
 from acc_lsp.passes.implicit_data.recipes import Recipes
-from acc_lsp.rewrite.builder import Builder
+from acc_lsp.rewrite.builder import Builder, Inserter
 from acc_lsp.rewrite.mappings import Mapping, create_entry, create_exit
 from acc_lsp.rewrite.nodes import Node, SSAValue
 from acc_lsp.rewrite.symbols import quoted
@@ -42,18 +42,18 @@ def write_clauses(
     clauses = [_written(value.definer, index) for value in operands]
     devices, order, made = {}, _Order(clauses), dict[Value | None, Mapping]()
     for one in implied:
-        name = variable_name(one.value, index)
-        entry, mapping = _create_entry(
-            builder, construct, one, name, recipes, made.get(one.earlier)
-        )
+        is_private = one.clause == "firstprivate"
+        number = len(clauses) if is_private else order.place_of(one.value)
+        part = clauses[number].entry if number < len(clauses) else None
+        at = builder.before(part or construct)
+        at.location = node.location
+        recipe = recipes.firstprivate(construct, one.type) if is_private else ""
+        entry, mapping = _create_entry(at, index, one, recipe, made.get(one.earlier))
         made[one.value] = mapping
         devices[mapping.host] = entry.result
-        if one.clause == "firstprivate":
+        if is_private:
             node.operands.setdefault("firstprivateOperands", []).append(entry.result)
             continue
-        number = order.place_of(one.value)
-        if number < len(clauses) and (part := clauses[number].entry):
-            _move_before(builder, entry, part)
         order.insert(number, _Clause(entry, base_chain(one.value, index), (one, mapping)))
         operands.insert(number, entry.result)
     builder.substitute(node.descendants(), devices)
@@ -84,14 +84,10 @@ def _written(entry: Node | None, index: Index) -> _Clause:
 
 
 def _create_entry(
-    builder: Builder,
-    construct: Op,
-    one: Implicit,
-    name: str,
-    recipes: Recipes,
-    earlier: Mapping | None,
+    at: Inserter, index: Index, one: Implicit, recipe: str, earlier: Mapping | None
 ) -> tuple[Node, Mapping]:
-    at, host = builder.before(construct), builder.value(one.value)
+    builder, name = at.builder, variable_name(one.value, index)
+    host = builder.value(one.value)
     host.type = host.type or one.type
     bounds: Sequence[SSAValue] = (
         builder.node(one.original).operands.get("bounds", []) if one.original else []
@@ -101,20 +97,13 @@ def _create_entry(
         bounds = shape_bounds(at, host, one.type)
     facts = {"implicit": "true", "name": quoted(name)}
     mapping = Mapping(host, f"acc_{one.clause}", facts, bounds)
-    if one.clause == "firstprivate":
-        facts = facts | {"recipe": recipes.firstprivate(construct, one.type)}
+    if recipe:
+        facts = facts | {"recipe": recipe}
     elif one.reason is Reason.DEFAULT_PRESENT:
         facts = facts | {"acc.from_default": ""}
-    suffix = "private" if one.clause == "firstprivate" else "device"
+    suffix = "private" if recipe else "device"
     stem = f"{name if name.isidentifier() and name.isascii() else host.name.text}_{suffix}"
     return create_entry(at, _OPS[one.clause][0], mapping._replace(facts=facts), stem), mapping
-
-
-def _move_before(builder: Builder, entry: Node, part: Node) -> None:
-    """With the ops that compute its bounds, which were made with it."""
-    at = builder.before(part)
-    for place in list(entry.place.container.entries):
-        at.move(place.node)
 
 
 def _create_exits(builder: Builder, index: Index, construct: Op, clauses: list[_Clause]) -> None:

@@ -67,7 +67,8 @@ def _create(at: Inserter, name: str, type_: str) -> None:
     recipe = at.create(_RECIPE, attributes=attributes, regions=[[variable], [variable, copy], []])
     init, copying = at.builder.inside(recipe, 0), at.builder.inside(recipe, 1)
     init.create("acc.yield", {"operands": _allocate(init, type_)})
-    standard.copy(copying, *recipe.regions[1].arguments, type_)
+    source, target = recipe.regions[1].arguments
+    standard.copy(copying, source, target, type_)
     copying.create("acc.terminator")
 
 

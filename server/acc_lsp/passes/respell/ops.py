@@ -5,16 +5,16 @@ from itertools import chain
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
+from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import model_of, op_model, unreadable_device_lists
 from acc_lsp.dialect.registry import op_spec
-from acc_lsp.dialect.releases import WRONG_SPELLING, Feature, has
+from acc_lsp.dialect.releases import WRONG_SPELLING, Feature, has, having
 from acc_lsp.dialect.schema import Form
 from acc_lsp.passes.base import PassError, Steps
 from acc_lsp.passes.respell.enums import misspelt_enums, respell_enums
-from acc_lsp.rewrite import own_text
 from acc_lsp.rewrite.builder import Builder
 from acc_lsp.rewrite.errors import RewriteError
-from acc_lsp.rewrite.nodes import Node
+from acc_lsp.rewrite.nodes import Node, piece_spans
 from acc_lsp.rewrite.queues import adapt_queues
 from acc_lsp.syntax.parsed import ParsedOp, Span
 from acc_lsp.syntax.tree import Op
@@ -69,10 +69,15 @@ def _needs_respelling(op: Op, target: str) -> bool:
 
 
 def _is_printed_otherwise(parsed: ParsedOp, target: str) -> bool:
-    """Of an acc op that the target seems to read: its `wait` differs, or a device list is lost."""
-    model = model_of(parsed)
+    """Of an op that the target seems to read, but would write in another way or misread."""
+    model = op_model(parsed)
     if model is None:
         return False
+    if not parsed.traits & t.ACC:
+        written = parsed.dictionary.entries if parsed.dictionary and not parsed.generic else {}
+        newer = having(Feature.CLAUSES)
+        moved = (one.attribute for one in model.spec.clauses if one.releases == newer)
+        return bool(written) and target in newer and any(name in written for name in moved)
     has_other_waits = target not in model.spec.releases and bool(model.uses("waitOperands"))
     if has_other_waits or has(target, Feature.BARE_DEVICE_LISTS):
         return has_other_waits
@@ -94,7 +99,7 @@ def _enums(op: Op, target: str) -> list[Span]:
 
 
 def _own_lines(op: Op) -> list[int]:
-    extents = op.ranges(own_text.piece_spans(op))
+    extents = op.ranges(piece_spans(op))
     return [line for start, end in extents for line in range(start.line, end.line + 1)]
 
 
@@ -112,12 +117,15 @@ def _edits(
         node.parts.order += tuple(node.attributes)
         if target not in model.spec.releases and (own := index.any_model(op)):
             adapt_queues(node, own, wanted)
+        if not op.regions and parsed not in confirmed and _needs_generic_form(node, target):
+            builder.recreate(node, generic=True)
+            return builder.commit()
     else:
         node = builder.node(op)
         for span in _enums(op, target):
             builder.retarget(op, span, respell_enums(op.text(span), target))
     if parsed not in confirmed:
-        _confirm("".join(own_text.pieces(node, target)), op, target)
+        _confirm(node, op, target)
         confirmed.add(parsed)
     return builder.commit()
 
@@ -137,8 +145,17 @@ def _attributes(node: Node, op: Op, index: Index, target: str) -> dict[str, str]
     return dict(sorted(attributes.items())) if is_sorted else attributes
 
 
-def _confirm(text: str, original: Op, target: str) -> None:
-    for op in Document(text).sections[0].root.ops:
+def _needs_generic_form(node: Node, target: str) -> bool:
+    from acc_lsp.rewrite.own_text import printed  # a plain check never needs the printer
+
+    result = printed(node, target)
+    return result.is_generic and not (node.is_generic or result.rejection)
+
+
+def _confirm(node: Node, original: Op, target: str) -> None:
+    from acc_lsp.rewrite.own_text import pieces  # a plain check never needs the printer
+
+    for op in Document("".join(pieces(node, target))).sections[0].root.ops:
         is_new = op_model(original.parsed) and not original.parsed.problems
         problems = op.parsed.problems if is_new else []
         if problem := op.parsed.rejections.get(target) or next(iter(problems), None):
