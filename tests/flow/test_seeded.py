@@ -10,8 +10,8 @@ from acc_lsp.checks.rule import Severity
 from tests.flow import printing
 from tests.flow.programs import ARGUMENT, mutant, right_program
 from tests.flow.simulator import is_right, loses_a_result, runs
-from tests.support.fixtures import diagnostics
-from tests.support.llvm import flang_outputs
+from tests.support.fixtures import applied, diagnostics
+from tests.support.llvm import flang_outputs, opt
 
 SEED = int(os.environ.get("ACC_LSP_SEED", "0"))
 ROUNDS = int(os.environ.get("ACC_LSP_ROUNDS", "1"))
@@ -111,3 +111,16 @@ def test_faults_are_found_with_no_false_alarm(form, tmp_path):
     assert false == []
     assert len(faulty) > len(programs) // 3
     assert len(missed) <= 0.05 * len(faulty), missed
+
+
+@pytest.mark.needs("mlir-opt-22")
+def test_fixes_give_valid_text():
+    fixed = []
+    for program in seeded(f"{SEED} fixes", 10 * ROUNDS):
+        text = printing.RECIPE + printing.memref(program, "p")
+
+        for one in [one for one in diagnostics(text) if one.fixes][:1]:
+            fixed.append(applied(text, one.fixes[0]))
+            assert fixed[-1] != text
+    assert len(fixed) > 10
+    assert opt("// -----\n".join(fixed), "--split-input-file").errors == []

@@ -1,7 +1,6 @@
 """Transfers that are never needed, or that a loop repeats for nothing."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from acc_lsp.analysis.flow.parts import Part, covers
 from acc_lsp.analysis.flow.results import Fault, Kind, Remedy
@@ -9,21 +8,15 @@ from acc_lsp.analysis.flow.state import Guard, Unit
 from acc_lsp.analysis.flow.steps import READ, WRITE, Clause, Mode
 
 
-@dataclass
 class _Stay:
     """What the device does with the variable of one structured clause, on any path."""
 
-    clause: Clause
-    unit: Unit
-    part: Part
-    guard: Guard
-    is_read: bool = False
-    is_written: bool = False
-    needs_input: bool = False
-    is_overwritten: bool = False
-    """In the current run of its region."""
-    has_kernel: bool = False
-    is_unclear: bool = False
+    def __init__(self, clause: Clause, unit: Unit, part: Part, guard: Guard) -> None:
+        self.clause, self.unit, self.part, self.guard = clause, unit, part, guard
+        self.is_read = self.is_written = self.needs_input = False
+        self.has_kernel = self.is_unclear = False
+        self.is_overwritten = False
+        """In the current run of its region."""
 
 
 class Costs:
@@ -58,10 +51,6 @@ class Costs:
 
     def disturb(self, unit: Unit) -> None:
         if stay := self._open.get(unit):
-            stay.is_unclear = True
-
-    def disturb_all(self) -> None:
-        for stay in self._open.values():
             stay.is_unclear = True
 
     def update(self, unit: Unit, site: int, *, is_in_step: bool) -> None:

@@ -1,7 +1,6 @@
 """Turns acc ops into steps. A data op takes effect as part of the directive that uses it."""
 
 from collections.abc import Container
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Final, NamedTuple
 
@@ -63,16 +62,16 @@ class _Context(NamedTuple):
     if_present: bool
 
 
-@dataclass
 class _Entry:
-    op: Op
-    reference: Reference | None
-    section: Reference | None
-    """The same, with the clause's bounds."""
-    clause: Clause
-    context: _Context | None = None
-    twin: "_Entry | None" = None
-    """Another clause of its directive for the same variable, which copies it back."""
+    def __init__(
+        self, op: Op, reference: Reference | None, section: Reference | None, clause: Clause
+    ) -> None:
+        self.op, self.reference, self.clause = op, reference, clause
+        self.section = section
+        """The reference with the clause's bounds."""
+        self.context: _Context | None = None
+        self.has_twin = False
+        """Its directive names the variable twice, and one of the clauses copies it back."""
 
 
 @lru_cache(maxsize=1024)
@@ -228,7 +227,7 @@ class Directives:
                 and twin is not entry
                 and twin.clause.place.part.fields == entry.clause.place.part.fields
             ):
-                entry.twin, twin.twin = twin, twin
+                entry.has_twin = twin.has_twin = True
             if name in _NOT_COPIED and entry.reference:
                 self._reader.forget(entry.op, entry.reference, is_for_good=True)
             elif name == "acc.update_device":
@@ -272,7 +271,7 @@ class Directives:
             return
         if entry.op.name in _MAPPING:
             clause = clause._replace(word=entry.clause.word, is_implicit=entry.clause.is_implicit)
-        if entry.twin:
+        if entry.has_twin:
             clause = clause._replace(copies_out=True, is_implicit=True)
         step = Exit(clause, context.is_structured, context.queue, context.is_final)
         self._emit([step], context.test)

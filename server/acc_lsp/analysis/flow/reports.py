@@ -61,7 +61,7 @@ class Reports:
             if stale.side is HOST:
                 message = f"the host reads `{name}` as copied from a device that never wrote it"
             elif data.is_present:
-                remedy = Remedy("copyin", stale.site)
+                remedy = Remedy("in", stale.site)
         elif stale.cause is Cause.PRIVATIZED:
             kind, first = Kind.LOST_WRITE, "this writes only a private copy"
             message = (
@@ -74,10 +74,10 @@ class Reports:
         else:
             kind, first = Kind.STALE, f"the {other} writes it here"
             message = f"the {side} reads a stale `{name}`: the {other} has a newer value"
-            if data.is_present:
-                remedy = Remedy(f"update {side}", site)
-            elif stale.side is HOST and stale.path:
-                remedy = Remedy("copy", stale.path[-1][0])
+            if not data.is_present:
+                remedy = Remedy("out", stale.path[-1][0]) if stale.path else None
+            elif all(one.side is stale.side for one in data.stale):
+                remedy = Remedy(f"update {side}", site, data.entered)
         notes = (stale.site, first), *stale.path
         self.fault(kind, unit, site, message, notes, guard | stale.guard, cause, remedy)
 
@@ -88,7 +88,7 @@ class Reports:
         )
         notes = (stale.site, "the device writes it here"), *stale.path, *last
         cause = stale.site if self.is_in_callee else None
-        remedy = Remedy("update host", stale.skipped)
+        remedy = Remedy("update host", stale.skipped, stale.skipped)
         self.fault(Kind.SKIPPED, unit, stale.skipped, message, notes, guard, cause, remedy)
 
     def absence(self, unit: Unit, site: int, what: str) -> None:

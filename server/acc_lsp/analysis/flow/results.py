@@ -29,9 +29,11 @@ class Kind(Enum):
 
 class Remedy(NamedTuple):
     action: str
-    """`update host`, `update device`, `wait`, or the clause that the one at `site` should be."""
+    """A directive that is missing at `site`: `update host`, `update device` or `wait`. Or the
+    clause that the one there should be, or `in` or `out` if it should also copy that way."""
     site: int
-    """For a directive, the op that it should come before."""
+    entered: int | None = None
+    """Where the variable of an `update` was mapped."""
 
 
 class Fault(NamedTuple):

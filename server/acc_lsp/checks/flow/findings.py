@@ -24,13 +24,17 @@ def data_is_where_it_is_used(function: Op, index: Index) -> Findings:
 
 
 def _finding(fault: "Fault", sites: list[Op], index: Index) -> Finding:
+    from acc_lsp.checks.flow.fixes import fixes_for
+
     op = sites[fault.site]
     notes = [
         Related(sites[site], sites[site].parsed.name_span, _placed(text, sites[site], index))
         for site, text in fault.notes
     ]
     message = _placed(fault.message, op, index)
-    return RULES[fault.kind.value].at(op, op.parsed.name_span, message, *notes)
+    return RULES[fault.kind.value].at(
+        op, op.parsed.name_span, message, *notes, fixes=fixes_for(fault, sites, index)
+    )
 
 
 def _placed(text: str, op: Op, index: Index) -> str:
