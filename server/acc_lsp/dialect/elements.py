@@ -80,7 +80,7 @@ class _Hook(Element):
             p.give_up()
         try:
             clause.hook.print(p)
-        except (IndexError, ValueError):  # A hook may take the usual counts of parts for granted.
+        except (LookupError, ValueError):  # A hook may take the usual counts of parts for granted.
             p.give_up()
 
 

@@ -1,6 +1,7 @@
 """One model of an op, whatever its dialect, form and spelling: MLIR's groups and attributes."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
 from typing import Any, Final, NamedTuple, TypeVar
 
 from acc_lsp.dialect import traits as t
@@ -149,9 +150,8 @@ class OpModel:
             group, _, sizes = branch.partition("/")
             uses, count = self.uses(group), len(self.successors.get(name, ()))
             lengths = [item.integer or 0 for item in self.items(sizes)] if sizes else [len(uses)]
-            for length in (lengths + [0] * count)[:count]:
-                passed.append(uses[:length])
-                uses = uses[length:]
+            ends = list(accumulate((lengths + [0] * count)[:count], initial=0))
+            passed += [uses[start:end] for start, end in pairwise(ends)]
         return passed
 
     def case(self, attribute: str) -> str | None:

@@ -15,6 +15,7 @@ from acc_lsp.syntax.parsed import Attribute, Kind, Span, Use
 from acc_lsp.syntax.tokens import is_word
 
 _ONCE: Final = "clause can appear at most once in the expansion of the oilist directive"
+_MARKS: Final = frozenset({*",:=()[]<>", "->"})
 _SPACES: Final = (Form.SPACE, Form.NO_SPACE)
 
 
@@ -130,9 +131,13 @@ class Reading:
     # The walk over the syntax.
 
     def steps(self, steps: Sequence[Step], written: list[tuple[Clause, Span]]) -> None:
+        cursor = self.cursor
         for step in steps:
             if isinstance(step, list):
                 self._any_order(step, written)
+            elif step.form is Form.KEYWORD and cursor.token == step.keyword in _MARKS:
+                cursor.take()
+                self._passed = []
             elif step.keyword:
                 if self.is_next(step):
                     self._clause(step, written)
@@ -141,7 +146,7 @@ class Reading:
             elif step.form in _SPACES:
                 continue
             elif step.required:
-                if step.form is Form.REGION and self.cursor.token != "{":
+                if step.form is Form.REGION and cursor.token != "{":
                     self._suggest(self._passed, step)
                 self._clause(step, written)
             elif self.is_next(step):

@@ -82,7 +82,7 @@ class _MalformedError(Exception):
 
 
 class Type:
-    __slots__ = ("fields", "is_opaque", "name", "only_in", "problem", "text", "traits")
+    __slots__ = ("depth", "fields", "is_opaque", "name", "only_in", "problem", "text", "traits")
 
     def __init__(self, text: str, name: str, fields: Fields | None, traits: int = 0) -> None:
         self.text = text
@@ -93,6 +93,8 @@ class Type:
         self.is_opaque = fields is None
         """An alias, a malformed type, or one that no table has."""
         self.traits = traits
+        self.depth = 0
+        """How deep other types nest in it."""
         self.problem: TypeProblem | None = None
         self.only_in: tuple[tuple[tuple[str, ...], str], ...] = ()
         """For each part that some releases lack: those that have it, and what the others say."""
@@ -164,11 +166,13 @@ class TypeSpec(NamedTuple):
 class TypeReader:
     """Reads the text of one type. Every method first skips white space."""
 
-    depth = 0
+    _active = 0
+    """How many readers wait for an inner type."""
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.position = 0
+        self.depth = 0
         self.limits: list[tuple[tuple[str, ...], str]] = []
 
     def _skip(self) -> int:
@@ -202,6 +206,11 @@ class TypeReader:
             return False
         word = _WORD.match(self.text, start)
         return word is None or word[0] == text
+
+    @property
+    def at_digit(self) -> bool:
+        start = self._skip()
+        return self.text[start : start + 1].isdigit()
 
     def accept(self, text: str) -> bool:
         found = self.peek(text)
@@ -255,16 +264,19 @@ class TypeReader:
     def type(self) -> Type:
         start = self._skip()
         self._pass_type()
-        TypeReader.depth += 1
+        TypeReader._active += 1
         try:
             text = self.text[start : self.position]
-            inner = parse(text) if TypeReader.depth < _MAX_DEPTH else Type(text, "", None)
+            inner = parse(text) if TypeReader._active < _MAX_DEPTH else Type(text, "", None)
         finally:
-            TypeReader.depth -= 1
+            TypeReader._active -= 1
         if problem := inner.problem:
             moved = problem._replace(start=start + problem.start, end=start + problem.end)
             raise _MalformedError(moved)
         self.limits += inner.only_in
+        if inner.depth >= _MAX_DEPTH:
+            return Type(text, "", None)
+        self.depth = max(self.depth, inner.depth + 1)
         return inner
 
     def types(self, closer: str) -> tuple[Type, ...]:
@@ -456,7 +468,7 @@ def _vector(reader: TypeReader) -> Fields:
     start = reader.position
     shape: list[int] = []
     scalable: list[bool] = []
-    while (is_scalable := reader.accept("[")) or reader.text[reader.position :][:1].isdigit():
+    while (is_scalable := reader.accept("[")) or reader.at_digit:
         size = _SIZE.match(reader.text, reader.position)
         if size is None or size[0] == "?":
             reader.fail("invalid dimension")
@@ -505,6 +517,7 @@ def parse(text: str) -> Type:
     except _MalformedError as error:
         type_ = Type(text, "", None)
         type_.problem = error.problem
+    type_.depth = max(type_.depth, reader.depth)
     if reader.limits:
         type_.only_in = (*type_.only_in, *dict.fromkeys(reader.limits))
     return type_

@@ -182,7 +182,7 @@ def _text_findings(op: Op, index: Index) -> list[Finding]:
 
 @check(when=lambda parsed: parsed.model and not is_bare(parsed), reads=Reads.OWN_TEXT)
 def text_fits_row(op: Op, index: Index) -> Findings:
-    return _text_findings(op, index)
+    return [] if _fits(op, index) else _text_findings(op, index)
 
 
 @check(when=lambda parsed: parsed.model and is_bare(parsed), reads=Reads.ANCESTORS)

@@ -176,30 +176,28 @@ def op_is_in_its_parent(op: Op, index: Index) -> Findings:
     return _wrong_parent(op, index, OP_STRUCTURE)
 
 
-def _brace(op: Op, region: Region) -> Span:
-    start = op.parsed.regions[op.regions.index(region)].start
-    return Span(start, start + 1)
-
-
 def _block_count(
-    op: Op, region: Region, number: int, group: Group[RegionRule], index: Index
+    op: Op, place: int, number: int, group: Group[RegionRule], index: Index
 ) -> Iterator[Finding]:
-    traits = op.parsed.traits
+    """`place` counts the regions that are written, and `number` those of the row."""
+    traits, region, start = op.parsed.traits, op.regions[place], op.parsed.regions[place].start
     later = index.blocks(region).starts if index.labels[region] else []
     # The custom form supplies the one block, unless that needs a terminator written out.
     is_single = traits & (t.SINGLE_BLOCK | t.NEEDS_TERMINATOR) == t.SINGLE_BLOCK
     is_implied = (is_single and not op.parsed.generic) or (
-        op.parsed.arguments and op.regions.index(region) == op.parsed.argument_region
+        op.parsed.arguments and place == op.parsed.argument_region
     )
     count = len(later) + bool(region.ops or is_implied)
     if later and traits & t.SINGLE_BLOCK:
         message = op_error(op, f"expects region #{number} to have 0 or 1 blocks")
         related = Related(later[0], later[0].parsed.name_span, "a second block")
-        yield OP_STRUCTURE.at(op, _brace(op, region), message, related)
+        yield OP_STRUCTURE.at(op, Span(start, start + 1), message, related)
     elif count < group.rule.least or (group.rule.most is not None and count > group.rule.most):
         problem = f"('{group.name}') failed to verify constraint: {group.rule.summary}"
-        yield OP_STRUCTURE.at(op, _brace(op, region), op_error(op, f"region #{number} {problem}"))
-    elif traits & t.NO_REGION_ARGUMENTS and entry_types(op, op.regions.index(region)):
+        yield OP_STRUCTURE.at(
+            op, Span(start, start + 1), op_error(op, f"region #{number} {problem}")
+        )
+    elif traits & t.NO_REGION_ARGUMENTS and entry_types(op, place):
         which = f"region #{number}" if len(op.regions) > 1 else "region"
         message = op_error(op, f"{which} should have no arguments")
         yield OP_STRUCTURE.at(op, op.parsed.name_span, message)
@@ -231,7 +229,7 @@ def region_findings(op: Op, model: OpModel, index: Index) -> Iterator[Finding]:
         places = model.region_lists.get(group.name, ())
         for place in places:
             region = op.regions[place]
-            if found := list(_block_count(op, region, number, group, index)):
+            if found := list(_block_count(op, place, number, group, index)):
                 yield from found
             elif spec.implicit_terminator and region.ops:
                 yield from _implicit_end(op, region.ops[-1], spec.implicit_terminator)

@@ -47,8 +47,10 @@ def _print_cases(p: "Printing") -> None:
     targets, operands = p.successors("caseDestinations"), p.operands("caseOperands")
     listed = p.text("case_values").partition("<")[2].partition(">")[0] if targets else ""
     values = listed.strip("[]").split(",")
+    end = 0
     for value, target, size in zip(values, targets, p.items("case_operand_segments"), strict=False):
-        passed, operands = operands[: size.integer], operands[size.integer :]
+        start, end = end, end + (size.integer or 0)
+        passed = operands[start:end]
         p.literal(",")
         p.write(f"{value.strip()}: {target}" + (f"({p.typed(passed)})" if passed else ""))
     p.literal("]")
