@@ -77,7 +77,7 @@ _ACTIONS: Final = {
     "preDealloc": "The function to call before the variable is freed.",
     "postDealloc": "The function to call after the variable is freed.",
 }
-CASES_SINCE_23: Final = ("maximumf", "minimumf", "maxnumf", "minnumf")
+_NEWER_OPERATORS: Final = ("maximumf", "minimumf", "maxnumf", "minnumf")
 
 
 def _enum(
@@ -245,7 +245,7 @@ ATTRIBUTES: Final = {
             "maxnumf": "The greatest floating-point value that is not NaN.",
             "minnumf": "The least floating-point value that is not NaN.",
         },
-    )._replace(newer=dict.fromkeys(CASES_SINCE_23, since("23"))),
+    )._replace(newer=dict.fromkeys(_NEWER_OPERATORS, since("23"))),
     "defaultvalue": _enum(
         "ClauseDefaultValue",
         "The argument of a `default` clause.",

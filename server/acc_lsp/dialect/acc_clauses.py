@@ -3,29 +3,8 @@
 from typing import Final
 
 from acc_lsp.dialect import constraints as c
-from acc_lsp.dialect.constraints import AttributeRule
 from acc_lsp.dialect.releases import Feature, having
 from acc_lsp.dialect.schema import Clause, Form, moved
-
-
-def word(keyword: str) -> Clause:
-    return Clause(keyword, Form.KEYWORD, required=True)
-
-
-def operand(group: str, keyword: str = "") -> Clause:
-    return Clause(keyword, Form.OPERAND, group, required=True)
-
-
-def type_of(keyword: str, group: str) -> Clause:
-    return Clause(keyword, Form.OPERAND_TYPE, group, required=True)
-
-
-def result_type(keyword: str) -> Clause:
-    return Clause(keyword, Form.RESULT_TYPE, required=True)
-
-
-def bare(keyword: str, attribute: str, rule: AttributeRule) -> Clause:
-    return Clause(keyword, Form.BARE_ATTRIBUTE, attribute=attribute, rule=rule, required=True)
 
 
 def region(name: str, keyword: str = "", *, required: bool = True) -> Clause:
@@ -42,8 +21,6 @@ REGION: Final = region("region")
 DICTIONARY: Final = Clause("", Form.DICTIONARY)
 KEYWORD_DICTIONARY: Final = Clause("", Form.KEYWORD_DICTIONARY)
 PROPERTIES: Final = Clause("", Form.PROPERTIES, releases=having(Feature.CLAUSES))
-NAME: Final = Clause("", Form.NAME, attribute="sym_name", rule=c.SYMBOL_NAME, required=True)
-FUNCTION_TYPE: Final = Clause(":", Form.FUNCTION_TYPE, required=True)
 
 IF: Final = Clause("if", Form.UNTYPED_VALUE, "ifCond")
 DATA_OPERANDS: Final = Clause("dataOperands", Form.VALUES, "dataClauseOperands")
@@ -61,7 +38,9 @@ VAR: Final = Clause(
     "varPtr", Form.VARIABLE, "var", "varType", c.TYPE, required=True, other_keyword="var"
 )
 VAR_PTR_PTR: Final = Clause("varPtrPtr", Form.VALUE, "varPtrPtr")
-OPERATOR: Final = bare("", "reductionOperator", c.OPERATOR)
+OPERATOR: Final = Clause(
+    "", Form.BARE_ATTRIBUTE, attribute="reductionOperator", rule=c.OPERATOR, required=True
+)
 
 CONDITION: Final = {"ifCond?": c.BOOLEAN}
 DATA: Final = {"dataClauseOperands*": c.VARIABLE}

@@ -5,7 +5,6 @@ from typing import Final
 from acc_lsp.dialect import acc_clauses as k
 from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_clauses import operand, result_type, type_of
 from acc_lsp.dialect.effects import PURE, Effects
 from acc_lsp.dialect.releases import Feature, before, common, having, lacking, since
 from acc_lsp.dialect.schema import Clause, Form, OpSpec, Tie, derived, moved
@@ -15,6 +14,7 @@ _PAR_DIMS: Final = moved("par_dims", c.PAR_DIMS)
 _ANY_DATA: Final = {"dataClauseOperands*": c.ANY_TYPE}
 _ASYNC: Final = k.ONE_ASYNC._replace(attribute="asyncOnly")
 _SIZES: Final = Clause("", Form.UNTYPED_VALUES, "dynamicSizes")
+_TYPED: Final = "attr-dict `:` functional-type(operands, results)"
 _OPERATOR: Final = {"reductionOperator": c.OPERATOR}
 
 
@@ -39,7 +39,7 @@ def _environment(releases: tuple[str, ...], queues: str, *clauses: Clause) -> Op
 def _reduction_init(releases: tuple[str, ...], *bounds: Clause) -> OpSpec:
     return OpSpec(
         "acc.reduction_init",
-        [operand("var"), *bounds, k.OPERATOR, result_type(":"), k.REGION, k.DICTIONARY],
+        ["$var", *bounds, k.OPERATOR, "`:` type($result) $region attr-dict"],
         """A reduction recipe's `init`, expanded in place. It yields the private storage, set to
         the operator's neutral value.""",
         operands={"var": c.VARIABLE} | ({"bounds*": c.BOUNDS} if bounds else {}),
@@ -87,7 +87,7 @@ LOWERED_OPS: Final = [
     ),
     OpSpec(
         "acc.par_width",
-        [Clause("", Form.OPERAND, "launchArg"), moved("par_dim", c.PAR_DIM), k.DICTIONARY],
+        ["($launchArg^)?", moved("par_dim", c.PAR_DIM), k.DICTIONARY],
         """The size of one GPU dimension, for the `launch` of an `acc.compute_region`. With no
         operand, the size is not known yet.""",
         operands={"launchArg?": c.INDEX},
@@ -109,13 +109,7 @@ LOWERED_OPS: Final = [
     _reduction_init(having(Feature.GPU_SCHEDULING), k.BOUNDS),
     OpSpec(
         "acc.reduction_combine_region",
-        [
-            operand("srcVar"),
-            operand("destVar", "into"),
-            type_of(":", "srcVar"),
-            k.REGION,
-            k.DICTIONARY,
-        ],
+        "$srcVar `into` $destVar `:` type($srcVar) $region attr-dict",
         """A reduction recipe's `combiner`, expanded in place. It merges the first variable into
         the second.""",
         operands={"destVar srcVar": c.VARIABLE},
@@ -127,14 +121,7 @@ LOWERED_OPS: Final = [
     ),
     OpSpec(
         "acc.reduction_combine",
-        [
-            operand("srcMemref"),
-            operand("destMemref", "into"),
-            k.OPERATOR,
-            _PAR_DIMS,
-            type_of(":", "destMemref"),
-            k.DICTIONARY,
-        ],
+        ["$srcMemref `into` $destMemref", k.OPERATOR, _PAR_DIMS, "`:` type($destMemref) attr-dict"],
         "Merges one partial result into another, with a reduction operator.",
         operands={"destMemref srcMemref": c.VARIABLE},
         attributes=_OPERATOR,
@@ -145,13 +132,10 @@ LOWERED_OPS: Final = [
     OpSpec(
         "acc.reduction_accumulate",
         [
-            operand("value"),
-            operand("memref", "to"),
+            "$value `to` $memref",
             k.OPERATOR,
             _PAR_DIMS,
-            type_of(":", "value"),
-            type_of("->", "memref"),
-            k.DICTIONARY,
+            "`:` type($value) `->` type($memref) attr-dict",
         ],
         "Folds each thread's value into one location, across the given GPU dimensions.",
         operands={"value": c.NUMBER, "memref": c.POINTER},
@@ -162,12 +146,11 @@ LOWERED_OPS: Final = [
     OpSpec(
         "acc.reduction_accumulate_array",
         [
-            operand("memref"),
+            "$memref",
             Clause("bounds", Form.UNTYPED_VALUE, "bounds", required=True),
             k.OPERATOR,
             _PAR_DIMS,
-            type_of(":", "memref"),
-            k.DICTIONARY,
+            "`:` type($memref) attr-dict",
         ],
         """Folds the threads' private arrays together, element by element, across the given GPU
         dimensions.""",
@@ -189,8 +172,7 @@ LOWERED_OPS: Final = [
                 releases=common(_SINCE_23, lacking(Feature.CLAUSES)),
             ),
             _PAR_DIMS,
-            k.DICTIONARY,
-            k.FUNCTION_TYPE,
+            _TYPED,
         ],
         """Makes a handle to storage with one copy for each thread of the given GPU dimensions.
         Its operands are the dynamic sizes.""",
@@ -200,7 +182,7 @@ LOWERED_OPS: Final = [
     ),
     OpSpec(
         "acc.private_local",
-        [operand("privatized"), k.DICTIONARY, k.FUNCTION_TYPE],
+        f"$privatized {_TYPED}",
         "Gives the running thread its own copy behind an `acc.privatize` handle.",
         operands={"privatized": c.PRIVATE_HANDLE},
         results={"output": c.ANY_TYPE},
@@ -208,7 +190,7 @@ LOWERED_OPS: Final = [
     ),
     OpSpec(
         "acc.unwrap_private",
-        [operand("handle"), k.DICTIONARY, type_of(":", "handle"), result_type("to")],
+        "$handle attr-dict `:` type($handle) `to` type($result)",
         "Gives all of the storage behind an `acc.privatize` handle.",
         operands={"handle": c.PRIVATE_HANDLE},
         results={"result": c.POINTER},
@@ -218,7 +200,7 @@ LOWERED_OPS: Final = [
     ),
     OpSpec(
         "acc.gpu_shared_memory",
-        [_SIZES, k.PROPERTIES, k.DICTIONARY, k.FUNCTION_TYPE],
+        [_SIZES, k.PROPERTIES, _TYPED],
         """Reserves a buffer in the memory that the threads of one GPU block share. Its operands
         are the dynamic sizes.""",
         operands={"dynamicSizes*": c.INDEX},
@@ -232,13 +214,7 @@ LOWERED_OPS: Final = [
     ),
     OpSpec(
         "acc.on_device",
-        [
-            operand("deviceType"),
-            k.DICTIONARY,
-            type_of(":", "deviceType"),
-            result_type("->"),
-            k.DICTIONARY,
-        ],
+        "$deviceType attr-dict `:` type($deviceType) `->` type($result) attr-dict",
         "Tells whether the code is running on a kind of device, as `acc_on_device`.",
         operands={"deviceType": c.INTEGER},
         results={"result": c.BOOLEAN},
@@ -260,8 +236,7 @@ LOWERED_OPS: Final = [
                 Clause("descKind", Form.CASES, attribute="descKind", rule=c.DESCRIPTOR_KINDS),
                 Clause("mapFlags", Form.CASES, attribute="mapFlags", rule=c.MAP_FLAGS),
             ],
-            result_type("->"),
-            k.DICTIONARY,
+            "`->` type($result) attr-dict",
         ],
         """Gathers what the runtime needs to map one variable: its address, size, descriptor and
         flags. It takes the place of a pair of entry and exit ops.""",

@@ -7,13 +7,8 @@ from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.acc_attributes import ATTRIBUTES, TYPE_SPECS
 from acc_lsp.dialect.acc_clauses import (
-    bare,
-    operand,
     per_device,
     region,
-    result_type,
-    type_of,
-    word,
 )
 from acc_lsp.dialect.acc_lowered_ops import LOWERED_OPS
 from acc_lsp.dialect.acc_words import WORDS
@@ -177,7 +172,7 @@ def _entry(name: str, role: DataRole) -> OpSpec:
     clauses = [k.VAR_PTR_PTR, k.BOUNDS, k.ASYNC, recipe, *_data_facts(role)]
     return OpSpec(
         f"acc.{name}",
-        [k.VAR, clauses, k.PROPERTIES, result_type("->"), k.DICTIONARY],
+        [k.VAR, clauses, k.PROPERTIES, "`->` type($accVar) attr-dict"],
         role.about,
         operands={"var": c.VARIABLE, "varPtrPtr?": c.POINTER_INSTANCE} | _SECTION,
         results={"accVar": c.VARIABLE},
@@ -189,7 +184,7 @@ def _entry(name: str, role: DataRole) -> OpSpec:
 def _exit(name: str, role: DataRole) -> OpSpec:
     copies = name in ("copyout", "update_host")
     device = Clause("accPtr", Form.VALUE, "accVar", required=True, other_keyword="accVar")
-    host = [word("to"), k.VAR] if copies else []
+    host: list[str | Clause] = ["`to`", k.VAR] if copies else []
     return OpSpec(
         f"acc.{name}",
         [device, k.BOUNDS, k.ASYNC, *host, _data_facts(role), k.PROPERTIES, k.DICTIONARY],
@@ -278,7 +273,7 @@ _LOOP: Final = OpSpec(
 _ROUTINE: Final = OpSpec(
     "acc.routine",
     [
-        k.NAME,
+        "$sym_name",
         Clause("func", Form.ATTRIBUTE, attribute="func_name", rule=c.SYMBOL, required=True),
         [
             Clause("bind", Form.BIND, "", "bindIdName", c.SYMBOLS, "bindIdNameDeviceType"),
@@ -318,7 +313,7 @@ def _recipe(name: str, about: str, *steps: Clause) -> OpSpec:
     own = {step.attribute: step.rule for step in steps if step.attribute}
     return OpSpec(
         f"acc.{name}.recipe",
-        [k.NAME, bare(":", "type", c.TYPE), k.KEYWORD_DICTIONARY, *steps, destroy],
+        ["$sym_name `:` $type attr-dict-with-keyword", *steps, destroy],
         about,
         attributes={"sym_name": c.SYMBOL_NAME, "type": c.TYPE} | own,
         traits=t.SYMBOL | t.ISOLATED | _BODY,
@@ -366,7 +361,7 @@ def _bounds(releases: tuple[str, ...], *extra: str) -> OpSpec:
 def _of_bounds(name: str, about: str) -> OpSpec:
     return OpSpec(
         f"acc.get_{name}",
-        [operand("bounds"), k.DICTIONARY, k.FUNCTION_TYPE],
+        "$bounds attr-dict `:` functional-type(operands, results)",
         about,
         operands={"bounds": c.BOUNDS},
         results={"result": c.INDEX},
@@ -386,7 +381,7 @@ def _device_control(name: str, about: str) -> OpSpec:
 def _at_start_or_exit(name: str, about: str) -> OpSpec:
     return OpSpec(
         f"acc.{name}",
-        [k.NAME, k.REGION, k.KEYWORD_DICTIONARY],
+        ["$sym_name", k.REGION, k.KEYWORD_DICTIONARY],
         about,
         attributes={"sym_name": c.SYMBOL_NAME},
         traits=t.SYMBOL | t.ISOLATED | _BODY,
@@ -544,15 +539,7 @@ _OPS: Final = [
     ),
     OpSpec(
         "acc.atomic.read",
-        [
-            [k.IF],
-            operand("v"),
-            operand("x", "="),
-            type_of(":", "v"),
-            type_of(",", "x"),
-            bare(",", "element_type", c.TYPE),
-            k.DICTIONARY,
-        ],
+        [[k.IF], "$v `=` $x `:` type($v) `,` type($x) `,` $element_type attr-dict"],
         "Reads the location on the right atomically, into the one on the left.",
         operands={"x v": c.POINTER} | k.CONDITION,
         attributes={"element_type": c.TYPE},
@@ -561,14 +548,7 @@ _OPS: Final = [
     ),
     OpSpec(
         "acc.atomic.write",
-        [
-            [k.IF],
-            operand("x"),
-            operand("expr", "="),
-            type_of(":", "x"),
-            type_of(",", "expr"),
-            k.DICTIONARY,
-        ],
+        [[k.IF], "$x `=` $expr `:` type($x) `,` type($expr) attr-dict"],
         "Stores the value on the right atomically, in the location on the left.",
         operands={"x": c.POINTER, "expr": c.ANY_TYPE} | k.CONDITION,
         effects=Effects(writes="x", stored="expr"),
@@ -576,7 +556,7 @@ _OPS: Final = [
     ),
     OpSpec(
         "acc.atomic.update",
-        [[k.IF], operand("x"), type_of(":", "x"), k.REGION, k.DICTIONARY],
+        [[k.IF], "$x `:` type($x) $region attr-dict"],
         """Changes a location in one indivisible step. The region takes the old value and yields
         the new one.""",
         operands={"x": c.POINTER} | k.CONDITION,
@@ -588,7 +568,7 @@ _OPS: Final = [
     ),
     OpSpec(
         "acc.atomic.capture",
-        [[k.IF], k.REGION, k.DICTIONARY],
+        [[k.IF], "$region attr-dict"],
         """Reads and changes one location in one indivisible step. It holds a read and an update,
         in either order, or a read and then a write.""",
         operands=k.CONDITION,
@@ -600,7 +580,7 @@ _OPS: Final = [
     ),
     OpSpec(
         "acc.terminator",
-        [k.DICTIONARY],
+        "attr-dict",
         """Ends a region that gives no values, such as that of `acc.kernels`, `acc.data` or
         `acc.host_data`.""",
         traits=t.TERMINATOR,
@@ -608,7 +588,7 @@ _OPS: Final = [
     ),
     OpSpec(
         "acc.yield",
-        [k.DICTIONARY, Clause("", Form.OPERANDS, "operands")],
+        "attr-dict ($operands^ `:` type($operands))?",
         """Ends a region and hands values to the op that owns it. It ends loops, recipes,
         `acc.parallel`, `acc.serial` and `acc.atomic.update`.""",
         operands={"operands*": c.ANY_TYPE},

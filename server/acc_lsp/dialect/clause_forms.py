@@ -70,18 +70,6 @@ class _Values(_Value):
             p.attribute(clause.attribute)
 
 
-@for_form(Form.OPERANDS)
-class _Operands(Element):
-    def begins(self, r: "Reading", clause: Clause) -> bool:  # noqa: ARG002
-        return r.cursor.token.startswith("%")
-
-    def read(self, r: "Reading", clause: Clause) -> None:
-        r.add(clause.operands, r.cursor.typed_uses())
-
-    def print(self, p: "Printing", clause: Clause) -> None:
-        p.write(p.typed(clause.operands))
-
-
 @for_form(Form.UNTYPED_VALUE, Form.UNTYPED_VALUES)
 class _Untyped(Element):
     first = "("

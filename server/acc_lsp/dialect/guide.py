@@ -80,7 +80,6 @@ class Expected(NamedTuple):
 
 _BY_FORM = {
     Form.OPERAND: Next.OPERAND,
-    Form.OPERANDS: Next.OPERAND,
     Form.OPERAND_TYPE: Next.TYPE,
     Form.RESULT_TYPE: Next.TYPE,
     Form.BARE_ATTRIBUTE: Next.ATTRIBUTE,

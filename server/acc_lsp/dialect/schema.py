@@ -51,7 +51,6 @@ class Form(Enum):
     # These stand at a fixed place in an op, most of them without a keyword.
     KEYWORD = " "
     OPERAND = "%v"
-    OPERANDS = "%a, %b : T, U"
     OPERAND_TYPE = "T"
     FUNCTION_TYPE = "(T, ...) -> U"
     RESULT_TYPE = "U"

@@ -96,7 +96,6 @@ def case_text(attribute: str, case: str) -> str:
 
 def about_attribute(name: str, release: str) -> str:
     """For a name such as `acc.device_type`."""
-    name = name if "." in name else f"acc.{name}"
     spec = registry.attribute_spec(name)
     if spec is None:
         return ""
