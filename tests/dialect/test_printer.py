@@ -159,3 +159,24 @@ def test_what_custom_form_cannot_say_is_printed_in_generic_form():
 def test_a_release_that_lacks_the_op_says_so():
     parts = OpParts("acc.predicate_region", regions=[RegionParts()])
     assert print_op(parts, "22").rejection == "custom op 'acc.predicate_region' is unknown"
+
+
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [
+        ("memref.alloca() {alignment = 64 : i64} :", "memref.alloca() alignment = 64 :"),
+        ("memref.load %m[] {alignment = 4 : i64} :", "memref.load %m[] alignment(4) :"),
+        ("math.isnan %x {fastmath = #arith.fastmath<nsz>} :", "math.isnan %x fastmath<nsz> :"),
+        (
+            "func.call @f(%x) {arg_attrs = [{a.b}], res_attrs = [{}]} : (f32) ->",
+            "func.call @f(%x) arg_attrs = [{a.b}], res_attrs = [{}] : (f32) ->",
+        ),
+    ],
+)
+def test_mains_spelling_of_the_standard_dialects(older, newer):
+    type_ = "memref<f32>" if "memref" in older else "f32"
+    texts = {"22": f"%0 = {older} {type_}", "main": f"%0 = {newer} {type_}"}
+    for written_for, text in texts.items():
+        op = Document(text).sections[0].root.ops[0]
+        assert {one: print_op(parts_of(op), one).lines()[0] for one in texts} == texts
+        assert [one for one in texts if one not in op.parsed.rejections] == [written_for]

@@ -611,5 +611,6 @@ DIALECT: Final = Dialect(
     attributes=ATTRIBUTES,
     words=WORDS,
     is_strict=True,
+    is_tracked=True,
 )
 ACC_OPS: Final = DIALECT.ops

@@ -87,7 +87,7 @@ class AttributeReader(StatementReader):
     ) -> None:
         """A name that is nearly a known one is a mistake. Any other may be newer than we are."""
         word = self.parsed.template.text[span.start : span.end]
-        if nearly(word, choices, 0.8 if dialect.is_strict else 0.92):
+        if nearly(word, choices, 0.8 if dialect.is_tracked else 0.92):
             self.misspelt(message, span, choices)
         newer = tuple(release for release in ALL if release not in dialect.complete_in)
         self.only_in(newer, span, message)
@@ -173,7 +173,7 @@ class AttributeReader(StatementReader):
         self.take()
         self.only_in(spec.releases, span, dialect.unknown_attribute(short))
         if spec.body is Body.SPACED_CASE and self.token != "<":
-            if dialect.is_strict:
+            if dialect.is_tracked:
                 message = f"expected '<': main writes `#{name}<...>`"
                 self.only_in(lacking(Feature.DOTTED_ENUMS), span, message)
             attribute = self.cases(name)

@@ -341,6 +341,16 @@ class _Attribute(BareAttribute):
         _print_in_parentheses(p, clause, self.text(p, clause, is_whole=True))
 
 
+@for_form(Form.ASSIGNED)
+class _Assigned(BareAttribute):
+    def read(self, r: "Reading", clause: Clause) -> None:
+        r.cursor.expect("=")
+        super().read(r, clause)
+
+    def print(self, p: "Printing", clause: Clause) -> None:
+        p.write(f"= {self.text(p, clause, is_whole=True)}")
+
+
 @for_form(Form.BRACKETED_ATTRIBUTE)
 class _BracketedAttribute(BareAttribute):
     def begins(self, r: "Reading", clause: Clause) -> bool:  # noqa: ARG002

@@ -411,7 +411,7 @@ class _Dictionary(Element):
     def _at_properties(self, r: "Reading") -> bool:
         """Main writes them wherever an op has a dictionary, in any dialect that we do not track."""
         cursor = r.cursor
-        if cursor.token != "<" or r.spec.dialect.is_strict:
+        if cursor.token != "<" or r.spec.dialect.is_tracked:
             return False
         return cursor.peek() == "{" or (cursor.peek() in r.spec.attributes)
 

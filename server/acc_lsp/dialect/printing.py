@@ -143,7 +143,7 @@ class Printing(Spacing):
         if inherent and Form.PROPERTIES in self._rooms:
             self.texts[self._rooms[Form.PROPERTIES]] = f" <{dictionary_text(inherent)}>"
             left = {name: text for name, text in left.items() if name not in inherent}
-        elif inherent and self.spec.dialect.is_strict and has(self.release, Feature.CLAUSES):
+        elif inherent and self.spec.is_strict and has(self.release, Feature.CLAUSES):
             self.give_up()
         if not left:
             return
@@ -163,8 +163,12 @@ class Printing(Spacing):
 
     def steps(self, steps: Iterable[Step]) -> None:
         for step in steps:
+            printed: list[Form] = []
             for clause in sorted(step, key=self._rank) if isinstance(step, list) else [step]:
                 if self.release in clause.releases and (clause.required or self.is_given(clause)):
+                    if printed and Form.ASSIGNED in (*printed, clause.form):
+                        self.literal(",")
+                    printed.append(clause.form)
                     self.clause(clause)
                 else:
                     self.steps(clause.otherwise)

@@ -44,7 +44,7 @@ class Reading:
 
     def _inherent_entry(self, name: str, value: Attribute) -> None:
         spec, rule = self.spec, self.spec.attributes[name]
-        if spec.dialect.is_strict:
+        if spec.is_strict:
             self._is_older_spelling(name, value)
         if name == "sym_name" and value.kind is Kind.STRING:
             self.cursor.parsed.symbol = value.span  # It wins over the name after the `@`.
@@ -161,8 +161,15 @@ class Reading:
                 self.fail(f"`{clause.keyword}` {_ONCE}")
             seen.append(clause)
             self._clause(clause, written)
+            if self.cursor.token == "," and self._may_take_comma(clauses):
+                self.cursor.take()
         self._passed += clauses
         self.cursor.offer(clause for clause in clauses if clause not in seen)
+
+    def _may_take_comma(self, clauses: list[Clause]) -> bool:
+        """Main separates clauses such as `arg_attrs = [...]` by commas."""
+        is_clause = any(clause.keyword == self.cursor.peek() for clause in clauses)
+        return is_clause and any(clause.form is Form.ASSIGNED for clause in clauses)
 
     def _absent(self, clause: Clause) -> None:
         self.cursor.offer([clause])

@@ -42,6 +42,7 @@ class Form(Enum):
     ROUTINE_GANG = "[([devices], dim: N [device], ...)]"
     BIND = '(@name [device], "name" [device], ...)'
     ATTRIBUTE = "(value)"
+    ASSIGNED = "= value"
     CASES = "(case)"
     COMBINED_LOOP = "(loop)"
     COMBINED_KIND = "(parallel | serial | kernels)"
@@ -335,6 +336,11 @@ class OpSpec:
         forms = (Form.DICTIONARY, Form.KEYWORD_DICTIONARY)
         return next(clause for clause in self.clauses if clause.form in forms)
 
+    @cached_property
+    def is_strict(self) -> bool:
+        """Whether main refuses its inherent attributes in the dictionary."""
+        return self.dialect.is_strict and not self.traits & t.FUNCTION
+
     def clause(self, keyword: str) -> Clause | None:
         named = (c for c in self.clauses if keyword in (c.keyword, c.other_keyword))
         return next(named, None) if keyword else None
@@ -453,6 +459,7 @@ class Dialect:
         all_attributes: bool = True,
         words: Mapping[str, str] | None = None,
         is_strict: bool = False,
+        is_tracked: bool = False,
         complete_in: tuple[str, ...] = FINAL,
         no_such_type: str = "",
         no_such_attribute: str = "",
@@ -475,6 +482,8 @@ class Dialect:
         """For all its rows."""
         self.is_strict = is_strict
         """A release that writes attributes as clauses refuses the older spelling."""
+        self.is_tracked = is_tracked
+        """We know main's syntax exactly, so nothing is let pass as perhaps being that."""
         self._no_such_type = no_such_type
         """LLVM's words, with `{}` for the name, where they are not the usual ones."""
         self._no_such_attribute = no_such_attribute

@@ -548,4 +548,5 @@ DIALECT: Final = Dialect(
         "nneg": "The operand is not negative; if it is, the result is poison.",
         "predicate": "Which comparison to make.",
     },
+    is_strict=True,
 )

@@ -7,10 +7,13 @@ from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
 from acc_lsp.dialect.effects import PURE, Effects
 from acc_lsp.dialect.hooks import function
-from acc_lsp.dialect.schema import Dialect, OpSpec, derived
+from acc_lsp.dialect.schema import Dialect, Form, OpSpec, derived, moved
 from acc_lsp.dialect.verifying import View
 
 _PARAMETERS: Final = {"arg_attrs? res_attrs?": c.DICTIONARIES}
+_ON_CALLS: Final = [
+    moved(name, c.DICTIONARIES, Form.ASSIGNED) for name in ("arg_attrs", "res_attrs")
+]
 
 
 def _function(v: View) -> str | None:
@@ -61,24 +64,27 @@ DIALECT: Final = Dialect(
         ),
         OpSpec(
             "func.call",
-            "$callee `(` $operands `)` attr-dict `:` functional-type($operands, results)",
+            [
+                "$callee `(` $operands `)`",
+                [*_ON_CALLS, moved("no_inline")],
+                "attr-dict `:` functional-type($operands, results)",
+            ],
             "Calls a `func.func` of the same module by its name.",
             operands={"operands*": c.ANY_TYPE},
             results={"results*": c.ANY_TYPE},
-            attributes={"callee": c.FLAT_SYMBOL, **_PARAMETERS, "no_inline?": c.UNIT},
+            attributes={"callee": c.FLAT_SYMBOL},
             traits=t.CALL,
             effects=Effects(calls="callee", arguments="operands"),
         ),
         OpSpec(
             "func.call_indirect",
-            "$callee `(` $callee_operands `)` attr-dict `:` type($callee)",
+            ["$callee `(` $callee_operands `)`", _ON_CALLS, "attr-dict `:` type($callee)"],
             "Calls the function that a value holds, such as the result of `func.constant`.",
             operands={
                 "callee": c.FUNCTION._replace(parsed_as="builtin.function"),
                 "callee_operands*": c.ANY_TYPE,
             },
             results={"results*": c.ANY_TYPE},
-            attributes=_PARAMETERS,
             ties=[
                 derived(
                     "callee_operands",
@@ -125,4 +131,5 @@ DIALECT: Final = Dialect(
         "sym_visibility": "`private` if only this module may use it; `nested`; or `public`.",
     },
     all_attributes=False,
+    is_strict=True,
 )

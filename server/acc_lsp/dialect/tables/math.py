@@ -3,10 +3,11 @@
 from typing import Final
 
 from acc_lsp.dialect.effects import PURE
-from acc_lsp.dialect.schema import Dialect, OpSpec, derived, same
+from acc_lsp.dialect.schema import Dialect, Form, OpSpec, derived, moved, same
 from acc_lsp.dialect.tables.arith import (
     BOOLEANS,
     FAST,
+    FASTMATH,
     FLOATS,
     INTEGERS,
     NO_FLAGS,
@@ -22,11 +23,14 @@ def _test(name: str, about: str) -> OpSpec:
     shape = "result type has i1 element type and same shape as operands"
     return OpSpec(
         f"math.{name}",
-        "$operand attr-dict `:` type($operand)",
+        [
+            "$operand",
+            moved("fastmath", FASTMATH, Form.BARE_ATTRIBUTE),
+            "attr-dict `:` type($operand)",
+        ],
         about,
         operands={"operand": FLOATS},
         results={"result": BOOLEANS},
-        attributes=FAST.attributes,
         ties=[derived("result", "operand", booleans_like, shape)],
         effects=PURE,
     )
@@ -149,4 +153,5 @@ DIALECT: Final = Dialect(
         _test("isnormal", "Whether a float is finite, and neither zero nor subnormal."),
     ],
     words=WORDS,
+    is_strict=True,
 )

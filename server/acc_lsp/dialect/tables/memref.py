@@ -11,7 +11,7 @@ from acc_lsp.dialect.constraints import AttributeRule, TypeRule
 from acc_lsp.dialect.effects import PURE, Effects
 from acc_lsp.dialect.hooks import DYNAMIC, arrow_types, index_list
 from acc_lsp.dialect.releases import since
-from acc_lsp.dialect.schema import Dialect, OpSpec, custom, derived, moved, same
+from acc_lsp.dialect.schema import Dialect, Form, OpSpec, custom, derived, moved, same
 from acc_lsp.dialect.tables.arith import incompatible, shapes_differ
 from acc_lsp.dialect.types import Type
 from acc_lsp.dialect.verifying import Fault, View, yielded
@@ -55,8 +55,10 @@ _ALIGNMENT: Final = c.I64._replace(
     summary=f"{c.I64.summary} whose value is positive and whose value is a power of two > 0",
     test=_is_power_of_two,
 )
-_ALIGNED: Final = [moved("alignment", _ALIGNMENT)]
-_ACCESS: Final = [*_ALIGNED, moved("nontemporal", c.BOOL._replace(default="false"))]
+_ALIGNED: Final = [moved("alignment", _ALIGNMENT, Form.ASSIGNED)]
+_FLAG: Final = c.BOOL._replace(default="false")
+_ACCESS: Final = [moved("alignment", _ALIGNMENT), moved("nontemporal", _FLAG)]
+_INVARIANT: Final = moved("invariant", _FLAG._replace(is_judged=False))
 _GROUPS: Final = c.array("Array of 64-bit integer array attributes", c.I64S)
 _SLICE: Final = {"offsets* sizes* strides*": c.INDEX}
 _STATIC_SLICE: Final = {"static_offsets static_sizes static_strides": c.DENSE_I64}
@@ -404,7 +406,7 @@ DIALECT: Final = Dialect(
         ),
         OpSpec(
             "memref.load",
-            ["$memref `[` $indices `]`", _ACCESS, "attr-dict `:` type($memref)"],
+            ["$memref `[` $indices `]`", [*_ACCESS, _INVARIANT], "attr-dict `:` type($memref)"],
             "Reads one element. It takes an index for each dimension.",
             operands={"memref": c.MEMREF, **_INDICES},
             results={"result": c.ANY_TYPE},
@@ -752,7 +754,9 @@ DIALECT: Final = Dialect(
     words={
         "alignment": "The address is a multiple of this many bytes.",
         "nontemporal": "The element will not be needed again soon, so it need not be cached.",
+        "invariant": "Nothing writes the element, so the read may be moved or merged.",
         "constant": "The buffer is never written.",
         "reassociation": "Which dimensions of the larger shape make up each of the smaller.",
     },
+    is_strict=True,
 )
