@@ -1,8 +1,7 @@
 """An op apart from its form and spelling: what its generic form says, as plain text."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Final, NamedTuple
 
 from acc_lsp.dialect import registry
@@ -10,7 +9,7 @@ from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import SEGMENT_SIZES_KEYS, OpModel, implied_var_type, op_model
 from acc_lsp.dialect.releases import NEWEST, OLDEST
 from acc_lsp.syntax.attributes import unquote
-from acc_lsp.syntax.parsed import LABEL, Attribute, Definition, Kind, Span, Use
+from acc_lsp.syntax.parsed import LABEL, Attribute, Definition, Kind, ParsedOp, Span, Use
 from acc_lsp.syntax.tokens import tokenize_range
 from acc_lsp.syntax.tree import Op
 
@@ -28,37 +27,59 @@ class Operand(NamedTuple):
     """Of a block's argument."""
 
 
-@dataclass
+# These two are no dataclasses, because importing that module would slow every check.
+
+
 class RegionParts:
-    arguments: list[Operand] = field(default_factory=list)
-    """Of its entry block."""
-    is_empty: bool = False
-    source: int | None = None
-    """Which of `Op.regions` it was read from."""
+    def __init__(
+        self, arguments: Iterable[Operand] = (), is_empty: bool = False, source: int | None = None
+    ) -> None:
+        self.arguments = list(arguments)
+        """Of its entry block."""
+        self.is_empty = is_empty
+        self.source = source
+        """Which of `Op.regions` it was read from."""
 
 
-@dataclass
 class OpParts:
-    name: str
-    operands: dict[str, list[Operand]] = field(default_factory=dict)
-    """By the row's groups. An op without a row has one group, of any name."""
-    attributes: dict[str, str] = field(default_factory=dict)
-    """Inherent or not, each value as generic form writes it; "" is `unit`."""
-    results: list[str] = field(default_factory=list)
-    """Such as `%a` and `%b:2`."""
-    result_types: list[str] = field(default_factory=list)
-    regions: list[RegionParts] = field(default_factory=list)
-    """In the row's order. Empty ones may be left off the end."""
-    successors: list[str] = field(default_factory=list)
-    location: str = ""
-    order: tuple[str, ...] = ()
-    """Keywords as they were written. Where clauses may come in any order, these go first."""
-    explicit: frozenset[str] = frozenset()
-    """The attributes that custom form writes even if they have their default values."""
-    properties: frozenset[str] = frozenset()
-    """The inherent attributes of an op without a row."""
-    is_short: bool = False
-    """Custom form leaves the dialect out, as in `return`."""
+    def __init__(
+        self,
+        name: str,
+        operands: dict[str, list[Operand]] | None = None,
+        attributes: dict[str, str] | None = None,
+        results: Iterable[str] = (),
+        result_types: Iterable[str] = (),
+        regions: Iterable[RegionParts] = (),
+        successors: Iterable[str] = (),
+        location: str = "",
+        order: tuple[str, ...] = (),
+        explicit: frozenset[str] = frozenset(),
+        properties: frozenset[str] = frozenset(),
+        is_short: bool = False,
+    ) -> None:
+        self.name = name
+        self.operands = {} if operands is None else operands
+        """By the row's groups. An op without a row has one group, of any name."""
+        self.attributes = {} if attributes is None else attributes
+        """Inherent or not, each value as generic form writes it; "" is `unit`."""
+        self.results = list(results)
+        """Such as `%a` and `%b:2`."""
+        self.result_types = list(result_types)
+        self.regions = list(regions)
+        """In the row's order. Empty ones may be left off the end."""
+        self.successors = list(successors)
+        self.location = location
+        self.order = order
+        """Keywords as they were written. Where clauses may come in any order, these go first."""
+        self.explicit = explicit
+        """The attributes that custom form writes even if they have their default values."""
+        self.properties = properties
+        """The inherent attributes of an op without a row."""
+        self.is_short = is_short
+        """Custom form leaves the dialect out, as in `return`."""
+
+    def __repr__(self) -> str:
+        return f"OpParts({vars(self)})"
 
 
 class _UnsureError(Exception):
@@ -197,6 +218,8 @@ class _Reader:
                 yield name, _real(op, value.value)
             elif rule and rule.cases and (word := op.string(value.span)) in rule.cases:
                 yield name, f"{rule.cases.index(word)} : {rule.type}"
+            elif value.kind is Kind.INTEGER and model and not _is_entry(name, op.parsed):
+                yield name, f"{value.value} : {value.type}"
             else:
                 yield key_of(name, value, op.text), attribute_text(value, op.text, OLDEST)
 
@@ -210,6 +233,10 @@ class _Reader:
         arguments = [_argument(holder, one) for one in holder.parsed.arguments] if holder else []
         has_block = op.parsed.traits & t.SINGLE_BLOCK and not op.parsed.generic
         return RegionParts(arguments, not (nodes or arguments or has_block), place)
+
+
+def _is_entry(name: str, parsed: ParsedOp) -> bool:
+    return any(one and name in one.entries for one in (parsed.dictionary, parsed.properties))
 
 
 def _argument(holder: Op, argument: Definition) -> Operand:
