@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from acc_lsp.analysis.device_symbols import attribute_text
@@ -31,13 +30,13 @@ class File(NamedTuple):
     document: Document
 
 
-@dataclass(frozen=True, slots=True)
 class Namesake:
     """A declaration or definition that other files can link to."""
 
-    file: File
-    index: Index
-    op: Op
+    def __init__(self, file: File, index: Index, op: Op) -> None:
+        self.file = file
+        self.index = index
+        self.op = op
 
     @property
     def place(self) -> str:
