@@ -179,9 +179,23 @@ def test_a_stale_expectation_is_flagged_where_we_would_know(target, is_flagged):
 def test_a_pass_excuses_a_stale_expectation():
     text = "// RUN: mlir-opt %s -cse -verify-diagnostics\n// expected-error@+1 {{x}}\nacc.init"
     assert shown(text) == []
-    (found,) = review(text, verify="all").diagnostics()
-    assert found.rule.severity is Severity.ERROR
-    assert "a pass of the RUN line, which acc-lsp does not run" in found.message
+    stale, _ = sorted(review(text, verify="all").diagnostics(), reverse=True)
+    assert stale.rule.severity is Severity.ERROR
+    assert "a pass of the RUN line, which acc-lsp does not run" in stale.message
+
+
+@pytest.mark.parametrize(
+    ("flags", "text", "level", "passes"),
+    [
+        ("-cse -verify-diagnostics", CLEAN, "all", False),
+        ("-cse -verify-diagnostics", CLEAN, "only-expected", True),
+        ("-cse -verify-diagnostics", EXPECT_SET, "all", True),
+        ("-verify-diagnostics", CLEAN, "all", True),
+        ("-cse", CLEAN, "all", True),
+    ],
+)
+def test_there_is_no_verdict_where_a_pass_could_say_more(flags, text, level, passes):
+    assert verifies(f"// RUN: mlir-opt %s {flags}\n{text}", level) == passes
 
 
 @pytest.mark.parametrize(

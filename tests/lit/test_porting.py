@@ -67,11 +67,29 @@ def test_both_ways(older, main):
         ("{dataClause = #acc<data_clause acc_copy>, implicit = true}", "main"),
         ('acc.copyin {{.*}} name = "a"', "main"),
         ('acc.create varPtr(%a : i1) -> !a.b<[[T:.*]]> {name = "[[T]]"}', "main"),
+        ("} attributes {{.*}}", "main"),
         ("acc.copyin {{.*}} implicit(true)", "23"),
     ],
 )
 def test_what_cannot_be_ported_is_left_and_listed(pattern, target):
     assert port(HEAD + pattern, target) == (HEAD + pattern, [1])
+
+
+@pytest.mark.parametrize(
+    ("flags", "ending", "gap"),
+    [
+        ("", '-> !a.b {name = "a"}', "{{.*}}"),
+        ("-acc-implicit-data", "-> !a.b", "{{.*}}"),
+        ("", "-> !a.b", ""),
+        ("-cse", 'name("a") -> !a.b', ""),
+    ],
+)
+def test_a_pattern_that_stops_at_the_type_still_allows_any_attributes(flags, ending, gap):
+    def test(gap):
+        head, op = HEAD.replace("%s |", f"%s {flags} |"), "acc.copyin varPtr(%a : !a.b)"
+        return f"{head}{op} {gap}-> !a.b\n%d = {op} {ending}\n"
+
+    assert port(test(""), "main") == port(test(gap), "main") == (test(gap), [])
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,12 @@ def runs_a_pass(script: Script) -> bool:
     return not all(map(_only_verifies, verifying or script.commands))
 
 
+def verified_after_a_pass(script: Script) -> Command | None:
+    """A command under which a pass's messages decide whether the test passes."""
+    verifying = (command for command in script.commands if command.option(VERIFY))
+    return next((command for command in verifying if not _only_verifies(command)), None)
+
+
 @lru_cache(maxsize=32)
 def must_expect_all(script: Script) -> bool:
     """Whether a message that no comment expects fails the test."""

@@ -8,12 +8,13 @@ from acc_lsp.checks.comments import Comments
 from acc_lsp.checks.diagnostics import Diagnostic
 from acc_lsp.checks.ir.device_lists import BARE_LIST
 from acc_lsp.checks.ir.reading import SYNTAX
-from acc_lsp.checks.lit import edits, rules  # noqa: F401 - registers the rules
+from acc_lsp.checks.lit import edits, rules
 from acc_lsp.checks.lit.expectations import STALE, Matcher
 from acc_lsp.checks.lit.failures import Failures
 from acc_lsp.checks.lit.reach import llvm_line
 from acc_lsp.checks.rule import Fix, Severity
 from acc_lsp.checks.selection import Selection
+from acc_lsp.lit.verification import ONLY_EXPECTED, verified_after_a_pass
 
 if TYPE_CHECKING:
     from acc_lsp.checks.lit.lint import Lint
@@ -39,7 +40,24 @@ class LitReview:
         if self._verify or self._document.script:
             # LLVM prints this form, but a test's input is what it must read.
             found = [one._replace(rule=SYNTAX) if one.rule is BARE_LIST else one for one in found]
-        return self._matcher.review(found) if self._comments.expectations or self._verify else found
+        if not (self._comments.expectations or self._verify):
+            return found
+        return self._matcher.review(found) + self._without_a_verdict(found)
+
+    def _without_a_verdict(self, found: list[Diagnostic]) -> list[Diagnostic]:
+        """A pass runs on each section that is valid, and any message of its own would count."""
+        document = self._document
+        command = verified_after_a_pass(document.script) if self._verify else None
+        if command is None or self._verify == ONLY_EXPECTED:
+            return []
+        errors = (one for one in found if one.rule.severity is Severity.ERROR)
+        invalid = {document.section_at(one.range.start.line) for one in errors}
+        if all(section in invalid or not section.root.ops for section in document.sections):
+            return []
+        message = (
+            "the verdict depends on what this command's passes say, and acc-lsp does not run them"
+        )
+        return [Diagnostic(command.words[0].range, rules.PASS_NOT_RUN, message)]
 
     def shown(self, unexpected: list[Diagnostic], selection: Selection) -> list[Diagnostic]:
         """For a test, with its lint and without what is a fault only in a program. In order."""

@@ -110,3 +110,12 @@ PATTERN_SPELLING: Final = Rule(
     good=f"{_RUN}// CHECK: acc.create varPtr({{{{.*}}}}) implicit(true) -> memref<f32>\n"
     + _IMPLICIT,
 )
+PASS_NOT_RUN: Final = Rule(
+    "pass-not-run",
+    Severity.ERROR,
+    "`check --verify-diagnostics` cannot tell whether this test passes.",
+    """Its `RUN` line verifies the messages of a pass, which may give one that nothing expects. Run
+    the test with lit, or give `--verify-diagnostics=only-expected`, which allows such messages.""",
+    bad="",
+    good="",
+)

@@ -15,6 +15,7 @@ from acc_lsp.lit.directives import Directive, directives_of
 from acc_lsp.lit.marks import columns
 from acc_lsp.lit.patterns import Pattern, read_pattern
 from acc_lsp.lit.script import Script
+from acc_lsp.lit.verification import runs_a_pass
 from acc_lsp.passes.respell import respell_enums, respell_text
 from acc_lsp.syntax.parsed import Span
 from acc_lsp.text.buffer import Buffer, apply_edits
@@ -33,6 +34,9 @@ _BEFORE_A_TYPE: Final = re.compile(r"(?::|->|varType\()\s*$")
 _MODIFIERS: Final = re.compile(r"<\{modifiers = #acc\.data_clause_modifier<([^<>]*)>\}>")
 _PROPERTIES: Final = ("modifiers", "origin", "num_copies")
 _IN_PROPERTIES: Final = re.compile(r"<\{[^{}]*\}>")
+_ARROW_AT_THE_END: Final = re.compile(r"\) (?=->[^{]*$)")
+_OPEN_DICTIONARY: Final = re.compile(r"\} attributes[ {\0]*")
+_WITH_DICTIONARY: Final = re.compile(r"= (acc\.\w+) [^{=]*+\{")
 _ORDINARY_WORDS: Final = frozenset({"name", "origin", "seq", "collapse", "device_type", "implicit"})
 """Other dialects and messages have these too."""
 
@@ -49,13 +53,41 @@ def port_patterns(
     """The edits for some lines, and each line that could not be ported, with the reason."""
     edits: list[TextEdit] = []
     left: list[tuple[int, str]] = []
+    with_attributes = set(_WITH_DICTIONARY.findall("".join(buffer.lines[first:stop])))
     for line, directive in directives_of(buffer.lines[first:stop], script, first):
         text, problem = ported(directive, target)
+        if not problem and text == directive.text and has(target, Feature.CLAUSES):
+            text, problem = _for_unnamed_attributes(directive, buffer, script, with_attributes)
         if problem:
             left.append((line, problem))
         elif text != directive.text:
             edits.append(TextEdit(columns(line, *directive.pattern[:2]), text))
     return edits, left
+
+
+def _for_unnamed_attributes(
+    directive: Directive, buffer: Buffer, script: Script, with_attributes: set[str]
+) -> Ported:
+    """A pattern that stops before an op's dictionary allows any attributes, and still must."""
+    text, plain = directive.text, directive.pattern.plain_text(directive.line).lstrip()
+    op, arrow = _OP.search(plain), _ARROW_AT_THE_END.search(plain)
+    is_open = op and arrow and "dataClause" in _moved_in(op[0])
+    if not (is_open or _OPEN_DICTIONARY.fullmatch(plain)):
+        return Ported(text)
+    has_none = op and op[0] not in with_attributes and not runs_a_pass(script)
+    if has_none or _is_on_main(buffer.text):
+        return Ported(text)
+    if not arrow or directive.is_literal:
+        return Ported(text, "it leaves an op's attributes open, and main prints them elsewhere")
+    return Ported(f"{text[: arrow.end()]}{{{{.*}}}}{text[arrow.end() :]}")
+
+
+@lru_cache(maxsize=1)
+def _is_on_main(text: str) -> bool:
+    """Whether a test has main's spelling anywhere."""
+    lines = [line for line in text.split("\n") if "acc." in line or "}" in line]
+    patterns = (line.partition(": ")[2] if line.lstrip()[:2] == "//" else line for line in lines)
+    return any(_ported(one.strip(), True, OLDER).text != one.strip() for one in patterns)
 
 
 def ported(directive: Directive, target: str) -> Ported:
