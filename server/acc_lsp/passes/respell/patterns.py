@@ -5,6 +5,7 @@ A pattern must match what LLVM prints, so unlike IR its clauses and entries are 
 
 import re
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.document import Document
@@ -14,11 +15,12 @@ from acc_lsp.dialect.releases import Feature, has, lacking
 from acc_lsp.lit.directives import Directive, directives_of
 from acc_lsp.lit.marks import columns
 from acc_lsp.lit.patterns import Pattern, read_pattern
+from acc_lsp.lit.protection import code_of
 from acc_lsp.lit.script import Script
 from acc_lsp.lit.verification import runs_a_pass
 from acc_lsp.passes.respell import respell_enums, respell_text
 from acc_lsp.syntax.parsed import Span
-from acc_lsp.text.buffer import Buffer, apply_edits
+from acc_lsp.text.buffer import Buffer, apply_edits, split_lines
 from acc_lsp.text.positions import TextEdit
 
 OLDER: Final = lacking(Feature.CLAUSES)[-1]
@@ -75,7 +77,7 @@ def _for_unnamed_attributes(
     if not (is_open or _OPEN_DICTIONARY.fullmatch(plain)):
         return Ported(text)
     has_none = op and op[0] not in with_attributes and not runs_a_pass(script)
-    if has_none or _is_on_main(buffer.text):
+    if has_none or _is_on_main(buffer.text, script):
         return Ported(text)
     if not arrow or directive.is_literal:
         return Ported(text, "it leaves an op's attributes open, and main prints them elsewhere")
@@ -83,11 +85,11 @@ def _for_unnamed_attributes(
 
 
 @lru_cache(maxsize=1)
-def _is_on_main(text: str) -> bool:
-    """Whether a test has main's spelling anywhere."""
-    lines = [line for line in text.split("\n") if "acc." in line or "}" in line]
-    patterns = (line.partition(": ")[2] if line.lstrip()[:2] == "//" else line for line in lines)
-    return any(_ported(one.strip(), True, OLDER).text != one.strip() for one in patterns)
+def _is_on_main(text: str, script: Script) -> bool:
+    """Whether a test's IR or patterns have main's spelling anywhere."""
+    lines = split_lines(text)
+    patterns = [directive.text for _, directive in directives_of(lines, script)]
+    return any(seems_misspelt(one, OLDER) for one in chain(patterns, map(code_of, lines)))
 
 
 def ported(directive: Directive, target: str) -> Ported:
