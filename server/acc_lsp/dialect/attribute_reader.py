@@ -22,7 +22,7 @@ from acc_lsp.dialect.typos import closest, did_you_mean, is_only_match, nearly
 from acc_lsp.syntax.cursor import ReadError
 from acc_lsp.syntax.parsed import Attribute, Kind, Problem, Span
 from acc_lsp.syntax.statement import StatementReader
-from acc_lsp.syntax.tokens import is_string, is_word, tokenize_range
+from acc_lsp.syntax.tokens import CLOSER_OF, is_string, is_word, tokenize_range
 
 VISIBILITIES: Final = ("public", "private", "nested")
 
@@ -56,6 +56,12 @@ class AttributeReader(StatementReader):
 
     def mark_attribute(self, span: Span, name: str) -> None:
         pass
+
+    def expect(self, token: str, context: str = "") -> None:
+        if not self.accept(token):
+            message = f"expected '{token}'{context}"
+            # LLVM names the op where a keyword is missing, but not for punctuation.
+            self.fail(self._of_op(message) if is_word(token) else message)
 
     def only_in(
         self, releases: tuple[str, ...], span: Span, message: str, code: str = NOT_IN_RELEASE
@@ -94,6 +100,8 @@ class AttributeReader(StatementReader):
 
     def check_type(self) -> None:
         type_ = types.parse(self.token)
+        if type_.name == "memref" and "#" in self.token:
+            self._check_memory_space()
         if not (type_.problem or type_.only_in):
             return
         here = self.here
@@ -106,6 +114,25 @@ class AttributeReader(StatementReader):
                 self.fail(problem.message, span)
             known = [f"!{dialect.name}.{name}" for name in dialect.types]
             self.unknown_name(dialect, problem.message, span, known)
+
+    def _check_memory_space(self) -> None:
+        start, end = self.here
+        with self._inside(self.parsed.template.text.rindex("#", start, end), end - 1):
+            if self.token.endswith(">") and not self.peek():
+                self.dialect_attribute()
+
+    @contextmanager
+    def _inside(self, start: int, end: int) -> Iterator[None]:
+        """Reads the tokens within the one at the cursor, and then stands at that again."""
+        outer = self.texts, self.starts, self.index, self._is_nested
+        self.texts, self.starts = tokenize_range(self.parsed.template.text, start, end)
+        self._is_nested = True
+        self.seek(0)
+        try:
+            yield
+        finally:
+            self.texts, self.starts, index, self._is_nested = outer
+            self.seek(index)
 
     def check_number(self, number: Attribute) -> None:
         type_, value = types.parse(number.type), number.integer
@@ -135,16 +162,15 @@ class AttributeReader(StatementReader):
         if dialect is None:
             return super().dialect_attribute()
         span, dotted = self.here, "." in head
-        outer = self.texts, self.starts, self.index, self._is_nested
-        start, end = span.start + len(dialect.name) + 2, self.attribute_end(span, dotted=dotted)
-        self.texts, self.starts = tokenize_range(self.parsed.template.text, start, end)
-        self._is_nested = True
-        self.seek(0)
-        try:
+        with self._inside(
+            span.start + len(dialect.name) + 2, self.attribute_end(span, dotted=dotted)
+        ):
             attribute = self._of_dialect(dialect, span, dotted=dotted)
-        finally:
-            self.texts, self.starts, index, self._is_nested = outer
-            self.seek(index + 1)
+            for opener, closer in CLOSER_OF.items():
+                if (surplus := self.texts.count(opener) - self.texts.count(closer)) != 0:
+                    odd = opener if surplus > 0 else closer
+                    self.fail(f"unbalanced '{odd}' character in pretty dialect name", span)
+        self.take()
         attribute.span = attribute.key = span
         return attribute
 

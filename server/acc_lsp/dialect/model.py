@@ -6,7 +6,7 @@ from typing import Any, Final, NamedTuple, TypeVar
 
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
-from acc_lsp.dialect.releases import ALL, OLDEST, since
+from acc_lsp.dialect.releases import OLDEST, since
 from acc_lsp.dialect.schema import Clause, Form, Group, OpSpec
 from acc_lsp.syntax.parsed import Attribute, Kind, ParsedOp, Span, Use
 
@@ -252,13 +252,6 @@ class AccOp(OpModel):
             )
             first = stop
         return entries
-
-
-def lacks_clauses(model: OpModel, parsed: ParsedOp, release: str) -> bool:
-    """Whether the dictionary holds an attribute that the release writes as a clause of its own."""
-    entries = parsed.dictionary.entries if parsed.dictionary and not parsed.generic else {}
-    moved = (one for one in model.spec.clauses if one.releases != ALL and release in one.releases)
-    return any(clause.attribute in entries for clause in moved)
 
 
 def unreadable_device_lists(model: OpModel) -> list[Span]:

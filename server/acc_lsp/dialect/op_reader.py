@@ -151,6 +151,10 @@ def _group_generic(cursor: AttributeReader, model: OpModel) -> None:
         count = f"{least}{wanted} successor{'' if wanted == 1 and not least else 's'}"
         _fail(cursor, f"requires {count} but found {len(parsed.successors)}")
     model.successors = {name: list(spans) for name, spans in successors.items()}
+    if parsed.properties and spec.is_read and not (spec.attributes or spec.has_segments):
+        # A later release may have given the op some.
+        message = "this operation does not support properties"
+        cursor.only_in(ALL[1:], parsed.properties.key, message)
     sizes = _segment_sizes(cursor, len(spec.operands)) if spec.has_segments else None
     if problem := model.share_operands(parsed.uses, sizes):
         _fail(cursor, problem)

@@ -239,6 +239,9 @@ class Reading:
             expected = f"custom op '{word}' is unknown"
         elif wanted.keyword:
             expected = f"expected '{wanted.other_keyword or wanted.keyword}'"
+            expected = (
+                f"custom op '{spec.name}' {expected}" if is_word(wanted.keyword) else expected
+            )
         else:
             expected = "expected '{' to begin a region"
         if spec.clause(word):

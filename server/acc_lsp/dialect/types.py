@@ -338,8 +338,10 @@ class TypeReader:
         if not short:
             # `!dialect<name>` is another way to write `!dialect.name`.
             inside = text[self.position + 1 : -1].strip()
-            usual = parse(f"{name}.{inside}") if table and _WORD.match(inside) else None
-            return usual if usual and not usual.problem else Type(text, "", None)
+            if not _WORD.match(inside):
+                return Type(text, "" if table else name, None)
+            usual = parse(f"{name}.{inside}")
+            return Type(text, "", None) if usual.problem else usual
         spec = table.types.get(short) if table else None
         if spec is None:
             if table and table.all_types:
@@ -405,7 +407,9 @@ def _memref(reader: TypeReader) -> Fields:
         elif written[0] == "#" and not _ADDRESS_SPACE.fullmatch(written):
             # An alias, or another dialect's attribute, may be a layout or a memory space.
             fields |= {"layout": fields["layout"] or written, "space": written}
-        elif _WORD.fullmatch(written) and written not in ("true", "false"):
+        elif written[0] in "%^=:*?" or (
+            _WORD.fullmatch(written) and written not in ("true", "false")
+        ):
             reader.fail("expected attribute value", start)
         elif has_space:
             reader.fail("multiple memory spaces specified in memref type", start)

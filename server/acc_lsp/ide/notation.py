@@ -100,7 +100,7 @@ def _shown(spec: OpSpec, clause: Clause, release: str) -> str:
         return _bare_value(clause, release)
     if clause.hook:
         return clause.hook.shown
-    return form.value.strip().replace("value", value_syntax(clause.rule, release))
+    return str(form.value).strip().replace("value", value_syntax(clause.rule, release))
 
 
 class _Writer(Spacing):

@@ -88,6 +88,8 @@ def _lacks_mode(model: AccOp) -> bool:
 
 def _old_entry(op: Op, span: Span, message: str, name: str, value: str = _ANY_DEVICE) -> Finding:
     entry = f"{name} = {value}"
+    if name != "auto_" and not op.parsed.generic:
+        message = f"custom op '{op.name}' {message}"
     cause = f"`{op.text(span)}` is from before LLVM 18, which writes `{entry}`"
     fix = Fix(_TITLE, lambda _: [replace(op, span, entry)], is_only_answer=True)
     return OLD_SPELLING.at(op, span, message, fixes=[fix], detail=f": {cause}")

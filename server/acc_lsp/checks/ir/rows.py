@@ -66,6 +66,7 @@ def _attribute_findings(op: Op, model: OpModel) -> Iterator[Finding]:
     properties = op.parsed.properties
     for name, span, message in model.misfits():
         value, rule = model.attributes.get(name), model.spec.attributes[name]
+        is_in_dictionary = op.parsed.dictionary and name in op.parsed.dictionary.entries
         if (
             properties
             and value
@@ -73,7 +74,7 @@ def _attribute_findings(op: Op, model: OpModel) -> Iterator[Finding]:
             and (value.kind is not rule.kind or rule.cases)
         ):
             message += f" (Invalid attribute `{name}` in property conversion)"
-        elif value and not op.parsed.generic:
+        elif is_in_dictionary and not op.parsed.generic:
             message = f"custom op '{op.name}' {message}"
         yield ATTRIBUTE.at(op, span, message)
 
