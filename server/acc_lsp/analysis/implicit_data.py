@@ -65,8 +65,14 @@ def default_of(construct: Op, index: Index) -> tuple[Op, str] | None:
     return None
 
 
-def implicit_clauses(construct: Op, index: Index, *, reduction_copy: bool = True) -> list[Implicit]:
-    """In the order of first use. `reduction_copy` is the pass's option of much that name."""
+def implicit_clauses(
+    construct: Op, index: Index, *, reduction_copy: bool = True, declares: list[Op] | None = None
+) -> list[Implicit]:
+    """In the order of first use.
+
+    Without `reduction_copy`, a scalar that only a reduction uses is a scalar like any other.
+    `declares` are the function's `acc.declare_enter` ops, if the caller has them at hand.
+    """
     default = (default_of(construct, index) or (None, None))[1]
     if default == "none":
         return []
@@ -77,7 +83,7 @@ def implicit_clauses(construct: Op, index: Index, *, reduction_copy: bool = True
         if users == {"acc.private"}:
             continue
         if visible is None:
-            visible = _visible_clauses(construct, index)
+            visible = _visible_clauses(construct, declares, index)
         storage, category = _storage(value, index), _category(value, type_, index)
         original = visible.get(storage)
         earlier = None if original else mapped.get(storage)
@@ -147,12 +153,12 @@ def _outer_variables(construct: Op, index: Index) -> dict[Value, tuple[Op, Use, 
     return found
 
 
-def _visible_clauses(construct: Op, index: Index) -> dict[Hashable, Op]:
+def _visible_clauses(construct: Op, declares: list[Op] | None, index: Index) -> dict[Hashable, Op]:
     holders = [construct, *(op for op in construct.ancestors() if op.name == "acc.data")]
-    function = enclosing(construct, t.FUNCTION)
-    for op in (
-        [op for op in function.regions[0].ops if op.parsed.name == _DECLARE] if function else ()
-    ):
+    if declares is None:
+        function = enclosing(construct, t.FUNCTION)
+        declares = [op for op in function.regions[0].ops if op.name == _DECLARE] if function else []
+    for op in declares:
         if always_precedes(op, construct, index):
             exits = [user for user in index.users(op) if user.name == "acc.declare_exit"]
             holders += [op] if len(exits) == 1 and exits[0].start > construct.start else []

@@ -109,6 +109,7 @@ class Directives:
         self._entries: dict[str, _Entry] = {}
         self._visible: list[Place] = []
         """What the enclosing constructs name."""
+        self._declares: list[Op] = []
         self._construct: Op | None = None
         self._single: set[str] = set()
         """The levels of which it has only one."""
@@ -242,6 +243,8 @@ class Directives:
         # Compilers differ on whether a false `if` also skips a `wait` clause.
         self._emit(waits, context.test if op.name == "acc.wait" else None)
         self._emit(steps, context.test)
+        if op.name == "acc.declare_enter":
+            self._declares.append(op)
         if clauses and op.name != "acc.declare_exit":
             self.clauses[op] = clauses
         if op.regions:
@@ -311,7 +314,8 @@ class Directives:
         entering, clauses = self._enter(op, model, context)
         copies, site = values.copies.copy(), reader.site(op)
         found = [
-            (one, values.reference(one.user, one.use)) for one in implicit_clauses(op, reader.index)
+            (one, values.reference(one.user, one.use))
+            for one in implicit_clauses(op, reader.index, declares=self._declares)
         ]
         places = [values.place(reference) for _, reference in found]
         privates, reduced = self._privatize(op, model)

@@ -85,6 +85,8 @@ class _Machine:
         self._fuel = _STEPS_PER_STEP * trace.size + 4 * _CALLEE_STEPS
         self._callee_fuel = _CALLEE_STEPS
         self._nesting = 0
+        self._settled = 0
+        """How many candidates came before the statement of the function that is being run."""
         self._touches: list[Touch] | None = None
         """Where accesses go while a footprint is being taken."""
         self._unsteady: set[Unit] = set()
@@ -105,7 +107,7 @@ class _Machine:
             elif self._steps(trace.steps) and not trace.is_main:
                 device.finish(trace.end_site)
         except _TooLongError:
-            device.reports.candidates.clear()
+            del device.reports.candidates[self._settled :]
         else:
             self._found += device.costs.needless()
         by_cause = {
@@ -137,6 +139,12 @@ class _Machine:
             raise _TooLongError
         is_reached = True
         for step in steps:
+            if type(step) is Access:
+                self._access(step)
+                continue
+            self.memory.state.prune()
+            if self._nesting == 1:
+                self._settled = len(self.device.reports.candidates)
             if _RUNNERS[type(step)](self, step) is False:
                 is_reached = False
                 break
@@ -565,7 +573,6 @@ def _is_steady(key: tuple[Unit, object]) -> bool:
 
 
 _RUNNERS: Final[dict[type, Callable[[_Machine, Any], bool | None]]] = {
-    Access: _Machine._access,
     Allocate: _Machine._allocate,
     Free: _Machine._free,
     Forget: _Machine._forget,

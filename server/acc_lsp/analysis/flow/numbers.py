@@ -23,6 +23,8 @@ def add(left: Number, right: Number, factor: int = 1) -> Number:
         if isinstance(left, int):
             return left + factor * right
         return Sum(left.constant + factor * right, left.terms) if right else left
+    if isinstance(left, int) and factor == 1:
+        return Sum(left + right.constant, right.terms) if left else right
     constant, terms = (left, {}) if isinstance(left, int) else (left.constant, dict(left.terms))
     constant += factor * right.constant
     for serial, own in right.terms:
@@ -79,7 +81,7 @@ def evaluated(number: Number, value_of: Callable[[int], Number]) -> Number:
         return number
     (serial, factor), total = number.terms[0], number.constant
     if factor == 1 and len(number.terms) == 1:
-        return add(value_of(serial), total)
+        return add(value_of(serial), total) if total else value_of(serial)
     result: Number = total
     for serial, factor in number.terms:
         result = add(result, value_of(serial), factor)

@@ -4,7 +4,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from acc_lsp.analysis.flow.numbers import Number, Sum, add, unknown
-from acc_lsp.analysis.flow.parts import Part, Span, full_span
+from acc_lsp.analysis.flow.parts import WHOLE, Part, Span, full_span
 from acc_lsp.analysis.flow.steps import NOWHERE, Dimension, Fact, Home, Place, Test, Variable
 from acc_lsp.dialect.meanings import Layout, Selection
 from acc_lsp.syntax.parsed import Use
@@ -84,7 +84,7 @@ class Values:
         return Test(self.number(op, use), is_equality=True, is_negated=True)
 
     def reference(self, op: Op, use: Use) -> Reference | None:
-        value = self.of(op, use)
+        value = self.table.get(op.names[use.hole])
         return value if type(value) is Reference else None
 
     def new(self, variable: Variable) -> Reference:
@@ -99,7 +99,8 @@ class Values:
         if reference is None:
             return NOWHERE
         variable = self.copies.get(reference.variable, reference.variable)
-        return Place(variable, reference.path, Part(reference.fields, reference.spans))
+        _, path, fields, spans = reference[:4]
+        return Place(variable, path, Part(fields, spans) if fields or spans != () else WHOLE)
 
     def bound(self, reference: Reference, number: int, *, is_extent: bool) -> Number:
         if reference.fields or reference.spans != ():

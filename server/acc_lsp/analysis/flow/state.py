@@ -148,6 +148,7 @@ class Pending(NamedTuple):
 
 
 Guarded = TypeVar("Guarded", Stale, Pending)
+_MAX_UNITS: Final = 512
 MAX_KEPT: Final = 8
 """Of one unit's stale parts or pending accesses. To drop one only loses a finding."""
 
@@ -190,6 +191,16 @@ class State:
         if unit.home is Home.GLOBAL:
             return ABSENT if self.is_start or facts & Fact.MAIN else UNKNOWN
         return UNKNOWN if unit.home in (Home.ARGUMENT, Home.UNKNOWN) else ABSENT
+
+    def prune(self) -> None:
+        """Gives up the oldest variables, as each branch, loop and call costs time for each."""
+        if len(self.data) > _MAX_UNITS:
+            for unit in list(self.data)[: -_MAX_UNITS // 2]:
+                unit.is_lost = True
+                del self.data[unit]
+                self.pending.pop(unit, None)
+        if len(self.values) > 4 * _MAX_UNITS:
+            self.values = dict(list(self.values.items())[-_MAX_UNITS:])
 
     def entry(self) -> Entry:
         older: set[Guard | None] = {one.guard for own in self.pending.values() for one in own}
