@@ -16,6 +16,10 @@ from tests.support.corpus import FORTRAN, corpus_files, name_of
 from tests.support.fixtures import errors
 from tests.support.llvm import MLIR_OPT_23, flang_outputs, opt
 
+_DEFAULT = r"\w+ = (?:\[\]|0 : i64)|(?:gpu\.)?kernel\b"
+SAYS_NOTHING = re.compile(rf" \{{(?:{_DEFAULT})\}}|(?<=\{{)(?:(?:{_DEFAULT}), )+|, (?:{_DEFAULT})")
+"""LLVM's custom parsers add empty lists and zeros, and `kernel` has two spellings."""
+
 
 def converted(text, *, generic, selection=None, release="auto"):
     document, edits = Document(text, release), []
@@ -38,18 +42,21 @@ def all_parts(text):
 def assert_same_in_both_forms(text, tool, release):
     def as_llvm_reads(text):
         verdict = opt(text, "--split-input-file", "--mlir-print-op-generic", tool=tool)
-        # LLVM's custom parsers add empty lists, which say nothing.
-        output = re.sub(r"\w+ = \[\], |, \w+ = \[\]", "", verdict.output)
-        return verdict.accepted, output or verdict.errors
+        return verdict.accepted, verdict.output or verdict.errors
+
+    def meaning(text):
+        is_valid, output = as_llvm_reads(text)
+        assert is_valid, output
+        return SAYS_NOTHING.sub("", output).splitlines()
 
     is_valid, expected = as_llvm_reads(text)
     if not is_valid:
         return
     generic = converted(text, generic=True, release=release)
-    assert as_llvm_reads(generic) == (True, expected)
+    assert meaning(generic) == meaning(text)
     assert names_in_form(generic, generic=False) == set()
-    assert as_llvm_reads(converted(generic, generic=False, release=release)) == (True, expected)
-    assert as_llvm_reads(converted(expected, generic=False, release=release)) == (True, expected)
+    assert meaning(converted(generic, generic=False, release=release)) == meaning(text)
+    assert meaning(converted(expected, generic=False, release=release)) == meaning(text)
 
 
 @pytest.mark.needs("corpus", "mlir-opt-22")

@@ -34,7 +34,7 @@ def _own_edits(buffer: Buffer, release: str, node: Node, op: Op) -> list[TextEdi
         return [TextEdit(at, text) for at, (_, text) in zip(extents, changes, strict=True)]
     edits = []
     extents = op.ranges(piece_spans(op))
-    for extent, text in zip(extents, own_text.pieces(node, release), strict=True):
+    for extent, text in zip(extents, own_text.pieces(buffer, node, release), strict=True):
         space = gap(buffer, extent.end) if text[-1].isalnum() else ""
         edits += narrowed(buffer, extent, text + space)
     return edits

@@ -44,12 +44,13 @@ def convert(index: Index, buffer: Buffer, ops: Iterable[Op], *, generic: bool) -
             model, row = index.any_model(op), op_spec(op.name, builder.release)
             if model and row and builder.release not in model.spec.releases:
                 adapt_queues(node, model, row)
-            if generic:
-                _write_out_terminators(builder, op, node)
+            _adapt_terminators(builder, op, node)
     return builder.commit()
 
 
 def _can_say(builder: Builder, node: Node, *, generic: bool) -> bool:
+    if node.is_erased:
+        return False
     try:
         parts = node.parts
     except RewriteError:
@@ -59,11 +60,15 @@ def _can_say(builder: Builder, node: Node, *, generic: bool) -> bool:
     return printed.is_generic == generic and all(types + parts.result_types)
 
 
-def _write_out_terminators(builder: Builder, op: Op, node: Node) -> None:
+def _adapt_terminators(builder: Builder, op: Op, node: Node) -> None:
+    """Generic form writes out those that custom form implies."""
     model = op_model(op.parsed)
     terminator = model.spec.implicit_terminator if model else ""
     numbers = builder.node(op).region_numbers
     for number, region in zip(numbers, op.regions, strict=True) if terminator else ():
         last = region.ops[-1].parsed if region.ops else None
-        if not (last and last.traits & t.TERMINATOR):
+        if node.is_generic and not (last and last.traits & t.TERMINATOR):
             builder.inside(node, number).create(terminator)
+        elif not node.is_generic and last and last.name == terminator:
+            if not (last.uses or last.attributes):
+                builder.erase(region.ops[-1])

@@ -12,9 +12,12 @@ from acc_lsp.dialect.releases import ALL
 from acc_lsp.rewrite.errors import RewriteError
 from acc_lsp.rewrite.nodes import Body, Node, piece_spans
 from acc_lsp.rewrite.retouch import Words, carried_over, items_of, joined, retouched, words_of
+from acc_lsp.rewrite.trivia import text_at
 from acc_lsp.syntax.parsed import Span
 from acc_lsp.syntax.tokens import STRING
 from acc_lsp.syntax.tree import Op
+from acc_lsp.text.buffer import Buffer
+from acc_lsp.text.positions import Range
 
 _STAND_IN: Final = re.compile(rf"{STRING}|%([0-9]+)")
 
@@ -90,16 +93,16 @@ def _region_parts(body: Body, old: RegionParts | None) -> RegionParts:
     return RegionParts(arguments=arguments, is_empty=is_empty)
 
 
-def pieces(node: Node, release: str) -> list[str]:
+def pieces(buffer: Buffer, node: Node, release: str) -> list[str]:
     """Of a node that has a source, cut as by `piece_spans`."""
     op = node.source
     assert op
     if not node.is_edited:
-        return _substituted(op, substitutions(node))
+        return _substituted(buffer, op, substitutions(node))
     if not node.is_respelt:  # An op in the other spelling, or of a later release, stays so.
         release = next((one for one in (release, *ALL) if one not in op.parsed.rejections), release)
     after = printed(node, release)
-    written = [words_of(op.text(span)) for span in piece_spans(op)]
+    written = list(map(words_of, _substituted(buffer, op, [])))
     wanted = _printed_words(after, op)
     if after.rejection and node.is_respelt:
         raise RewriteError(f"it would answer: {after.rejection}")
@@ -109,7 +112,9 @@ def pieces(node: Node, release: str) -> list[str]:
         before = _printed_words(print_op(node.parts, release, generic=node.is_generic), op)
         if [words.texts for words in written] != [words.texts for words in before]:
             wanted = _merged(written, before, wanted, release, op) or wanted
-    return list(map(retouched, written, wanted))
+    return [
+        retouched(*pair, keeps_lines=node.is_respelt) for pair in zip(written, wanted, strict=True)
+    ]
 
 
 def _printed_words(result: Printed, op: Op) -> list[Words]:
@@ -173,13 +178,15 @@ def is_in_its_dialect(node: Node) -> bool:
     return parent is not None and parent.name == "func.func" and not parent.is_generic
 
 
-def _substituted(op: Op, changes: list[tuple[Span, str]]) -> list[str]:
+def _substituted(buffer: Buffer, op: Op, changes: list[tuple[Span, str]]) -> list[str]:
+    """From the buffer, because a template may lack the space and comments before a `}`."""
+    pending = list(zip(op.ranges([span for span, _ in changes]), changes, strict=True))[::-1]
     texts = []
-    for done, end in piece_spans(op):
+    for done, end in op.ranges(piece_spans(op)):
         parts = []
-        for span, text in changes:
-            if done <= span.start < end:
-                parts += [op.text(Span(done, span.start)), text]
-                done = span.end
-        texts.append("".join([*parts, op.text(Span(done, end))]))
+        while pending and pending[-1][0].start < end:
+            extent, (_, text) = pending.pop()
+            parts += [text_at(buffer, Range(done, extent.start)), text]
+            done = extent.end
+        texts.append("".join([*parts, text_at(buffer, Range(done, end))]))
     return texts

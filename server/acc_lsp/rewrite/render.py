@@ -7,7 +7,7 @@ from typing import Final
 from acc_lsp.dialect.registry import op_spec
 from acc_lsp.rewrite import own_text, trivia
 from acc_lsp.rewrite.difference import narrowed
-from acc_lsp.rewrite.nodes import Body, Cursor, Node, Place
+from acc_lsp.rewrite.nodes import Body, Cursor, Node, Place, piece_spans
 from acc_lsp.rewrite.trivia import Lead, Shift
 from acc_lsp.syntax.parsed import LABEL
 from acc_lsp.syntax.tree import Op
@@ -126,7 +126,7 @@ class Renderer:
         assert isinstance(place.container, Body)
         bodies = place.container.mirror.node(op).regions
         lost = [body.source for body in bodies if body.source and body.container is None]
-        texts = [op.text(op.parsed.span)]
+        texts = list(map(self._buffer.slice, op.ranges(piece_spans(op))))
         texts += [self._buffer.slice(trivia.inside(region)) for region in lost]
         return [found[1] for text in texts for found in trivia.comments_in(text)]
 
@@ -224,7 +224,8 @@ class Renderer:
             self._write(shift.lines(self._copied(trivia.text_at(self._buffer, op.extent))))
             return
         first, *others = (
-            shift.lines(self._copied(text)) for text in own_text.pieces(node, self._release)
+            shift.lines(self._copied(text))
+            for text in own_text.pieces(self._buffer, node, self._release)
         )
         self._write(first)
         indentation = shift.indentation(self._buffer.indentation(op.line))

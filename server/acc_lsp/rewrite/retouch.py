@@ -1,5 +1,6 @@
 """Changes an op's own text into what the printer gave, and keeps all else of the user's."""
 
+from bisect import bisect_left
 from typing import Final, NamedTuple
 
 from acc_lsp.rewrite.difference import differences
@@ -87,44 +88,40 @@ def _matches(old: list[str], new: list[str]) -> list[tuple[int, int]]:
     return pairs + list(zip(range(left, len(old)), range(right, len(new)), strict=True))
 
 
-def retouched(written: Words, wanted: Words) -> str:
-    """The wanted words, with the written spacing between those that stay together.
+def retouched(written: Words, wanted: Words, *, keeps_lines: bool = False) -> str:
+    """The wanted words, with the written spacing before those that stay.
 
-    No comment is lost, and a line break that loses its word goes to a new clause if there is one.
+    A line break that loses its word goes before a new clause. If there is none, it stays only if
+    it ends a comment, or with `keeps_lines`.
     """
     kept = {new: old for old, new in _matches(written.texts, wanted.texts)}
     gaps = list(wanted.gaps)
     for new, old in kept.items():
+        gap = written.gaps[old]
         is_together = kept.get(new - 1, None if new else -1) == old - 1
-        if is_together or (written.gaps[old] and gaps[new]) or ("\n" in written.gaps[old] and new):
-            gaps[new] = written.gaps[old]
-    staying = set(kept.values())
-    lost = [old for old, gap in enumerate(written.gaps) if "\n" in gap and old not in staying]
-    openings = _clause_starts(wanted, kept) if lost else []
+        if is_together or (gap and gaps[new]) or ("\n" in gap and new):
+            gaps[new] = gap
+    staying, places = list(kept.values()), list(kept)
+    lost = sorted({old for old, gap in enumerate(written.gaps) if "\n" in gap} - set(staying))
+    starts = _clause_starts(wanted) if lost else []
+    openings = [at for at in reversed(starts) if at not in kept]
     for old in lost:
         gap = written.gaps[old]
-        following = next((new for new, other in kept.items() if other > old), None)
         if openings:
-            near = (at for at in reversed(openings) if following is None or at < following)
-            opening = next(near, openings[0]) if len(openings) > len(lost) else openings[0]
-            openings.remove(opening)
-            gaps[opening] = gap
-        elif "//" in gap:
-            at = following or len(gaps) - 1
-            gaps[at] = gaps[at].rstrip(" \t") + gap.lstrip("\n") if "\n" in gaps[at] else gap
+            gaps[openings.pop()] = gap
+        elif keeps_lines or "//" in gap:
+            following = [*places, len(gaps) - 1][bisect_left(staying, old)]
+            free = [at for at in starts if "\n" not in gaps[at]] or [following]
+            at = min(free, key=lambda at: abs(at - following))
+            gaps[at] = gaps[at].rstrip(" \t") + gap
     return joined(Words(wanted.texts, gaps))
 
 
-def _clause_starts(words: Words, kept: dict[int, int]) -> list[int]:
-    """The new words before which a line may break: outside parentheses, and after a space."""
+def _clause_starts(words: Words) -> list[int]:
+    """The words before which a line may well break: outside parentheses, and after a space."""
     starts, depth = [], 0
     for number, (text, gap) in enumerate(zip(*words, strict=True)):
-        if (
-            gap
-            and not depth
-            and number not in kept
-            and "=" not in words.texts[number - 1 : number + 1]
-        ):
+        if gap and not depth and "=" not in words.texts[number - 1 : number + 1]:
             starts.append(number)
         depth += (text == "(") - (text == ")")
     return starts

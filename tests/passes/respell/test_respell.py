@@ -36,9 +36,9 @@ def test_both_ways(older, main, newline):
             f"#modes = [{NONE}]\n{LOOP} seq",
         ),
         (
-            f'{DELETE} {{mine, name = "a"\n}}',
+            f'{DELETE} {{mine, name = "a" // why\n}}',
             "main",
-            f'{DELETE} name("a") {{mine}}',
+            f'{DELETE} name("a") {{mine // why\n}}',
         ),
         (
             f"{DELETE} <modifiers = [zero, capture]>",

@@ -116,6 +116,7 @@ def _edits(
         node.attributes = _attributes(node, op, index, target)
         node.parts.order += tuple(node.attributes)
         if target not in model.spec.releases and (own := index.any_model(op)):
+            node.parts.order = ()
             adapt_queues(node, own, wanted)
         if not op.regions and parsed not in confirmed and _needs_generic_form(node, target):
             builder.recreate(node, generic=True)
@@ -125,7 +126,7 @@ def _edits(
         for span in _enums(op, target):
             builder.retarget(op, span, respell_enums(op.text(span), target))
     if parsed not in confirmed:
-        _confirm(node, op, target)
+        _confirm(buffer, node, op, target)
         confirmed.add(parsed)
     return builder.commit()
 
@@ -152,10 +153,10 @@ def _needs_generic_form(node: Node, target: str) -> bool:
     return result.is_generic and not (node.is_generic or result.rejection)
 
 
-def _confirm(node: Node, original: Op, target: str) -> None:
+def _confirm(buffer: Buffer, node: Node, original: Op, target: str) -> None:
     from acc_lsp.rewrite.own_text import pieces  # a plain check never needs the printer
 
-    for op in Document("".join(pieces(node, target))).sections[0].root.ops:
+    for op in Document("".join(pieces(buffer, node, target))).sections[0].root.ops:
         is_new = op_model(original.parsed) and not original.parsed.problems
         problems = op.parsed.problems if is_new else []
         if problem := op.parsed.rejections.get(target) or next(iter(problems), None):
