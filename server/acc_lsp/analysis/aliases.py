@@ -14,7 +14,7 @@ _TYPE_ALIAS: Final = re.compile(r"![\w$-]++(?![.<])")
 # Aliases may form a cycle or double at each step. Past these bounds they stay unexpanded.
 _MAX_STEPS: Final = 32
 _MAX_LENGTH: Final = 100_000
-_MAX_SEARCHED: Final = 1000
+_MAX_SEARCHED: Final = 50
 """A file with more aliases is a compiler's, and that names no symbol through one."""
 _WITHOUT_NAMES: Final = (
     Kind.UNIT,
