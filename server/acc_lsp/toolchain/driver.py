@@ -95,8 +95,7 @@ class Driver(NamedTuple):
         major = (self.version() or "").partition(".")[0]
         if not major.isdecimal():
             return releases.AUTO
-        numbered = [release for release in releases.ALL if release.isdecimal()]
-        return next((one for one in numbered if int(major) <= int(one)), releases.MAIN)
+        return next((one for one in releases.FINAL if int(major) <= int(one)), releases.NEWEST)
 
 
 def driver_for(
