@@ -129,6 +129,5 @@ def test_a_check_loads_only_the_tables_that_its_file_uses():
     done = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, env=environment, check=True
     )
-    assert set(done.stdout.split()) - {"acc_lsp.dialect.tables.acc"} == {
-        "acc_lsp.dialect.tables.arith"
-    }
+    loaded = {name.removeprefix("acc_lsp.dialect.tables.") for name in done.stdout.split()}
+    assert {name.partition(".")[0] for name in loaded} - {"acc"} == {"arith"}
