@@ -4,7 +4,7 @@ import pytest
 
 from acc_lsp.dialect.acc_attributes import ATTRIBUTES
 from acc_lsp.dialect.acc_ops import ACC_OPS
-from acc_lsp.dialect.releases import ALL, V22
+from acc_lsp.dialect.releases import ALL, OLDEST
 from acc_lsp.ide.completion.items import snippet
 from acc_lsp.ide.completion.snippets import (
     attribute_snippet,
@@ -76,7 +76,7 @@ def test_we_accept_each_op(release):
 
 @pytest.mark.needs("mlir-opt-22")
 def test_llvm_accepts_each_op():
-    text = SEPARATOR.join(program(name, V22) for name in names_in(V22))
+    text = SEPARATOR.join(program(name, OLDEST) for name in names_in(OLDEST))
     verdict = opt(text, "--split-input-file")
     assert (verdict.accepted, verdict.errors) == (True, [])
 
