@@ -8,7 +8,7 @@ from acc_lsp.analysis.regions import has_body, is_within
 from acc_lsp.analysis.routines import ROUTINE_INFO, SPECIALIZED
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import NO_DEVICE
-from acc_lsp.dialect.releases import MAIN, V22
+from acc_lsp.dialect.releases import Feature, has, since
 from acc_lsp.syntax.tree import Op
 
 DECLARE: Final = "acc.declare"
@@ -51,9 +51,11 @@ def is_valid_on_device(symbol: Op, index: Index) -> bool:
     if is_within(symbol, "gpu.module"):
         return True
     if symbol.parsed.traits & t.FUNCTION:
-        return _is_intrinsic(symbol) or (index.release == MAIN and comes_with_compiler(symbol))
+        return _is_intrinsic(symbol) or (
+            has(index.release, Feature.DEVICE_RUNTIME) and comes_with_compiler(symbol)
+        )
     storage = attribute_text(symbol, "data_attr")
-    return index.release != V22 and "cuf" in storage and "pinned" not in storage
+    return index.release in since("23") and "cuf" in storage and "pinned" not in storage
 
 
 def _is_intrinsic(function: Op) -> bool:

@@ -7,7 +7,7 @@ no other fact.
 """
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from acc_lsp.analysis.regions import has_body
 from acc_lsp.analysis.watch import Dependents
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from acc_lsp.analysis.index import Index
 
 Fact = TypeVar("Fact")
+
+_REMEMBERED: Final = 300
 
 
 class Facts:
@@ -30,6 +32,8 @@ class Facts:
         """None for a function that has no body. A check that asks depends on the answer."""
         key, index = (compute, function), self._index
         if key not in self._known:
+            if len(self._known) > _REMEMBERED:
+                self.forget()
             with index.watchers.recording(function) as topics:
                 is_defined = function.parsed.traits & t.FUNCTION and has_body(function)
                 self._known[key] = compute(function, index) if is_defined else None

@@ -1,5 +1,6 @@
 """Runs the checks. One that raises is logged, and costs only its own findings."""
 
+import gc
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Final, NamedTuple
@@ -29,6 +30,7 @@ from acc_lsp.checks.rule import (
 from acc_lsp.syntax.tree import Op
 
 _MAX_FINDINGS_PER_CHECK: Final = 100
+_OBJECTS_PER_COLLECTION: Final = 20_000
 
 
 def _log_fault(what: str) -> None:
@@ -86,6 +88,8 @@ class Engine:
         return by_op
 
     def check_function(self, function: Op) -> list[Finding]:
+        if gc.get_count()[0] > _OBJECTS_PER_COLLECTION:
+            gc.collect(0)  # The collector is paused, and these checks may leave cycles behind.
         found: list[Finding] = []
         for run in FUNCTION_CHECKS:
             try:

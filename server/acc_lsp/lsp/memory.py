@@ -10,6 +10,8 @@ from acc_lsp.dialect.grammar import READER
 from acc_lsp.lsp.documents import OpenDocument
 from acc_lsp.lsp.server import Server
 
+_BULK_OBJECTS: Final = 20_000
+"""So many at once are a tree, and no garbage."""
 _BULK_LINES: Final = 5000
 _REMEMBERED_TEMPLATES: Final = 3000
 _LINES_PER_TEMPLATE: Final = 5
@@ -24,7 +26,10 @@ def reading() -> Iterator[None]:
     """Around the work that brings a document's tree and findings up to date."""
     with collector_paused():
         yield
-        if gc.get_count()[0] > gc.get_threshold()[0]:
+        new_objects = gc.get_count()[0]
+        if new_objects > gc.get_threshold()[0]:
+            if new_objects < _BULK_OBJECTS:
+                gc.collect(0)
             # Scanning a large tree would pause the server for a tenth of a second at a time.
             gc.freeze()
 

@@ -7,10 +7,12 @@ from typing import Final
 from acc_lsp.analysis.device_calls import Reach, functions_from, reaches
 from acc_lsp.analysis.device_symbols import attribute_text, comes_with_compiler
 from acc_lsp.analysis.index import Index
+from acc_lsp.analysis.regions import has_body
 from acc_lsp.checks.across_files import unmarked_definition
 from acc_lsp.checks.placed import Diagnostic, Note, at_site
 from acc_lsp.checks.rule import Fix, Rule, Severity, section_check
 from acc_lsp.dialect.model import NO_DEVICE
+from acc_lsp.dialect.releases import Feature, has
 from acc_lsp.rewrite.symbols import reference_to
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
@@ -51,7 +53,7 @@ def calls_need_routines(index: Index) -> Iterator[Diagnostic]:
                 from acc_lsp.passes.implicit_routine import title_for  # slow to import
 
                 fixes[callee] = Fix(title_for(callee, index), partial(_marking, callee, index))
-            yield _hint(_last_calls(reach), fixes[callee])
+            yield _hint(_last_calls(reach), fixes[callee], index.release)
 
 
 def _marking(callee: Op, index: Index, buffer: Buffer) -> list[TextEdit]:
@@ -70,7 +72,7 @@ def _last_calls(reach: Reach) -> list[Reach]:
     return path[::-1]
 
 
-def _hint(path: list[Reach], fix: Fix) -> Diagnostic:
+def _hint(path: list[Reach], fix: Fix, release: str) -> Diagnostic:
     *before, (site, callee, start, _, depth) = path
     if isinstance(start, Op):
         origin = f"the routine {attribute_text(start, 'func_name')}"
@@ -87,4 +89,6 @@ def _hint(path: list[Reach], fix: Fix) -> Diagnostic:
     message = (
         f"{reference_to(callee)} needs an acc.routine: the device reaches this call by {steps}"
     )
+    if has(release, Feature.ROUTINES_NEED_BODIES) and not has_body(callee):
+        message += "; acc-implicit-routine refuses it, as it has no body"
     return at_site(NEEDS_ROUTINE, site, message, notes, [fix])
