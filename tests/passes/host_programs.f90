@@ -154,3 +154,84 @@ subroutine an_orphan_loop(down)
   end do
   print *, t, n
 end
+
+! prints: 1 2 12
+subroutine a_structure(down)
+  type pair
+    integer :: left, right
+  end type
+  integer :: down, y
+  type(pair) :: both
+  both = pair(1, 2)
+  !$acc serial firstprivate(both) copyout(y)
+  both%left = 10
+  y = both%left + both%right
+  !$acc end serial
+  print *, both, y
+end
+
+! prints: 11 25 30 7 5
+subroutine array_reductions(down)
+  integer :: down, i, r(3)
+  integer, allocatable :: h(:)
+  r = [10, 20, 30]
+  !$acc serial reduction(+:r)
+  r(1) = 1; r(2) = 5
+  !$acc end serial
+  allocate(h(0:1))
+  h(:) = [1, 5]
+  !$acc parallel loop reduction(+:h)
+  do i = 1, 3
+    h(0) = h(0) + i
+  end do
+  print *, r, h
+end
+
+! prints: 1 2 3 22
+subroutine an_automatic_array(down)
+  integer :: down, y, a(0:1 - down)
+  a = [1, 2, 3]
+  !$acc serial firstprivate(a) copyout(y)
+  a(0) = 20
+  y = a(0) + a(1)
+  !$acc end serial
+  print *, a, y
+end
+
+! prints: 1 2 3 22
+subroutine a_pointer(down)
+  integer :: down, y
+  integer, target :: a(0:2)
+  integer, pointer :: p(:)
+  a = [1, 2, 3]; p => a
+  !$acc serial firstprivate(p) copyout(y)
+  p(0) = 20
+  y = p(0) + p(1)
+  !$acc end serial
+  print *, a, y
+end
+
+! prints: 9 9
+subroutine a_reduction_on_an_allocatable_that_assigns(down)
+  integer :: down
+  integer, allocatable :: h(:)
+  allocate(h(0:1))
+  h(:) = [4, 9]
+  !$acc serial reduction(+:h)
+  h(0) = 5
+  !$acc end serial
+  print *, h
+end
+
+! prints: 1 2 7 4 7
+subroutine a_private_pointer_is_pointed_elsewhere(down)
+  integer :: down
+  integer, target :: a(2), b(2)
+  integer, pointer :: p(:)
+  a = [1, 2]; b = [3, 4]; p => a
+  !$acc serial private(p) copy(b)
+  p => b
+  p(1) = 7
+  !$acc end serial
+  print *, p, b, b(1)
+end

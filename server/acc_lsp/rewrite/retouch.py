@@ -111,8 +111,8 @@ def retouched(written: Words, wanted: Words, *, keeps_lines: bool = False) -> st
             gaps[openings.pop()] = gap
         elif keeps_lines or "//" in gap:
             following = [*places, len(gaps) - 1][bisect_left(staying, old)]
-            free = [at for at in starts if "\n" not in gaps[at]] or [following]
-            at = min(free, key=lambda at: abs(at - following))
+            free = [at for at in starts if "\n" not in gaps[at] and "//" not in gap]
+            at = min(free, key=lambda at: abs(at - following), default=following)
             gaps[at] = gaps[at].rstrip(" \t") + gap
     return joined(Words(wanted.texts, gaps))
 

@@ -61,7 +61,7 @@ class Accesses:
         while (node := value.definer) and (op := node.source) and value in node.results:
             effects = effects_of(op)
             if op.name in PRIVATIZING or (effects and effects.allocates):
-                return value, True
+                return value, "!fir.ptr<" not in self._expand(value.type)  # Its target may be any.
             is_entry = op.parsed.traits & t.DATA_ENTRY
             viewed = operands_in(node, "var" if is_entry else effects.views if effects else "")
             if not viewed or value in seen:

@@ -1,7 +1,4 @@
-"""Puts a Fortran array's old elements back after a region, which so seems to have had a copy.
-
-That is for sections and allocatables, whose recipes lose the array's lower bounds.
-"""
+"""Private Fortran arrays, whose lower bounds and sections flang's recipes do not keep."""
 
 from acc_lsp.dialect import types
 from acc_lsp.rewrite import standard
@@ -10,17 +7,43 @@ from acc_lsp.rewrite.nodes import SSAValue
 from acc_lsp.syntax.tree import Op
 
 
-def is_allocatable_array(type_: str) -> bool:
-    return type_.startswith("!fir.ref<!fir.box<!fir.heap<!fir.array<")
+def keep_lower_bounds(
+    at: Inserter, variable: SSAValue, copy: SSAValue, type_: str
+) -> SSAValue | None:
+    """Gives the copy of an allocatable or a pointer the original's. Returns its new descriptor."""
+    if not type_.startswith(
+        ("!fir.ref<!fir.box<!fir.heap<!fir.array<", "!fir.ref<!fir.box<!fir.ptr<!fir.array<")
+    ):
+        return None
+    box, rank = types.element(type_) or "", len(_array_in(type_).shape or ())
+    original, own = (standard.load(at, one, type_, New("box", box)) for one in (variable, copy))
+    origins = []
+    for number in range(rank):
+        operands = {"val": original, "dim": standard.constant(at, number)}
+        result = New("dimension", "index", ("index", "index"))
+        origins.append(at.create("fir.box_dims", operands, results=[result]).result)
+    result = New("shift", f"!fir.shift<{rank}>")
+    shift = at.create("fir.shift", {"origins": origins}, results=[result]).result
+    shifted = at.create("fir.rebox", {"box": own, "shape": shift}, results=[New("box", box)]).result
+    standard.store(at, shifted, copy, type_)
+    return shifted
+
+
+def _array_in(type_: str) -> types.Type:
+    array = types.parse(type_)
+    while array.name != "!fir.array" and array.element:
+        array = array.element
+    return array
 
 
 def save_and_restore(
     builder: Builder, owner: Op, variable: SSAValue, type_: str, bounds: list[SSAValue]
 ) -> bool:
-    """False, with nothing changed, if we cannot take the array's type or its bounds."""
-    array = types.parse(type_)
-    while array.name != "!fir.array" and array.element:
-        array = array.element
+    """Puts a section's old elements back after the region, which so seems to have had a copy.
+
+    False, with nothing changed, if we cannot take the array's type or its bounds.
+    """
+    array = _array_in(type_)
     element, rank = array.element, len(array.shape or ())
     limits = [
         value.definer.operands
@@ -28,13 +51,12 @@ def save_and_restore(
         if value.definer and value.definer.name == "acc.bounds"
     ]
     has_limits = len(limits) == rank and all(one.get("upperbound") for one in limits)
-    if element is None or (bounds and not has_limits) or (bounds and element.name == "!fir.char"):
+    if element is None or not has_limits or element.name == "!fir.char":
         return False
     at, extents = builder.before(owner), "?x" * rank
     if type_.startswith("!fir.ref<!fir.box<"):
         variable = standard.load(at, variable, type_, New("array", types.element(type_) or ""))
-    if bounds:
-        variable = _section(at, variable, limits, f"!fir.box<!fir.array<{extents}{element}>>")
+    variable = _section(at, variable, limits, f"!fir.box<!fir.array<{extents}{element}>>")
     result = New("saved", f"!hlfir.expr<{extents}{element}>")
     saved = at.create("hlfir.as_expr", {"var": variable}, results=[result]).result
     after = builder.after(owner)

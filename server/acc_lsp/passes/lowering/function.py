@@ -28,7 +28,9 @@ def lower(builder: Builder, index: Index, chosen: list[Op], true_devices: Contai
         _lower(builder, index, op, true_devices)
     for op, node in zip(chosen, nodes, strict=True):
         if op.parsed.traits & t.DATA_ENTRY and node.results:
-            builder.replace_uses(node.result, node.operands["var"][0])
+            variable = node.operands["var"][0]
+            if not index.aliases.differ(node.result.type, variable.type):
+                builder.replace_uses(node.result, variable)
     _erase_descriptions(builder, nodes[:])
     for op, node in zip(chosen, nodes, strict=True):
         if any(value.definer is node and builder.users(value) for value in node.results):

@@ -8,7 +8,7 @@ from acc_lsp.dialect import types
 from acc_lsp.dialect.model import op_model
 from acc_lsp.passes.base import PassError
 from acc_lsp.passes.lowering.accesses import PRIVATIZING, REDUCTION, effects_of
-from acc_lsp.passes.lowering.fortran_arrays import is_allocatable_array, save_and_restore
+from acc_lsp.passes.lowering.fortran_arrays import keep_lower_bounds, save_and_restore
 from acc_lsp.passes.lowering.sharing import Sharing
 from acc_lsp.rewrite import standard
 from acc_lsp.rewrite.builder import Builder, Inserter
@@ -48,11 +48,7 @@ def _privatize(builder: Builder, index: Index, entry: Op, owner: Op) -> None:
     node = builder.node(entry)
     variable, bounds = node.operands["var"][0], node.operands.get("bounds", [])
     type_ = index.aliases.expand_type(variable.type)
-    if (
-        entry.name != REDUCTION
-        and type_.startswith("!fir.")
-        and (bounds or is_allocatable_array(type_))
-    ):
+    if entry.name != REDUCTION and type_.startswith("!fir.") and bounds:
         if save_and_restore(builder, owner, variable, type_, bounds):
             return
     regions = _recipe_regions(entry, index)
@@ -62,11 +58,14 @@ def _privatize(builder: Builder, index: Index, entry: Op, owner: Op) -> None:
     before, after = builder.before(owner), builder.after(owner)
     yielded = _inline(before, regions["initRegion"], [variable], owner)
     copy = yielded[0] if yielded else variable
+    descriptor = keep_lower_bounds(before, variable, copy, type_) if yielded else None
     if "copyRegion" in regions:
         _inline(before, regions["copyRegion"], [variable, copy], owner)
     if "combinerRegion" in regions:
         _combine(after, regions["combinerRegion"], variable, copy, owner)
     if "destroyRegion" in regions:
+        if descriptor and "!fir.ptr<" in type_:  # The region may have pointed it elsewhere.
+            standard.store(after, descriptor, copy, type_)
         _inline(after, regions["destroyRegion"], [variable, copy], owner)
     builder.substitute(builder.node(owner).descendants(), {node.result: copy, variable: copy})
 
