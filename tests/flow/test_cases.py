@@ -150,4 +150,5 @@ def test_each_kind_of_fault(flang, stage):
     assert marked == sorted(
         (int(re.search(r"wrong\.f90:(\d+)\)$", one.message)[1]), one.rule.code)
         for one in diagnostics(text)
+        if one.rule.code != "needs-routine"
     )

@@ -11,6 +11,7 @@ from acc_lsp.cli.data_report import main
 from acc_lsp.ide.hover import hover
 from acc_lsp.lsp.features.data_flow import RESULT
 from acc_lsp.text.positions import Position
+from tests.lsp.wire import URI, command, serving
 
 CASES = Path(__file__).parent / "cases"
 TEXT = """\
@@ -136,6 +137,20 @@ def test_a_function_with_a_mistake_is_left_out(report, form):
     assert status == 1
     assert "left out 1 of its functions" in complaint
     assert "leaf" in output
+
+
+def test_the_command_of_the_server():
+    with serving() as wire:
+        wire.open(TEXT)
+        place = {"uri": URI, "position": {"line": 12, "character": 2}}
+        wire.send(command("acc-lsp.dataFlow", place))
+        result = wire.answer(1)["result"]
+        wire.send(command("acc-lsp.dataFlow", place | {"position": 3}))
+        refusal = wire.answer(1)
+    jsonschema.validate(result, RESULT)
+    assert [one["name"] for one in result["functions"]] == ["f"]
+    assert len(result["callGraph"]["edges"]) == 2
+    assert refusal["error"]["code"] == -32602
 
 
 def test_a_missing_file(tmp_path, capsys):

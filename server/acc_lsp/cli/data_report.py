@@ -3,19 +3,19 @@
 import json
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.names import demangled, function_name, source_line
 from acc_lsp.cli.arguments import add_release, add_tools, new_parser
-from acc_lsp.cli.inputs import STANDARD_STREAM
+from acc_lsp.cli.inputs import Input, for_each_file
+from acc_lsp.cli.programs import programs_of
 from acc_lsp.cli.status import FAILURE, REFUSED, SUCCESS
 from acc_lsp.cli.terminal import complain, printable, width
-from acc_lsp.dialect.releases import AUTO
 from acc_lsp.ide.flow.explanation import Explanation, Moment, Use, explain
 from acc_lsp.ide.flow.json_form import Json, data_flow, functions_of
-from acc_lsp.project.settings import tools_folder
 from acc_lsp.project.source import SourceError, read_source
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.positions import Range
@@ -27,48 +27,62 @@ def main(arguments: list[str]) -> int:
         "Say how each construct gets its variables, and what its loops and calls are.",
         "Exit status: 1 if a function could not be followed, 2 if the file cannot be read.",
     )
-    parser.add_argument("file", metavar="FILE", help="an MLIR file, or - for standard input")
+    parser.add_argument(
+        "paths", nargs=1, metavar="FILE", help="an MLIR file, or - for standard input"
+    )
     parser.add_argument(
         "--format", choices=("text", "json"), default="text", help="(default: text)"
     )
     add_release(parser, "the LLVM release that the file is for")
     add_tools(parser, "to read bytecode with")
     options = parser.parse_args(arguments)
-    try:
-        path = None if options.file == STANDARD_STREAM else Path(options.file)
-        source = read_source(path, tools_folder(options.tools, Path.cwd()))
-    except SourceError as error:
-        complain(f"{options.file}: {error}")
+    if Path(options.paths[0]).is_dir():
+        complain(f"{options.paths[0]}: a report is of one file, and this is a folder")
         return FAILURE
-    document, status = Document(source.text, options.llvm or AUTO), SUCCESS
-    if any(section.refusal for section in document.sections) or document.is_too_large:
-        complain(f"{options.file}: it is past a limit; `acc-lsp check` says which")
+    return for_each_file(options, partial(_report, is_json=options.format == "json"))
+
+
+def _report(file: Input, *, is_json: bool) -> int:
+    try:
+        source = read_source(file.path, file.settings.tools)
+    except SourceError as error:
+        complain(f"{file.name}: {error}")
+        return FAILURE
+    document = Document(source.text, file.settings.llvm)
+    if file.settings.programs:
+        document.set_program(programs_of([file], as_one=False)[0])
+    if document.is_too_large or any(section.refusal for section in document.sections):
+        complain(f"{file.name}: it is past a limit; `acc-lsp check` says which")
         return FAILURE
     functions = functions_of(document)
-    if options.format == "json":
-        steps = data_flow(document, _json_range)
-        try:
-            while True:
-                next(steps)
-        except StopIteration as stop:
-            sys.stdout.write(json.dumps(stop.value, indent=2) + "\n")
-            missing = len(functions) - len(stop.value["functions"])
-    else:
-        missing = 0
-        for function, index in functions:
-            found = explain(function, index)
-            missing += found is None
-            sys.stdout.writelines(
-                f"{printable(line)}\n" for line in (_lines(found, index) if found else ())
-            )
-    if missing:
+    shown = _print_json(document) if is_json else sum(_print_text(*one) for one in functions)
+    if missing := len(functions) - shown:
         complain(
-            f"{options.file}: left out {missing} of its functions, for a mistake or tangled loops"
+            f"{file.name}: left out {missing} of its functions, for a mistake or tangled loops"
         )
-        status = REFUSED
-    elif not functions:
-        complain(f"{options.file}: no function uses OpenACC")
-    return status
+        return REFUSED
+    if not functions:
+        complain(f"{file.name}: no function uses OpenACC")
+    return SUCCESS
+
+
+def _print_json(document: Document) -> int:
+    """Gives the number of functions."""
+    steps = data_flow(document, _json_range)
+    try:
+        while True:
+            next(steps)
+    except StopIteration as stop:
+        sys.stdout.write(json.dumps(stop.value, indent=2) + "\n")
+        return len(stop.value["functions"])
+
+
+def _print_text(function: Op, index: Index) -> bool:
+    found = explain(function, index)
+    sys.stdout.writelines(
+        f"{printable(line)}\n" for line in (_lines(found, index) if found else ())
+    )
+    return found is not None
 
 
 def _json_range(extent: Range) -> Json:

@@ -25,7 +25,21 @@ contains
     real, value :: x
     scaled = x * gain + table(1) ! undeclared-global
   end function
+  real function plain(x)
+    real, value :: x
+    plain = x + table(2)
+  end function
 end module
+
+subroutine through_an_implicit_routine(a)
+  use state
+  real :: a(8)
+  !$acc parallel loop
+  do i = 1, 8
+    a(i) = scaled(a(i))
+    a(i) = plain(a(i)) ! undeclared-global
+  end do
+end
 
 subroutine across_calls(n)
   use state

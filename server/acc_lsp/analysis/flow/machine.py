@@ -95,6 +95,7 @@ class _Machine:
         self._implied: set[Unit] = set()
         self._found: list[Fault] = []
         """Those that hold whatever the path."""
+        self._globals: dict[Unit, Fault] = {}
 
     def faults(self) -> list[Fault]:
         trace, device = self.frame.trace, self.device
@@ -103,7 +104,8 @@ class _Machine:
                 self.frame.unit(number)  # so that a callee's view of a global does not come first
         try:
             if trace.is_routine:
-                self._routine(trace)
+                self._is_on_device, self._touches = True, []
+                self._steps(trace.steps)
             elif self._steps(trace.steps) and not trace.is_main:
                 device.finish(trace.end_site)
         except _TooLongError:
@@ -113,23 +115,11 @@ class _Machine:
         by_cause = {
             candidate.cause: candidate.fault for candidate in reversed(device.reports.candidates)
         }
-        faults = [*reversed(by_cause.values()), *self._found]
+        faults = [*reversed(by_cause.values()), *self._found, *self._globals.values()]
         # What a transfer costs may change once the variable's faults are mended.
         wrong = {fault.variable for fault in faults if fault.kind not in _COSTS}
         faults = [one for one in faults if one.kind not in _COSTS or one.variable not in wrong]
         return list({fault[:3]: fault for fault in reversed(faults)}.values())[::-1]
-
-    def _routine(self, trace: Trace) -> None:
-        self._is_on_device, self._touches = True, []
-        self._steps(trace.steps)
-        for touch in self._touches:
-            unit = touch.unit.parent or touch.unit
-            if unit.home is Home.GLOBAL and not unit.facts & _NEEDS_NO_DECLARE:
-                message = f"device code uses the global `{unit.name}`, which has no `declare`"
-                fault = Fault(Kind.GLOBAL, touch.site, unit.name, message)
-                self.device.reports.candidates += (
-                    [Candidate(fault, ALWAYS, unit)] if unit.name else []
-                )
 
     def _steps(self, steps: Steps) -> bool:
         """Whether their end is reached. If not, the state means nothing."""
@@ -184,6 +174,17 @@ class _Machine:
             self._touches.append(Touch(unit, step.mode, part, guard, step.is_atomic, source, site))
             if step.mode is not READ:
                 self._unsteady.add(unit)
+            # A callee that is a routine is checked by itself, and a construct maps what it uses.
+            is_judged = frame.trace.is_routine == (frame.call_site is None)
+            if self._is_on_device and is_judged:
+                if frame.trace.variables[step.place.variable].home is Home.GLOBAL:
+                    self._check_declared(unit.parent or unit, site)
+
+    def _check_declared(self, unit: Unit, site: int) -> None:
+        if not unit.facts & _NEEDS_NO_DECLARE:
+            message = f"device code uses the global `{unit.name}`, which has no `declare`"
+            notes = ((unit.site, "named here"),) if unit.site != site else ()
+            self._globals.setdefault(unit, Fault(Kind.GLOBAL, site, unit.name, message, notes))
 
     def _allocate(self, step: Allocate) -> None:
         unit, part = self.frame.locate(step.place)
