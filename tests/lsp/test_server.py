@@ -4,7 +4,8 @@ import pytest
 from lsprotocol import types
 
 from tests.support.corpus import SEQ_GANG
-from tests.support.lsp import codes, running_server
+from tests.support.in_process import LocalServer
+from tests.support.lsp import URI, codes, running_server
 
 
 async def test_open_edit_close():
@@ -38,3 +39,14 @@ async def test_position_encodings(encoding, column):
         (found,) = await editor.open('"a.b"() {s = "é😀"} : () -> ()         acc.inti\r\n\f')
         assert found.range.start == types.Position(0, column)
         assert await editor.apply([types.TextEdit(found.range, "acc.init")]) == []
+
+
+def test_a_completion_is_answered_although_the_user_types_on():
+    sent = []
+    local = LocalServer(sent.append)
+    local.open("acc.ini")
+    end = {"line": 0, "character": 7}
+    local.send("textDocument/completion", {"textDocument": {"uri": URI}, "position": end}, id=2)
+    local.change({"range": {"start": end, "end": end}, "text": "t"})
+    (answer,) = [message for message in sent if message.get("id") == 2]
+    assert "acc.init" in [item["label"] for item in answer["result"]["items"]]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
 from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from lsprotocol import types
@@ -35,6 +36,12 @@ _BEFORE_ALL_IS_LOADED: Final = frozenset(
 )
 """The notifications that a feature may miss. `Server.when_opened` makes up for it."""
 
+_ASKED_WHILE_TYPING: Final = frozenset(
+    {types.TEXT_DOCUMENT_COMPLETION, types.TEXT_DOCUMENT_SIGNATURE_HELP}
+)
+"""Their first step comes before the next keystroke, which would abandon them: editors filter the
+answer as the user types on, and do not ask again."""
+
 
 def request_failed(reason: str) -> JsonRpcException:
     """For a refusal that the editor should show."""
@@ -47,6 +54,21 @@ def content_modified() -> JsonRpcException:
 
 def _encoded(steps: Pausing[object]) -> Pausing[str]:
     return encode((yield from steps))
+
+
+def _after_first_step(steps: Pausing[object]) -> object:
+    """The result, or the steps that remain."""
+    try:
+        awaited = next(steps)
+    except StopIteration as done:
+        return done.value
+
+    def rest() -> Pausing[object]:
+        with closing(steps):
+            yield awaited
+            return (yield from steps)
+
+    return rest()
 
 
 def _as_answer(result: object, uri: str | None, *, survives_edits: bool) -> object:
@@ -182,7 +204,10 @@ class Server(LanguageServer):
                 opened = self.documents.get(params.text_document.uri)
                 if opened is None:
                     return None
-                return _as_answer(handler(opened, params), opened.uri, survives_edits=False)
+                result = handler(opened, params)
+                if method in _ASKED_WHILE_TYPING and isinstance(result, Generator):
+                    result = _after_first_step(result)
+                return _as_answer(result, opened.uri, survives_edits=False)
 
             self.feature(method)(handle)
             return handler
