@@ -99,7 +99,7 @@ return {
   cmd = { 'acc-lsp', 'serve' },
   filetypes = { 'mlir' },
   root_markers = { 'acc-lsp.toml', '.git' },
-  commands = { ['acc-lsp.showLocations'] = show_locations },
+  commands = { ['acc-lsp.goTo'] = show_locations },
   handlers = { ['window/showDocument'] = show_document },
   on_attach = function(client, bufnr)
     show_lenses(bufnr)

@@ -39,6 +39,7 @@ export function activate(context: vscode.ExtensionContext): void {
     chooseRelease: () => chooseSetting(context.extension, "llvm", "LLVM release"),
     askAndDumpPipeline: () => dumpPipeline(server),
     openBytecode: (file?: vscode.Uri) => bytecode.open(file),
+    showLocations,
     showDataFlow: () => dataFlow.show(),
     showLog: () => {
       log.show();
@@ -49,7 +50,7 @@ export function activate(context: vscode.ExtensionContext): void {
   };
   // The server's commands whose results VS Code can show better than the server can.
   const taken: Commands = {
-    showLocations,
+    goTo: showLocations,
     showPassDifference: (header: { uri: string }) => showPassDifference(server, texts, header),
   };
   server.middleware.workspace = settingsMiddleware;

@@ -79,6 +79,10 @@ def test_formatting_restores_the_indentation(neovim):
     assert neovim("format", NO_TEST.replace("\n  ", "\n")) == NO_TEST
 
 
+def test_signature_help_shows_an_ops_syntax(neovim):
+    assert neovim("signature", KERNEL) == KERNEL
+
+
 @pytest.mark.needs("mlir-opt-22", "FileCheck-22")
 @pytest.mark.parametrize(
     ("scenario", "text", "saved"),

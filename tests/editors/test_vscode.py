@@ -99,6 +99,10 @@ class TestEditing:
         window.run("Show or Focus Hover")
         expect(page.locator(".monaco-hover:visible")).to_contain_text("seq-with-parallelism")
         keyboard.press("Escape")
+        window.go_to("%a : memref<64xf32>) ->")
+        keyboard.press("Control+Shift+Space")
+        expect(page.locator(".parameter-hints-widget .parameter.active")).to_contain_text("varPtr")
+        keyboard.press("Escape")
         expect(window.line_with("acc.loop")).to_contain_text("seq")  # An inlay hint.
         expect(page.locator(".colorpicker-color-decoration")).to_have_count(0)  # At `#acc`.
 

@@ -5,8 +5,12 @@ import subprocess
 import sys
 
 import pytest
+from lsprotocol import types
 
+from acc_lsp.ide.highlighting import Style
+from acc_lsp.lsp import offers
 from tests.lsp.wire import TOP, insertion, serving
+from tests.support.in_process import LocalServer
 from tests.support.lsp import COMMAND, ENVIRONMENT
 
 IMPORTS_AT_START = """
@@ -99,3 +103,15 @@ def test_initialize_is_answered_before_any_feature_is_imported():
     imported = subprocess.check_output(run, env=ENVIRONMENT, text=True).split()
     assert {name.split(".")[1] for name in imported} == {"lsp"}
     assert not [name for name in imported if ".features" in name]
+
+
+def test_what_is_offered_is_what_the_features_handle():
+    server = LocalServer(lambda _: None, {"textDocument": {"diagnostic": {}}}).server
+    server.load_features()
+    offered = set(offers.methods(server.client_capabilities.text_document))
+    requests = {method for method in server.handlers if types.METHOD_TO_TYPES[method][1]}
+    assert offered <= set(server.handlers)
+    assert requests - offered == {types.WORKSPACE_EXECUTE_COMMAND}
+    assert sorted(server.commands) == sorted(offers.COMMANDS)
+    styles = [style.name.lower().replace("_member", "Member") for style in Style]
+    assert list(offers.TOKEN_TYPES) == styles

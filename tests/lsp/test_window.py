@@ -58,13 +58,17 @@ def test_a_lens_shows_its_target_and_asks_if_there_are_several():
         assert wire.sent("window/showDocument")["params"]["selection"]["start"]["line"] == 1
 
 
-def test_a_client_that_cannot_be_shown_a_place_is_told_of_it():
+def test_a_client_that_cannot_be_shown_a_place_gets_its_own_command_or_a_message():
     with serving() as wire:
         wire.open(KERNEL)
-        click(wire, "1 specialization")
+        lens = wire.ask("codeLens")["result"][0]["command"]
+        assert lens["command"] == "acc-lsp.showLocations"
+        # VS Code registers what the server offers, and fails if an extension has the name.
+        assert lens["command"] not in wire.capabilities["executeCommandProvider"]["commands"]
+        wire.send(command("acc-lsp.goTo", *lens["arguments"]))
         assert wire.sent("window/showMessage")["params"]["message"].endswith("a.mlir, line 5")
-        wire.send(command("acc-lsp.showLocations", "too few"))
-        assert wire.answer(1)["result"] is None  # That of the click.
+        wire.send(command("acc-lsp.goTo", "too few"))
+        assert wire.answer(1)["result"] is None  # That of the first.
         assert wire.answer(1)["error"]["code"] == -32602
 
 

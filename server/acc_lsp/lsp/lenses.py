@@ -13,7 +13,9 @@ from acc_lsp.lsp.server import Server
 from acc_lsp.lsp.window import ask, show_location, show_message
 from acc_lsp.text.positions import Range
 
+GO_TO: Final = "acc-lsp.goTo"
 SHOW_LOCATIONS: Final = "acc-lsp.showLocations"
+"""The client's own command with the same arguments, for one that we cannot tell to show a place."""
 
 _MAX_TITLE: Final = 60
 
@@ -29,7 +31,7 @@ _ARGUMENTS: Final = {
 }
 
 SCHEMAS: Final = {
-    SHOW_LOCATIONS: {
+    GO_TO: {
         "description": "Opens one of some places, and asks which if there are several. The "
         "arguments are a lens's document, its position, and the places.",
         **schemas.record(arguments=_ARGUMENTS, result={"type": "null"}),
@@ -48,7 +50,7 @@ def lens(opened: OpenDocument, extent: Range, title: str, command: str, *argumen
 def link(opened: OpenDocument, extent: Range, title: str, locations: list[Json]) -> Json:
     """A lens that leads to other places."""
     start = opened.json_position(extent.start)
-    return lens(opened, extent, title, SHOW_LOCATIONS, opened.uri, start, locations)
+    return lens(opened, extent, title, GO_TO, opened.uri, start, locations)
 
 
 def _title(server: Server, location: Json) -> str:
@@ -63,11 +65,16 @@ def register(server: Server) -> None:
     @server.lists(types.TEXT_DOCUMENT_CODE_LENS)
     def code_lenses(opened: OpenDocument, _: types.CodeLensParams) -> Iterator[Json | None]:
         server.load_features()
+        can_show = server.supports("window.show_document.support")
         for source in server.lens_sources:
-            yield from source(opened)
+            for found in source(opened):
+                if found and not can_show and found["command"]["command"] == GO_TO:
+                    yield found | {"command": found["command"] | {"command": SHOW_LOCATIONS}}
+                else:
+                    yield found
 
-    @server.command(SHOW_LOCATIONS)
-    def show_locations(*arguments: Any) -> None:
+    @server.command(GO_TO)
+    def go_to(*arguments: Any) -> None:
         try:
             _, _, locations = arguments
             choices = {
