@@ -373,6 +373,18 @@ subroutine stops(n, r)
   r = a(1)
 end
 
+subroutine maps_a_global
+  use state
+  !$acc parallel loop
+  do i = 1, 8
+    table(i) = i
+  end do
+end
+
+subroutine calls_that
+  call maps_a_global
+end
+
 program main
   use state
   call elsewhere

@@ -54,6 +54,8 @@ class Frame:
         self.call_site = call_site
         """In the function that is being checked, if this is one of its callees, at any depth."""
         self.number = next(memory.frames)
+        self.needs_declares = False
+        """All of it runs on the device, so no construct of its own maps its globals."""
         self.numbers: dict[int, Number] = {}
         self.arguments: dict[int | str, Located] = {}
         self._memory = memory

@@ -105,6 +105,7 @@ class _Machine:
         try:
             if trace.is_routine:
                 self._is_on_device, self._touches = True, []
+                self.frame.needs_declares = True
                 self._steps(trace.steps)
             elif self._steps(trace.steps) and not trace.is_main:
                 device.finish(trace.end_site)
@@ -174,9 +175,7 @@ class _Machine:
             self._touches.append(Touch(unit, step.mode, part, guard, step.is_atomic, source, site))
             if step.mode is not READ:
                 self._unsteady.add(unit)
-            # A callee that is a routine is checked by itself, and a construct maps what it uses.
-            is_judged = frame.trace.is_routine == (frame.call_site is None)
-            if self._is_on_device and is_judged:
+            if frame.needs_declares:
                 if frame.trace.variables[step.place.variable].home is Home.GLOBAL:
                     self._check_declared(unit.parent or unit, site)
 
@@ -455,6 +454,8 @@ class _Machine:
     ) -> bool:
         trace, device = callee[0], self.device
         frame = Frame(trace, self.memory, site)
+        # A callee that is a routine is checked by itself.
+        frame.needs_declares = self._is_on_device and not trace.is_routine
         for position, (serial, one) in enumerate(zip(trace.parameters, arguments, strict=False)):
             if isinstance(one, Located):
                 frame.arguments[position] = one
