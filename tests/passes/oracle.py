@@ -52,3 +52,8 @@ def _without_constants(section):
             return names.get(found[0]) or numbers.setdefault(found[0], f"%{len(numbers)}")
 
         yield _VALUE.sub(rename, line)
+
+
+def functions(lines):
+    parts = "\n".join(lines).split('"func.func"')
+    return [(re.search(r'sym_name = "(.*?)"|$', part)[1], part) for part in parts]

@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from tests.passes.oracle import DRIVER_ALONE, folded, nameless, printed, verdict_on
+from tests.passes.oracle import DRIVER_ALONE, folded, functions, nameless, printed, verdict_on
 from tests.passes.programs import plain_program
 from tests.passes.running import (
     COPIES,
@@ -94,11 +94,6 @@ def flang_sections(form, programs):
     """LLVM would split the file at a string that one of the programs prints."""
     outputs = (flang_outputs(program, form).replace('"// -', '"// =') for program in programs)
     return SEPARATOR.join(outputs)
-
-
-def functions(lines):
-    parts = "\n".join(lines).split('"func.func"')
-    return [(re.search(r'sym_name = "(.*?)"|$', part)[1], part) for part in parts]
 
 
 @pytest.mark.needs("flang-22", "fir-opt-22")

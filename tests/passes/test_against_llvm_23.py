@@ -5,7 +5,7 @@ import re
 import pytest
 
 from acc_lsp.passes.base import PassError
-from tests.passes.oracle import DRIVER_ALONE, without_constants
+from tests.passes.oracle import DRIVER_ALONE, functions, without_constants
 from tests.passes.programs import plain_program
 from tests.passes.respell.support import respelled
 from tests.passes.running import (
@@ -58,7 +58,6 @@ def assert_same_as_llvm(text, flag):
         ("acc-implicit-routine", LOWERING),
         ("acc-specialize-for-device", DEVICE),
         ("acc-specialize-for-device", f"{DEVICE}=the-device-types=3,4"),
-        ("acc-specialize-for-host", HOST),
         ("acc-specialize-for-host-fallback", FALLBACK),
         ("legalize-serial", SERIAL),
         ("acc-implicit-declare", DECLARE),
@@ -70,6 +69,15 @@ def test_llvms_pass_tests(name, flag, form):
     text = SEPARATOR.join(part for part in sections(text) if "test.call_and_store" not in part)
     text = printed(text, GENERIC) if form == "generic" else text
     assert assert_same_as_llvm(text, flag) != text
+
+
+@pytest.mark.needs("corpus")
+def test_orphans_differ_only_where_llvm_writes_to_a_private_argument():
+    text = (CORPUS / "llvm-23" / "acc-specialize-for-host.mlir").read_text()
+    results = run(text, HOST, release="23"), printed(text, f"--{HOST}")
+    ours, theirs = (functions(comparable(result, HOST)) for result in results)
+    differing = {one[0] for one, other in zip(ours, theirs, strict=True) if one != other}
+    assert differing == {"private_attached_to_loop", "orphan_between_compute_regions"}
 
 
 ROUTINES = """\

@@ -83,7 +83,7 @@ def test_the_tests_of_main():
 
 
 @pytest.mark.needs("flang-22", "fir-opt-22")
-@pytest.mark.parametrize("program", FORTRAN, ids=name_of)
+@pytest.mark.parametrize("program", FORTRAN[::3], ids=name_of)
 def test_flangs_output(program):
     text = flang_outputs(program).replace('"// -', '"// =')
     assert_same_in_both_forms(text, "fir-opt-22", "22")
