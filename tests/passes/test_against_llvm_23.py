@@ -72,12 +72,17 @@ def test_llvms_pass_tests(name, flag, form):
 
 
 @pytest.mark.needs("corpus")
-def test_orphans_differ_only_where_llvm_writes_to_a_private_argument():
+def test_orphans_differ_only_where_llvm_is_wrong():
+    """It writes to an argument that is private, and takes an unknown step to be positive."""
     text = (CORPUS / "llvm-23" / "acc-specialize-for-host.mlir").read_text()
     results = run(text, HOST, release="23"), printed(text, f"--{HOST}")
     ours, theirs = (functions(comparable(result, HOST)) for result in results)
     differing = {one[0] for one, other in zip(ours, theirs, strict=True) if one != other}
-    assert differing == {"private_attached_to_loop", "orphan_between_compute_regions"}
+    assert differing == {
+        "private_attached_to_loop",
+        "orphan_between_compute_regions",
+        "orphan_loop_variable_bounds",
+    }
 
 
 ROUTINES = """\

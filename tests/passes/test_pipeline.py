@@ -4,7 +4,13 @@ import pytest
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.passes.base import PassError
-from acc_lsp.passes.pipeline import NeedsBuildError, read_pipeline, read_step, run_pipeline
+from acc_lsp.passes.pipeline import (
+    NeedsBuildError,
+    calls_of_pipeline,
+    read_step,
+    run_pipeline,
+    steps_of,
+)
 from acc_lsp.passes.registry import PASSES
 from acc_lsp.passes.upstream import UPSTREAM_PASSES
 from tests.passes.oracle import folded, nameless
@@ -20,6 +26,10 @@ func.func @f() {
 }
 """
 NESTED = f"{BODY}gpu.module @g {{\n{BODY}}}\nmodule @m {{\n{BODY}}}\n"
+
+
+def read_pipeline(text):
+    return steps_of(calls_of_pipeline(text))
 
 
 def piped(text, pipeline):

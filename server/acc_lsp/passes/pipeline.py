@@ -114,10 +114,6 @@ def steps_of(calls: Iterable[Call]) -> list[Step]:
     return [read_step(*call) for call in calls if call.name != ONLY_PREPARES]
 
 
-def read_pipeline(text: str) -> list[Step]:
-    return steps_of(calls_of_pipeline(text))
-
-
 def _anchored(step: Step, anchors: list[str]) -> Step:
     """A function's pass that stands directly in a module runs on all of its functions."""
     pass_, path = step.pass_, anchors[1:] if anchors[:1] in ([MODULE], [ANY_OP]) else anchors[:]
