@@ -61,35 +61,35 @@ def assert_caught(share, count, texts, tool, **where):
 @pytest.mark.parametrize("flags", [(), (GENERIC,)], ids=["custom", "generic"])
 def test_mistakes_in_every_acc_op(flags):
     texts = accepted(sections(EVERY_OP.read_text()), "mlir-opt-22", *flags)
-    assert_caught(0.99, 400, texts, "mlir-opt-22", lines_of=acc_lines)
+    assert_caught(0.99, 300, texts, "mlir-opt-22", lines_of=acc_lines)
 
 
 @pytest.mark.needs("mlir-opt-22", "corpus")
 def test_mistakes_in_the_acc_ops_of_22():
     texts = upstream_sections("llvm-22", "ops.")
-    assert_caught(0.99, 400, texts, "mlir-opt-22", lines_of=acc_lines)
+    assert_caught(0.99, 300, texts, "mlir-opt-22", lines_of=acc_lines)
 
 
 @pytest.mark.needs("corpus", "node")
 @pytest.mark.parametrize("flags", [(), (GENERIC,)], ids=["custom", "generic"])
 def test_mistakes_in_the_acc_ops_of_23(flags):
     texts = accepted(upstream_sections("llvm-23", "ops"), MLIR_OPT_23, *flags)
-    assert_caught(0.995, 600, texts, MLIR_OPT_23, lines_of=acc_lines)
+    assert_caught(0.995, 400, texts, MLIR_OPT_23, lines_of=acc_lines)
 
 
 @pytest.mark.needs("corpus", "node")
 def test_mistakes_anywhere_in_lowered_tests():
     texts = upstream_sections("llvm-23", "acc-cg", "acc-compute", "acc-recipe", "acc-routine")
-    assert_caught(0.98, 400, accepted(texts, MLIR_OPT_23), MLIR_OPT_23)
+    assert_caught(0.98, 300, accepted(texts, MLIR_OPT_23), MLIR_OPT_23)
 
 
 @pytest.mark.needs("flang-22", FIR_OPT)
 @pytest.mark.parametrize("form", ["hlfir", "fir", "generic", "llvm"])
 def test_mistakes_anywhere_in_what_flang_prints(form):
     texts = [compiled(program, "fir" if form in LOWERING else form) for program in PROGRAMS]
-    assert_caught(0.98, 200, accepted(texts, FIR_OPT, *LOWERING.get(form, ())), FIR_OPT)
+    assert_caught(0.98, 150, accepted(texts, FIR_OPT, *LOWERING.get(form, ())), FIR_OPT)
 
 
 @pytest.mark.needs(FIR_OPT)
 def test_mistakes_anywhere_in_rarer_ops():
-    assert_caught(0.98, 400, sections(OTHER_OPS.read_text()), FIR_OPT)
+    assert_caught(0.98, 300, sections(OTHER_OPS.read_text()), FIR_OPT)

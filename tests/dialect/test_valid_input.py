@@ -1,6 +1,7 @@
 """What LLVM accepts, or flang prints, draws no error."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -68,6 +69,12 @@ def test_rarer_ops_as_llvm_prints_them(flags):
     printed = opt(OTHER_OPS.read_text(), "--split-input-file", *flags, tool="fir-opt-22")
     assert printed.accepted, printed.errors
     assert summary(errors(printed.output, "22") + errors(OTHER_OPS.read_text(), "22")) == []
+
+
+def test_fir_as_main_spells_it():
+    text = Path(__file__).with_name("fir_on_main.mlir").read_text()
+    assert summary(errors(text, "main") + errors(text)) == []
+    assert errors(text, "22")
 
 
 def test_the_sample_has_every_op_of_22():

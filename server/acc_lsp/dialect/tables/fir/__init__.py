@@ -70,12 +70,14 @@ _VARIABLE_FLAGS: Final = enum_attribute(
     "",
     "The attributes with which a Fortran variable is declared.",
     combines=True,
+    separator=", ",
 )
 _PROCEDURE_FLAGS: Final = enum_attribute(
     "none elemental pure non_recursive simple bind_c intrinsic",
     "::fir::FortranProcedureFlagsEnum",
     "The prefixes and attributes of a Fortran procedure.",
     combines=True,
+    separator=", ",
     record="fir_FortranProcedureFlagsAttr",
 )
 _OPERATIONS: Final = enum_attribute(
@@ -92,6 +94,7 @@ _ATTRIBUTES: Final = {
         "::fir::FortranInlineEnum",
         "What a directive says about inlining a call.",
         combines=True,
+        separator=", ",
         record="fir_FortranInlineAttr",
     ),
     "reduce_attr": _OPERATIONS._replace(read=_read_operation),
@@ -100,6 +103,7 @@ _ATTRIBUTES: Final = {
         "::fir::PackArrayHeuristics",
         "When a `fir.pack_array` may be left out: `loop_only` where no loop uses the array.",
         combines=True,
+        separator=", ",
         record="fir_PackArrayHeuristicsAttr",
     ),
     "locality_specifier_type": sharing.kind_attribute(

@@ -65,6 +65,7 @@ DIALECT: Final = Dialect(
             "::mlir::LLVM::FastmathFlags",
             "Which of the rules for floats the optimiser may break.",
             combines=True,
+            separator=", ",
             record="LLVM_FastmathFlagsAttr",
         ),
         "linkage": enum_attribute(
