@@ -7,8 +7,8 @@ import pytest
 from acc_lsp.analysis.document import Document
 from acc_lsp.dialect import registry
 from acc_lsp.dialect.guide import Next, expected_after, words_of
+from acc_lsp.ide.completion.snippets import clause_snippet, op_snippet
 from acc_lsp.ide.descriptions import about_word
-from acc_lsp.ide.examples import clause_example, op_example
 from acc_lsp.ide.notation import notation
 from tests.support.corpus import EVERY_OP
 
@@ -86,7 +86,7 @@ def test_every_row_is_described():
 
 def test_every_example_can_be_read():
     examples = {
-        spec.name: op_example(spec, spec.releases[0])
+        spec.name: op_snippet(spec, spec.releases[0])
         for spec in ROWS
         if spec.is_read and spec.dialect.name != "acc"
     }
@@ -97,8 +97,8 @@ def test_every_example_can_be_read():
 
 def test_examples():
     spec = registry.op_spec("scf.for")
-    assert op_example(spec, "22") == (
+    assert op_snippet(spec, "22") == (
         "scf.for %«i» = %«lowerBound» to %«upperBound» step %«step» {\n\t«»\n}"
     )
     spec = registry.op_spec("arith.addi")
-    assert clause_example(spec, spec.clause("overflow"), "22") == "overflow<«nsw»>"
+    assert clause_snippet(spec, spec.clause("overflow"), "22") == "overflow<«nsw»>"

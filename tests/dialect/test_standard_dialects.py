@@ -33,11 +33,14 @@ def test_verdicts_and_words_are_llvms(tool):
 
 
 VALID = [
+    "%0 = index.sizeof {\n  llvm.noinline\n}\n",
+    "%0 = arith.constant true\nscf.if %0 {\n} else {\n} {\n  llvm.noinline\n}\n",
     "emitc.func @f() {\n  return\n}\n",
     "emitc.func @f(%a: i32) -> i32 {\n  %0 = call @f(%a) : (i32) -> i32\n  return %0 : i32\n}\n",
     "func.func @f() {\n  call @f() {\n    llvm.noinline\n  } : () -> ()\n  return\n}\n",
     "%0 = arith.constant 1 : index\n%1 = acc.bounds extent(%0 : index) {\n  a.b\n}\n",
-    '#n = "f"\n"func.func"() <{function_type = () -> (), sym_name = #n, '
+    "".join(f"#a{number} = {number}\n" for number in range(100))
+    + '#n = "f"\n"func.func"() <{function_type = () -> (), sym_name = #n, '
     'sym_visibility = "private"}>'
     " ({}) : () -> ()\nfunc.call @f() : () -> ()\n",
     'memref.global @g : memref<f32> {sym_name = "h"}\n%0 = memref.get_global @h : memref<f32>\n',

@@ -93,6 +93,7 @@ def test_each_clause_and_attribute_can_be_read(release):
         clauses = [clause for clause in spec.clauses if release in clause.releases]
         for extra in (clause for clause in clauses if is_word(clause.keyword)):
             written = [clause for clause in clauses if clause.required or clause is extra]
+            assert clause_snippet(spec, extra, release).startswith(extra.keyword)
             texts.append(" ".join([name, *(clause_snippet(spec, c, release) for c in written)]))
     unreadable = ("syntax", "unknown-name", "wrong-spelling", "not-in-release")
     for text in (filled_in(snippet(text)) for text in texts):

@@ -14,8 +14,6 @@ _TYPE_ALIAS: Final = re.compile(r"![\w$-]++(?![.<])")
 # Aliases may form a cycle or double at each step. Past these bounds they stay unexpanded.
 _MAX_STEPS: Final = 32
 _MAX_LENGTH: Final = 100_000
-_MAX_SEARCHED: Final = 50
-"""A file with more aliases is a compiler's, and that names no symbol through one."""
 _WITHOUT_NAMES: Final = (
     Kind.UNIT,
     Kind.BOOL,
@@ -31,10 +29,26 @@ def uses_aliases(parsed: ParsedOp) -> bool:
     return bool(parsed.aliases) and (not parsed.location or parsed.aliases[0] < parsed.location)
 
 
+def string_of(alias: Op) -> str | None:
+    value = alias.parsed.attributes.get("value")
+    return alias.string(value.span) if value and value.kind is Kind.STRING else None
+
+
+class _Definitions(OpsByKey[str]):
+    def __init__(self) -> None:
+        self.by_string: OpsByKey[str] = OpsByKey()
+        """Those whose value is a string, by that."""
+
+    def put(self, key: str, op: Op, *, present: bool) -> None:
+        super().put(key, op, present=present)
+        if (held := string_of(op)) is not None:
+            self.by_string.put(held, op, present=present)
+
+
 class Aliases:
     def __init__(self, watchers: Watchers) -> None:
         self._watchers = watchers
-        self.definitions: OpsByKey[str] = OpsByKey()
+        self.definitions = _Definitions()
         """By name, with its `#` or `!`."""
 
     def named(self, name: str) -> Op | None:
@@ -49,11 +63,10 @@ class Aliases:
 
     def may_name(self, symbol: str) -> bool:
         """Whether an alias holds this string, so that a symbol may get its name from it."""
-        if len(self.definitions) > _MAX_SEARCHED:
-            return False
-        found = filter(None, map(self._value, list(self.definitions)))
-        strings = (alias.string(value.span) for alias, value in found if value.kind is Kind.STRING)
-        return symbol in strings
+        holders = self.definitions.by_string[symbol]
+        for alias in holders:
+            self._watchers.note(alias.symbol or "")
+        return bool(holders)
 
     def expand_type(self, type_: str) -> str:
         room = _MAX_LENGTH

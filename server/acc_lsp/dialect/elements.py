@@ -296,7 +296,7 @@ class BareAttribute(Element):
 
     def print(self, p: "Printing", clause: Clause) -> None:
         text = self.text(p, clause, is_whole=clause.is_qualified)
-        if text.startswith("<") and is_word(clause.keyword):
+        if text.startswith("<") and clause.keyword == clause.attribute:
             p.glue()
         p.write(text)
 

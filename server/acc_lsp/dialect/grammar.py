@@ -60,5 +60,10 @@ def read_statement(template: Template, bodies: tuple[int, ...], repair: Problem 
     return parsed
 
 
+def has_regions(written: str) -> bool:
+    spec = registry.op_spec(SHORT_NAMES.get(written, written))
+    return bool(spec and (spec.region_groups or spec.traits & t.ORDERED))
+
+
 READER: Final = Reader(read_statement)
 """One memo for all documents: files from one compiler share most of their templates."""

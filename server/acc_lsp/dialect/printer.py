@@ -25,7 +25,16 @@ from acc_lsp.syntax.parsed import Attribute, Kind, Signature
 from acc_lsp.syntax.template import split_names, template_of
 from acc_lsp.syntax.tree import Op, Region
 
-__all__ = ["OpParts", "Operand", "Printed", "RegionParts", "is_same_op", "parts_of", "print_op"]
+__all__ = [
+    "OpParts",
+    "Operand",
+    "Printed",
+    "RegionParts",
+    "is_same_op",
+    "parts_of",
+    "print_op",
+    "printed_from",
+]
 
 
 class Printed(NamedTuple):
@@ -70,8 +79,14 @@ def _custom(spec: OpSpec, parts: OpParts, release: str) -> Printed:
     short = parts.name.partition(".")[2]
     is_short = SHORT_NAMES.get(short) == parts.name and (parts.is_short or short == "module")
     pieces = _whole(parts, short if is_short else parts.name, printing.pieces())
+    return printed_from(printing, pieces)
+
+
+def printed_from(printing: Printing, pieces: list[str]) -> Printed:
+    """Adds the labels that the regions in a custom form need."""
+    regions = printing.parts.regions
     labels = [
-        "" if number == printing.named_region else "".join(map(_label, parts.regions[number:][:1]))
+        "" if number == printing.named_region else "".join(map(_label, regions[number:][:1]))
         for number in printing.printed_regions
     ]
     return Printed(pieces, printing.printed_regions, labels, is_generic=False)

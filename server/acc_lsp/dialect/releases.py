@@ -67,10 +67,6 @@ OLDEST: Final = ALL[0]
 NEWEST: Final = ALL[-1]
 FINAL: Final = tuple(release.name for release in RELEASES if release.is_final)
 
-V22: Final = "22"
-V23: Final = "23"
-MAIN: Final = "main"
-
 # The codes of a rejection. No file can mix spellings, but under `auto` it may mix features.
 WRONG_SPELLING: Final = "wrong-spelling"
 NOT_IN_RELEASE: Final = "not-in-release"

@@ -5,6 +5,7 @@ of the op that it belongs to. Layout decides nothing in valid text. It only brea
 that is being typed.
 """
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Final
 
@@ -22,14 +23,13 @@ _LONE_OPS: Final = frozenset(
 _STRING_FIRST: Final = frozenset(
     {"fir.string_lit", "fir.dispatch", "llvm.call_intrinsic", "emitc.call_opaque"}
 )
-_ENDS_WITH_DICTIONARY: Final = ("}", "acc.", "arith.", "fir.", "memref.")
-_WITHOUT_TYPE_OR_REGION: Final = frozenset(
-    {"acc.bounds", "acc.copyout", "acc.delete", "acc.detach", "acc.update_host"}
-)
 _BOUND_WORDS: Final = frozenset({"max", "min", "symbol", "to", "true", "false"})
 _WANTS_MORE: Final = frozenset({",", "=", ":", "->", "(", "[", "<"})
 # After these two ops, braces hold only the name and attributes of an op that they apply.
 _BEFORE_DICTIONARY: Final = frozenset({"attributes", "=", "<", "[", "linalg.map", "linalg.reduce"})
+
+HasRegions = Callable[[str], bool]
+"""Whether the op with this name, as it is written, is known to have a region."""
 
 
 class Piece:
@@ -50,8 +50,9 @@ class Piece:
 
 
 class Splitter:
-    def __init__(self, template: Template) -> None:
+    def __init__(self, template: Template, has_regions: HasRegions = bool) -> None:
         self._template = template
+        self._has_regions = has_regions
         self._texts, self._starts = tokenize(template.text)
         self._name = ""
         self._brackets: list[str] = []
@@ -268,14 +269,14 @@ class Splitter:
         return index + 1
 
     def _is_body(self, index: int) -> bool:
-        """Whether braces around one dotted word are a region, where only layout can tell."""
+        """Whether braces around one dotted word are a region, and not a dictionary."""
         texts = self._texts
         if texts[index + 2] != "}" or texts[index + 3] == ":":
             return False
-        follows_type = is_type(texts[index - 1]) or texts[index - 1] == ">"
-        if self._name in _WITHOUT_TYPE_OR_REGION or (
-            follows_type and self._name.startswith(_ENDS_WITH_DICTIONARY)
-        ):
+        # After a region, only a keyword such as `else` or a comma leads to another.
+        before = texts[index - 1]
+        goes_on = before == "," or (is_word(before) and not is_type(before))
+        if not (goes_on if self._name == "}" else self._has_regions(self._name)):
             return False
         return self._begins_line(index + 1) and self._begins_line(index + 2)
 

@@ -354,6 +354,67 @@ def _print_permutation(p: "Printing") -> None:
     p.write(p.text("permutation").removeprefix("affine_map<").removesuffix(">"))
 
 
+def _read_transfer(r: "Reading") -> None:
+    cursor, buffers = r.cursor, []
+    for part in ("source", "target", "count", "tag"):
+        if part != "source":
+            cursor.expect(",")
+        r.add("operands", [cursor.use()])
+        if part != "count":
+            buffers.append(r.uses("operands")[-1])
+            cursor.expect("[")
+            r.add("operands", [cursor.use() for _ in cursor.until("]", " in operand list")])
+    strides = cursor.uses() if cursor.accept(",") else []
+    if len(strides) not in (0, 2):
+        r.fail("expected two stride related operands", r.model.name_span)
+    r.add("operands", strides)
+    r.syntax("attr-dict `:`")
+    given = cursor.types()
+    if len(given) != len(buffers):
+        r.fail("fewer/more types expected", r.model.name_span)
+    for use in r.uses("operands"):
+        use.type = "index"
+    for use, type_ in zip(buffers, given, strict=True):
+        use.type = type_
+
+
+def _print_transfer(p: "Printing") -> None:
+    rest, pieces, buffers = p.operands("operands"), [], []
+    while rest:
+        first, type_ = rest[0], types.parse(rest[0].type)
+        indices, rest = rest[1 : 1 + _rank(type_)], rest[1 + _rank(type_) :]
+        if type_.is_index:
+            pieces.append(first.name)
+        else:
+            pieces.append(f"{first.name}[{', '.join(one.name for one in indices)}]")
+            buffers.append(first.type)
+    p.write(", ".join(pieces))
+    p.syntax("attr-dict `:`")
+    p.write(", ".join(buffers))
+
+
+def _transfer(v: View) -> str | None:
+    given, at = v.operand_types, 0
+    if len(given) < 4:
+        return "expected at least 4 operands"
+    for role, after in (("source", 3), ("destination", 2), ("tag", 0)):
+        if not c.MEMREF.test(given[at]):
+            return f"expected {role} to be of memref type"
+        end = at + 1 + _rank(given[at])
+        if len(given) < end + after:
+            return f"expected at least {end + after} operands"
+        if not all(one.is_index for one in given[at + 1 : end]):
+            return f"expected {role} indices to be of index type"
+        if role == "destination" and not given[end].is_index:
+            return "expected num elements to be of index type"
+        at = end + (role == "destination")
+    if len(given) not in (at, at + 2):
+        return "incorrect number of operands"
+    if not all(one.is_index for one in given[at:]):
+        return "expected stride and num elements per stride to be of type index"
+    return None
+
+
 def _allocating(name: str, about: str, where: str) -> OpSpec:
     return OpSpec(
         name,
@@ -740,9 +801,19 @@ DIALECT: Final = Dialect(
         ),
         OpSpec(
             "memref.dma_start",
-            None,
+            [
+                custom(
+                    _read_transfer,
+                    _print_transfer,
+                    "%source[%i, ...], %target[%j, ...], %count, %tag[%k, ...] "
+                    "[, %stride, %per_stride] [{attributes}] : T, U, V",
+                )
+            ],
             "Starts a copy between two buffers, which goes on until `memref.dma_wait`.",
             operands={"operands*": c.ANY_TYPE},
+            verify=_transfer,
+            example="memref.dma_start %«source»[%«i»], %«target»[%«i»], %«count», %«tag»[%«i»] : "
+            "«memref<8xf32>», «memref<8xf32, 1>», «memref<1xi32>»",
         ),
         OpSpec(
             "memref.dma_wait",
