@@ -72,11 +72,11 @@ def test_explain(tmp_path):
 
 def test_the_hook_and_the_workflow_fail_on_an_error(tmp_path):
     write(tmp_path, {"test/a.mlir": ERROR})
-    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    hook, *_ = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     assert re.search(hook["files"], "test/a.mlir")
     blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
     workflow, *_ = map(yaml.safe_load, blocks)
-    for command in (f"{hook['entry']} test/a.mlir", workflow["jobs"]["check"]["steps"][-1]["run"]):
+    for command in (f"{hook['entry']} test/a.mlir", workflow["jobs"]["check"]["steps"][-2]["run"]):
         program, *arguments = shlex.split(command)
         assert program == "acc-lsp"
         assert acc_lsp(*arguments, cwd=tmp_path).returncode == 1
