@@ -16,7 +16,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from acc_lsp.analysis.aliases import Aliases, uses_aliases
+from acc_lsp.analysis.aliases import Aliases
 from acc_lsp.analysis.blocks import Blocks
 from acc_lsp.analysis.bodies import Bodies, OpsByRegion, OpsInAnyBody, Unedited
 from acc_lsp.analysis.calls import CallGraph, home_of
@@ -34,8 +34,6 @@ from acc_lsp.syntax.tree import Op, Region
 
 if TYPE_CHECKING:
     from acc_lsp.analysis.linking import Program
-
-__all__ = ["Effect", "Index", "uses_aliases"]
 
 _LISTED: Final = t.ACC | t.CALL
 _ACC_OP: Final = re.compile(r'[ "]acc\.')

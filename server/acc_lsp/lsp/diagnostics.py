@@ -17,14 +17,12 @@ from lsprotocol import types
 from acc_lsp.checks.diagnostics import LONG_LINES
 from acc_lsp.checks.pool import cores
 from acc_lsp.lsp import memory
-from acc_lsp.lsp.diagnostic_json import DiagnosticEncoder, json_diagnostic
+from acc_lsp.lsp.diagnostic_json import DiagnosticEncoder
 from acc_lsp.lsp.documents import OpenDocument
 from acc_lsp.lsp.jobs import STEP_SECONDS, Job, Steps, encode
 from acc_lsp.lsp.loop import Pausing, Priority
 from acc_lsp.lsp.server import Server
 from acc_lsp.lsp.window import progress
-
-__all__ = ["errors_known", "json_diagnostic", "refresh", "refresh_all"]
 
 _KEYSTROKE_SECONDS: Final = 0.02
 """So long may an edit's errors hold up the answers to requests."""
