@@ -147,10 +147,9 @@ class Bodies:
     def with_op_named(self, name: str) -> list[Region]:
         """Those without a tree whose text may have an op of this name."""
         if name.startswith("acc."):
-            word, find = name, _acc_names_in
-        else:
-            word, find = name.partition(".")[2], _finder_of(name.partition(".")[2])
-        return self._lacking_tree(find, word)
+            return self._lacking_tree(_acc_names_in, name)
+        short_name = name.partition(".")[2]
+        return self._lacking_tree(_finder_of(short_name), short_name)
 
     def _lacking_tree(self, find: Finder, word: str) -> list[Region]:
         if find not in self._words:

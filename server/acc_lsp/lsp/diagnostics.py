@@ -22,6 +22,7 @@ from acc_lsp.lsp.documents import OpenDocument
 from acc_lsp.lsp.jobs import STEP_SECONDS, Job, Steps, encode
 from acc_lsp.lsp.loop import Pausing, Priority
 from acc_lsp.lsp.server import Server
+from acc_lsp.lsp.waiting import result_of
 from acc_lsp.lsp.window import progress
 
 _KEYSTROKE_SECONDS: Final = 0.02
@@ -41,10 +42,12 @@ class _State:
         self.is_opening = True
         self.waiting: list[Future[None]] = []
 
-    def wake(self) -> None:
+    def wake(self, fault: BaseException | None = None) -> None:
         waiting, self.waiting = self.waiting, []
-        for future in waiting:
-            if not future.cancelled():
+        for future in filter(Future.set_running_or_notify_cancel, waiting):
+            if isinstance(fault, Exception):
+                future.set_exception(fault)
+            else:
                 future.set_result(None)
 
 
@@ -146,7 +149,7 @@ def schedule(server: Server, opened: OpenDocument) -> None:
 def _finding_errors(server: Server, opened: OpenDocument) -> Pausing[None]:
     state, checker = _state(server, opened), opened.review.checker
     with ExitStack() as stack:
-        stack.callback(state.wake)
+        stack.push(lambda _kind, fault, _trace: state.wake(fault))
         bar, most, due = None, 1, perf_counter() + _PROGRESS_SECONDS
         while not _work(opened, partial(_is_ready, server, opened), STEP_SECONDS):
             most = max(most, checker.due_bodies)
@@ -185,9 +188,12 @@ def _deliver(server: Server, opened: OpenDocument) -> None:
 
 
 def _slow_checks(server: Server, opened: OpenDocument) -> Pausing[None]:
-    while not _work(opened, opened.review.checker.is_complete, STEP_SECONDS):
-        yield _pause(server, opened)
-    _send_news(server, opened)
+    try:
+        while not _work(opened, opened.review.checker.is_complete, STEP_SECONDS):
+            yield _pause(server, opened)
+        _send_news(server, opened)
+    finally:
+        _state(server, opened).wake()
 
 
 def errors_known(server: Server, opened: OpenDocument) -> Pausing[None]:
@@ -197,7 +203,7 @@ def errors_known(server: Server, opened: OpenDocument) -> Pausing[None]:
         if not server.loop.is_running(key):
             server.loop.start(key, _finding_errors(server, opened), Priority.ANSWER)
         state.waiting.append(Future())
-        yield state.waiting[-1]
+        yield from result_of(state.waiting[-1])
 
 
 def withdraw(server: Server, opened: OpenDocument, *, is_closed: bool) -> None:

@@ -65,9 +65,13 @@ def _piece(opened: OpenDocument, first: int, last: int) -> _Piece | None:
 
 def _pieces(opened: OpenDocument) -> Pausing[_Sent]:
     pieces: _Sent = []
-    last_line, script = 0, opened.document.script
-    kind = ("tokens", *[line.text for line in script.run_lines])
-    for found in paced(by_lines(opened, kind, partial(_piece, opened))):
+    last_line, script = 0, [line.text for line in opened.document.script.run_lines]
+    if opened.pieces.setdefault("script", script) != script:
+        # The `RUN` lines say which comments are directives.
+        opened.pieces["script"] = script
+        for section in opened.document.sections:
+            section.index.bodies.forget_answers()
+    for found in paced(by_lines(opened, "tokens", partial(_piece, opened))):
         if found is None:
             yield None
         elif piece := found[1]:
