@@ -1,5 +1,6 @@
 """Runs passes and offers on a text, without a process."""
 
+import re
 from textwrap import dedent
 
 from acc_lsp.analysis.document import Document
@@ -59,3 +60,8 @@ def sides(fixture):
     """The text before and after, from lines that begin with `-`, `+` or a space, as in a diff."""
     lines = [line or " " for line in dedent(fixture).strip("\n").split("\n")]
     return ["".join(f"{line[1:]}\n" for line in lines if line[0] != other) for other in "+-"]
+
+
+def without_recipes(text):
+    """Of flang's output."""
+    return re.sub(r"(?ms)^  acc\.\w+\.recipe .*?^  \}\n", "", text)

@@ -18,9 +18,10 @@ from tests.passes.running import (
     ROUTINE,
     SERIAL,
     run,
+    without_recipes,
 )
-from tests.support.corpus import CORPUS, SEPARATOR, corpus_files, sections
-from tests.support.llvm import MLIR_OPT_23, opt
+from tests.support.corpus import CORPUS, FORTRAN, SEPARATOR, corpus_files, sections
+from tests.support.llvm import MLIR_OPT_23, flang_outputs, opt
 
 pytestmark = pytest.mark.needs("node")
 EVERYWHERE = f"--pass-pipeline=builtin.module(gpu.module(any({BIND})),any({BIND}))"
@@ -113,6 +114,17 @@ func.func @h() { call @h() : () -> () return }
 def test_routines_of_every_shape(option):
     assert_same_as_llvm(ROUTINES, LOWERING + option)
     assert_same_as_llvm(printed(ROUTINES, GENERIC), LOWERING + option)
+
+
+@pytest.mark.needs("flang-22", "fir-opt-22")
+@pytest.mark.parametrize("name", ["routines", "routine_bindings"])
+def test_routine_lowering_on_flangs_output(name):
+    """This LLVM has no FIR, so it can read only what is left without data clauses."""
+    program = next(one for one in FORTRAN if one.stem == name)
+    text = without_recipes(run(flang_outputs(program), FALLBACK))
+    # Nor can it find the callee of a `fir.call`, to put a `nohost` routine's copy there.
+    text = text.replace(" nohost", "")
+    assert_same_as_llvm(opt(text, GENERIC, tool="fir-opt-22").output, LOWERING)
 
 
 def test_routine_lowering_on_random_programs():

@@ -7,12 +7,11 @@ from pathlib import Path
 import pytest
 
 from tests.passes.oracle import printed
-from tests.passes.running import FALLBACK, run, sides
+from tests.passes.running import FALLBACK, run, sides, without_recipes
 from tests.support.llvm import flang_outputs
 
 PROGRAMS = (Path(__file__).parent / "host_programs.f90").read_text()
 EXPECTED = dict(map(reversed, re.findall(r"! prints: (.*)\nsubroutine (\w+)", PROGRAMS)))
-_RECIPE = re.compile(r"^  acc\.\w+\.recipe .*?^  \}\n", re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.needs("flang-22")
@@ -23,7 +22,7 @@ def test_programs_print_what_openacc_asks_for(release, tmp_path):
     source.write_text(
         f"{PROGRAMS}\ninteger :: down\ndown = command_argument_count() - 1\n{calls}end\n"
     )
-    lowered = _RECIPE.sub("", run(flang_outputs(source), FALLBACK, release=release))
+    lowered = without_recipes(run(flang_outputs(source), FALLBACK, release=release))
     (tmp_path / "host.fir").write_text(lowered)
     for arguments in ("-fc1 -emit-obj host.fir -o host.o", "host.o -o host"):
         subprocess.run(["flang-22", *arguments.split()], cwd=tmp_path, check=True)

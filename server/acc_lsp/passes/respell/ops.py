@@ -12,6 +12,7 @@ from acc_lsp.dialect.releases import WRONG_SPELLING, Feature, has, having
 from acc_lsp.dialect.schema import Form
 from acc_lsp.passes.base import PassError, Steps
 from acc_lsp.passes.respell.enums import misspelt_enums, respell_enums
+from acc_lsp.passes.respell.precedents import Precedents
 from acc_lsp.rewrite.builder import Builder
 from acc_lsp.rewrite.errors import RewriteError
 from acc_lsp.rewrite.nodes import Node, piece_spans
@@ -31,10 +32,15 @@ def respell(
 ) -> Steps:
     """An op may stay unconverted only on a line that is `expecting` an error. It is then noted."""
     confirmed: set[ParsedOp] = set()
+    precedents = Precedents(buffer)
     for op in index.root.walk():
-        if op.parsed.broken or _needs_respelling(op, target):
+        if edits := precedents.edits(op):
+            yield edits
+        elif op.parsed.broken or _needs_respelling(op, target):
             try:
-                yield _edits(op, index, buffer, target, confirmed)
+                edits = _edits(op, index, buffer, target, confirmed)
+                precedents.learn(op, edits)
+                yield edits
             except RewriteError as error:
                 what = f"'{op.name}' on line {op.line + 1}"
                 if not any(line in expecting for line in _own_lines(op)):
