@@ -101,9 +101,10 @@ def test_a_client_that_pulls_gets_the_slow_findings_too(can_refresh):
     assert len(client.ask("diagnostic")["items"]) == count + 1
 
 
-def test_a_fault_in_the_checker_fails_the_pull_that_waits_for_it(monkeypatch):
+def test_a_fault_in_the_checker_fails_the_pull_that_waits_for_it(monkeypatch, caplog):
     monkeypatch.setattr("acc_lsp.checks.diagnostics.Checker.step", lambda _: 1 / 0)
     client = Client(TEXT, {"textDocument": {"diagnostic": {}}})
     client.local.send("textDocument/diagnostic", {"textDocument": {"uri": URI}}, id=2)
     client.finish()
     assert "ZeroDivisionError" in client.received[-1]["error"]["message"]
+    caplog.clear()

@@ -16,7 +16,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from acc_lsp.analysis.aliases import Aliases
+from acc_lsp.analysis.aliases import Aliases, string_of
 from acc_lsp.analysis.blocks import Blocks
 from acc_lsp.analysis.bodies import Bodies, OpsByRegion, OpsInAnyBody, Unedited
 from acc_lsp.analysis.calls import CallGraph, home_of
@@ -245,7 +245,7 @@ class Index:
         elif parsed.name == ALIAS:
             name = op.symbol or ""
             self.aliases.definitions.put(name, op, present=present)
-            names.add(name)
+            names.update(filter(None, [name, string_of(op)]))
         elif parsed.symbol or parsed.references:
             self.symbols.put(op, names, present=present)
         if parsed.successors:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Final
 
 from acc_lsp.syntax.parsed import ParsedOp, Problem
-from acc_lsp.syntax.pieces import Splitter
+from acc_lsp.syntax.pieces import HasRegions, Splitter
 from acc_lsp.syntax.template import Template, concatenate, split_names, template_of
 
 ReadStatement = Callable[[Template, tuple[int, ...], Problem | None], ParsedOp]
@@ -21,8 +21,8 @@ is_blank: Final = re.compile(r"[\s\0\ufeff]*+(?://|\Z)").match
 class Paragraph:
     __slots__ = ("is_one_op", "pieces", "plain_op", "starts_statement", "template", "wants_more")
 
-    def __init__(self, template: Template) -> None:
-        splitter = Splitter(template)
+    def __init__(self, template: Template, has_regions: HasRegions) -> None:
+        splitter = Splitter(template, has_regions)
         self.template = template
         self.starts_statement = splitter.starts_statement()
         self.wants_more = splitter.wants_more()
@@ -42,7 +42,8 @@ Looked = tuple[int, Paragraph, list[str]]
 class Reader:
     """The memo in front of the general reader."""
 
-    def __init__(self, read_statement: ReadStatement) -> None:
+    def __init__(self, read_statement: ReadStatement, has_regions: HasRegions = bool) -> None:
+        self._has_regions = has_regions
         self._read_statement = read_statement
         self._paragraphs: dict[tuple[str, ...], Paragraph] = {}
         self._parsed: dict[tuple[object, ...], ParsedOp] = {}
@@ -105,7 +106,7 @@ class Reader:
         return column, self._paragraphs.get(key) or self._learn(key), names
 
     def _learn(self, key: tuple[str, ...]) -> Paragraph:
-        paragraph = self._paragraphs[key] = Paragraph(template_of(key))
+        paragraph = self._paragraphs[key] = Paragraph(template_of(key), self._has_regions)
         if paragraph.is_one_op and paragraph.starts_statement:
             # Read now, while its tokens are still at hand.
             parsed = self.parse([paragraph.pieces[0].template], (), None)
