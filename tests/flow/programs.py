@@ -101,6 +101,14 @@ def _statement(random, depth):
     return Nest(kind, (), tuple(_clause(random, name, WORDS[:4]) for name in names))
 
 
+def procedures(body):
+    """The bodies of those that it calls."""
+    for statement in body:
+        if isinstance(statement, Nest):
+            yield from [statement.body] * (statement.kind == "call")
+            yield from procedures(statement.body)
+
+
 def _paths(body, path=()):
     """Of each place where a statement may be put."""
     for number in range(len(body) + 1):

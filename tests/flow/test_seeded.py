@@ -8,7 +8,7 @@ import pytest
 
 from acc_lsp.checks.rule import Severity
 from tests.flow import printing
-from tests.flow.programs import ARGUMENT, mutant, right_program
+from tests.flow.programs import ARGUMENT, mutant, procedures, right_program
 from tests.flow.simulator import is_right, loses_a_result, runs
 from tests.support.fixtures import applied, diagnostics
 from tests.support.llvm import flang_outputs, opt
@@ -56,7 +56,9 @@ def is_true(program, code, name):
         return True
     is_spoilt = [[any(whose == name for _, whose in faults) for faults in pair] for pair in results]
     if kind in ("bounds", "async"):
-        return any(map(any, found))
+        # A clause is there because its variable may be absent, as for another caller it may be.
+        alone = [faults for body in procedures(program) for pair in runs(body) for faults in pair]
+        return any(map(any, found)) or any((kind, name) in faults for faults in alone)
     return any(any(own) and all(spoilt) for own, spoilt in zip(found, is_spoilt, strict=True))
 
 

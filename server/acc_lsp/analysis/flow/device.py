@@ -299,7 +299,9 @@ class Device:
             one.part for one in data.stale if one.side is target and one.cause is Cause.WRITTEN
         ]
         changed = [piece for one in behind if (piece := common(one, part))]
-        changed += [part] if is_certain and not (behind or data.is_in_step) else []
+        is_unseen = data.entered is None or data.is_undercounted
+        if is_certain and not (behind or data.is_in_step) and (is_unseen or target is DEVICE):
+            changed.append(part)
         if is_certain or is_meant:
             self._meet_queues(unit, target.other, part, site, state.guard, queue, is_write=False)
             self._meet_queues(unit, target, part, site, state.guard, queue, is_write=False)

@@ -78,7 +78,10 @@ def overlap(left: Part, right: Part) -> bool:
 def are_apart(left: Part, right: Part) -> bool:
     if any(one != other for one, other in zip(left.fields, right.fields, strict=False)):
         return True
-    return any(below(a.high, b.low) or below(b.high, a.low) for a, b in _pairs(left, right))
+    return any(
+        (below(a.high, b.low) or below(b.high, a.low)) and not (a.is_full or b.is_full)
+        for a, b in _pairs(left, right)
+    )
 
 
 def covers(outer: Part, inner: Part) -> bool:
