@@ -20,7 +20,7 @@ def laid_out(text, chooser):
     share, pieces, depth = chooser.choice([0.02, 0.1, 0.5, 1]), [], 0
     for gap, token in _TOKEN.findall(text):
         if not token.startswith("//"):
-            # Alone on a line between braces, `a.b` is taken for an op, not for a unit attribute.
+            # On an op with regions, `a.b` alone on a line between braces is taken for an op.
             ends_lone_name = token == "}" and pieces[-3] == "{"
             is_free = not (depth or token == "<" or ends_lone_name) and chooser.random() < share
             pieces += chooser.choice(GAPS) if is_free else gap, token

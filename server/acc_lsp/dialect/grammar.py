@@ -65,5 +65,5 @@ def has_regions(written: str) -> bool:
     return bool(spec and (spec.region_groups or spec.traits & t.ORDERED))
 
 
-READER: Final = Reader(read_statement)
+READER: Final = Reader(read_statement, has_regions)
 """One memo for all documents: files from one compiler share most of their templates."""
