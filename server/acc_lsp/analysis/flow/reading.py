@@ -1,6 +1,6 @@
 """Turns a function into its trace."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Final, NamedTuple
 
 from acc_lsp.analysis.aliases import uses_aliases
@@ -494,8 +494,14 @@ _OF_VARIABLES: Final[dict[Role, _Handler]] = {
     Role.VIEW: Variables.view,
     Role.DESCRIPTION: Variables.description,
 }
+_BY_OWNER: Final[tuple[Mapping[Role, _Handler], ...]] = (
+    _OWN,
+    EVALUATORS,
+    _OF_VARIABLES,
+    {Role.ACC: Directives.read},
+)
 _HANDLERS: Final[dict[Role, tuple[_Handler | None, int]]] = {
     role: (handler, owner)
-    for owner, handlers in enumerate((_OWN, EVALUATORS, _OF_VARIABLES, {Role.ACC: Directives.read}))
+    for owner, handlers in enumerate(_BY_OWNER)
     for role, handler in handlers.items()
 }
