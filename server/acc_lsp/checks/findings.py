@@ -283,6 +283,7 @@ class SectionFindings:
     def _check_ops(self, ops: list[Op]) -> None:
         for op in ops:
             del self._due_ops[op]
+        for op in ops if self.index.changes else ():
             self._forget_findings(op)
         for op, found in self.engine.check_ops(ops).items():
             self._of_op[op] = list(map(placed, found))
