@@ -68,8 +68,8 @@ NO_LINK_BACK: Final = Rule(
 )
 
 _HOOKS: Final = """func.func @f(%p: !fir.ref<i32>) {
-  %0 = fir.load %p {acc.declare_action = #acc.declare_action<
-    preDealloc = @b_acc_declare_pre_dealloc>} : !fir.ref<i32>
+  %0 = "fir.load"(%p) {acc.declare_action = #acc.declare_action<
+    preDealloc = @b_acc_declare_pre_dealloc>} : (!fir.ref<i32>) -> i32
   return
 }
 func.func private @b_acc_declare_post_alloc() {

@@ -13,6 +13,7 @@ from acc_lsp.checks.placed import Diagnostic, Note, at_site
 from acc_lsp.checks.rule import Fix, Rule, Severity, section_check
 from acc_lsp.dialect.model import NO_DEVICE
 from acc_lsp.dialect.releases import Feature, has
+from acc_lsp.rewrite.errors import RewriteError
 from acc_lsp.rewrite.symbols import reference_to
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
@@ -62,7 +63,10 @@ def _marking(callee: Op, index: Index, buffer: Buffer) -> list[TextEdit]:
 
     if callee not in index.symbols.definitions[callee.symbol or ""]:
         return []
-    return mark(functions_from([callee], index, NO_DEVICE), index, buffer)
+    try:
+        return mark(functions_from([callee], index, NO_DEVICE), index, buffer)
+    except RewriteError:
+        return []
 
 
 def _last_calls(reach: Reach) -> list[Reach]:
