@@ -75,6 +75,7 @@ def test_json(tmp_path):
         "message": f"{UNDECLARED} '%ready'",
         "related": [],
         "fix": None,
+        "source": "acc-lsp",
     }
     assert report[1]["related"]
     assert report[2]["fix"] == "Change to `acc.parallel`"

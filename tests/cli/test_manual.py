@@ -30,7 +30,7 @@ def test_examples(code):
     assert not [one.code for one in left if one is rule or one.severity < Severity.HINT]
 
 
-@pytest.mark.needs("mlir-opt-22")
+@pytest.mark.needs("mlir-opt-22", "fir-opt-22")
 @pytest.mark.parametrize("code", WITH_EXAMPLES)
 def test_llvm_agrees_with_the_examples(code):
     rule = RULES[code]
@@ -43,8 +43,11 @@ def test_llvm_agrees_with_the_examples(code):
         assert opt(rule.good, "--verify-diagnostics").accepted
         assert opt(rule.bad, "--verify-diagnostics").accepted == (rule.severity is Severity.HINT)
         return
-    assert opt(rule.good).accepted, opt(rule.good).errors
-    assert opt(rule.bad).accepted == (rule.severity is not Severity.ERROR)
+    tool = "fir-opt-22" if "fir." in rule.bad + rule.good else "mlir-opt-22"
+    assert opt(rule.good, tool=tool).accepted, opt(rule.good, tool=tool).errors
+    # LLVM prints a bare list of devices, so that is no error, but it cannot read one back.
+    is_rejected = rule.severity is Severity.ERROR or code == "bare-device-list"
+    assert opt(rule.bad, tool=tool).accepted != is_rejected
 
 
 @pytest.mark.parametrize("name", GENERATED)

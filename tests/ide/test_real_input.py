@@ -27,7 +27,10 @@ def words_to_type(text):
         for word in words_of(op.parsed):
             if word.role not in (Role.ATTRIBUTE, Role.INNER_WORD):
                 line, column = op.range(word.span).start
-                yield op.text(word.span), Position(line, column + 1 + op.parsed.generic)
+                # The ops of a dialect other than acc come after its dot.
+                is_foreign = word.role is Role.OP and not op.name.startswith("acc.")
+                typed = op.text(word.span).find(".") + 1 if is_foreign else 0
+                yield op.text(word.span), Position(line, column + (typed or 1 + op.parsed.generic))
         for span in [*(use.span for use in op.parsed.uses), *op.parsed.references]:
             yield op.text(span), op.range(span).end
 
