@@ -1,9 +1,9 @@
 """Writes docs/dialect.md from the tables."""
 
 from acc_lsp.dialect import registry
-from acc_lsp.dialect.acc_attributes import MARKERS
 from acc_lsp.dialect.releases import OLDEST, title
 from acc_lsp.dialect.schema import flowed
+from acc_lsp.dialect.tables.acc.attributes import MARKERS
 from acc_lsp.ide.descriptions import (
     availability,
     case_text,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from acc_lsp.dialect.acc_ops import ACC_OPS
+from acc_lsp.dialect.tables.acc.ops import ACC_OPS
 from tests.dialect.inputs import BEYOND_OPENACC, LOWERING, OTHER_OPS, PROGRAMS, accepted, compiled
 from tests.support.corpus import CORPUS, EVERY_OP, corpus_files, name_of, sections
 from tests.support.fixtures import errors, summary

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES
-from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.registry import all_dialects
+from acc_lsp.dialect.tables.acc.attributes import ATTRIBUTES
+from acc_lsp.dialect.tables.acc.ops import ACC_OPS
 from acc_lsp.ide.descriptions import case_text, inherent_text
 from acc_lsp.syntax.tokens import is_word
 from tests.ide.support import FAMILY

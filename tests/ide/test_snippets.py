@@ -2,9 +2,9 @@
 
 import pytest
 
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES
-from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.releases import ALL, OLDEST
+from acc_lsp.dialect.tables.acc.attributes import ATTRIBUTES
+from acc_lsp.dialect.tables.acc.ops import ACC_OPS
 from acc_lsp.ide.completion.items import snippet
 from acc_lsp.ide.completion.snippets import (
     attribute_snippet,

@@ -4,9 +4,9 @@ from functools import lru_cache
 from typing import Final
 
 from acc_lsp.analysis.values import resolve
-from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
 from acc_lsp.dialect.constraints import DEVICES
 from acc_lsp.dialect.model import NO_DEVICE, AccOp, Entry
+from acc_lsp.dialect.tables.acc.attributes import DEVICE_TYPES
 from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op
 

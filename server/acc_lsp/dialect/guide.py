@@ -9,12 +9,12 @@ from enum import Enum, auto
 from typing import NamedTuple, NoReturn
 
 from acc_lsp.dialect import registry
-from acc_lsp.dialect.acc_attributes import MARKERS
 from acc_lsp.dialect.constraints import AttributeRule, TypeRule
 from acc_lsp.dialect.grammar import DialectReader
 from acc_lsp.dialect.model import SEGMENT_SIZES, OpModel, op_model
 from acc_lsp.dialect.reading import Reading
 from acc_lsp.dialect.schema import Clause, Form, OpSpec
+from acc_lsp.dialect.tables.acc.attributes import MARKERS
 from acc_lsp.syntax.cursor import ReadError
 from acc_lsp.syntax.parsed import Attribute, Definition, Kind, ParsedOp, Span, Use
 from acc_lsp.syntax.template import split_names, template_of

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from acc_lsp.dialect import registry
-from acc_lsp.dialect.acc_attributes import MARKERS
-from acc_lsp.dialect.acc_words import INNER_WORDS
 from acc_lsp.dialect.guide import Role, Word
 from acc_lsp.dialect.releases import ALL, FINAL, title
 from acc_lsp.dialect.schema import Body, Clause, OpSpec, Step, flowed
+from acc_lsp.dialect.tables.acc.attributes import MARKERS
+from acc_lsp.dialect.tables.acc.words import INNER_WORDS
 from acc_lsp.dialect.types import TypeSpec
 from acc_lsp.ide.markdown import block, bullets, code, paragraphs
 from acc_lsp.ide.notation import attribute_syntax, clause_syntax, inherent_syntax, notation

@@ -17,8 +17,8 @@ from acc_lsp.analysis.levels import (
 from acc_lsp.analysis.routines import ROUTINE
 from acc_lsp.analysis.values import resolve
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_attributes import WRITTEN_CLAUSES
 from acc_lsp.dialect.model import NO_DEVICE, AccOp, Entry
+from acc_lsp.dialect.tables.acc.attributes import WRITTEN_CLAUSES
 from acc_lsp.ide.families import Copy, families_in
 from acc_lsp.ide.flow.hovers import about_construct, about_data_op
 from acc_lsp.ide.markdown import bullets, code, paragraphs, table

@@ -8,7 +8,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from acc_lsp.checks.pass_safety import Safety
 from acc_lsp.dialect import releases
-from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
+from acc_lsp.dialect.tables.acc.attributes import DEVICE_TYPES
 from acc_lsp.lsp.apart import in_worker
 from acc_lsp.lsp.building import driver_of, newest_run, tool_errors_shown
 from acc_lsp.lsp.diagnostics import errors_known

@@ -8,8 +8,8 @@ from typing import Final, NamedTuple
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.regions import enclosing
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
 from acc_lsp.dialect.model import NO_DEVICE
+from acc_lsp.dialect.tables.acc.attributes import DEVICE_TYPES
 from acc_lsp.lit.script import Script
 from acc_lsp.rewrite.builder import Builder
 from acc_lsp.rewrite.errors import RewriteError

@@ -7,8 +7,8 @@ from typing import Any, Final, NamedTuple
 
 import acc_lsp.checks.review  # noqa: F401 - registers every rule
 from acc_lsp.checks.selection import Selection, unknown_rule
-from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
 from acc_lsp.dialect.releases import ALL, AUTO
+from acc_lsp.dialect.tables.acc.attributes import DEVICE_TYPES
 from acc_lsp.dialect.typos import closest, did_you_mean
 from acc_lsp.project.paths import absolute
 from acc_lsp.project.patterns import PathPattern, fault_in

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from typing import Final
 
-from acc_lsp.dialect.acc_attributes import device_list
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
+from acc_lsp.dialect.tables.acc.attributes import device_list
 from acc_lsp.rewrite.nodes import Node
 from acc_lsp.rewrite.retouch import items_of, joined, words_of
 from acc_lsp.syntax.parsed import Kind

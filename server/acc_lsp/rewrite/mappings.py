@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from acc_lsp.dialect import types
-from acc_lsp.dialect.acc_attributes import device_list, spell_attribute
-from acc_lsp.dialect.acc_ops import DATA_ROLES
 from acc_lsp.dialect.model import NO_DEVICE, AccOp, implied_var_type
 from acc_lsp.dialect.registry import op_specs
+from acc_lsp.dialect.tables.acc.attributes import device_list, spell_attribute
+from acc_lsp.dialect.tables.acc.ops import DATA_ROLES
 from acc_lsp.rewrite.builder import Inserter, New
 from acc_lsp.rewrite.nodes import Node, SSAValue
 

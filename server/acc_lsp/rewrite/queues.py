@@ -3,9 +3,9 @@
 from typing import Final
 
 from acc_lsp.dialect import constraints as c
-from acc_lsp.dialect.acc_attributes import device_list
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
 from acc_lsp.dialect.schema import Clause, OpSpec
+from acc_lsp.dialect.tables.acc.attributes import device_list
 from acc_lsp.rewrite.errors import RewriteError
 from acc_lsp.rewrite.nodes import Node
 

@@ -18,10 +18,10 @@ from acc_lsp.checks.rule import (
     op_error,
 )
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.releases import Feature, has, since
 from acc_lsp.dialect.schema import Clause, Form
+from acc_lsp.dialect.tables.acc.attributes import DEVICE_TYPES
 from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op
 

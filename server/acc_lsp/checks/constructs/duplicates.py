@@ -21,9 +21,9 @@ from acc_lsp.checks.rule import (
 )
 from acc_lsp.checks.wording import on_device
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_ops import DATA_ROLES
 from acc_lsp.dialect.model import AccOp, Entry, model_of
 from acc_lsp.dialect.schema import Clause
+from acc_lsp.dialect.tables.acc.ops import DATA_ROLES
 from acc_lsp.rewrite.clause_entries import can_remove
 from acc_lsp.syntax.parsed import ParsedOp, Span
 from acc_lsp.syntax.tree import Op

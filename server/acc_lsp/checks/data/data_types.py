@@ -12,8 +12,8 @@ from acc_lsp.checks.examples import ARRAY, on_arrays
 from acc_lsp.checks.rule import Findings, Reads, Related, Rule, Severity, acc_check
 from acc_lsp.checks.wording import replacing
 from acc_lsp.dialect import types
-from acc_lsp.dialect.acc_ops import DATA_ROLES
 from acc_lsp.dialect.model import AccOp, model_of
+from acc_lsp.dialect.tables.acc.ops import DATA_ROLES
 from acc_lsp.dialect.types import Type
 from acc_lsp.syntax.parsed import ParsedOp, Use
 from acc_lsp.syntax.tree import Op

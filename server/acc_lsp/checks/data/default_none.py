@@ -13,9 +13,9 @@ from acc_lsp.checks.examples import ARRAY, COPYIN, COPYOUT, construct, on_arrays
 from acc_lsp.checks.rule import Findings, Fix, Reads, Related, Rule, Severity, acc_check
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
-from acc_lsp.dialect.acc_clauses import DATA_OPERANDS
 from acc_lsp.dialect.meanings import Role
 from acc_lsp.dialect.model import AccOp
+from acc_lsp.dialect.tables.acc.clauses import DATA_OPERANDS
 from acc_lsp.rewrite.builder import Builder
 from acc_lsp.rewrite.changes import rewriting
 from acc_lsp.rewrite.mappings import implies_var_type

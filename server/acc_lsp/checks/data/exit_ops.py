@@ -12,8 +12,8 @@ from acc_lsp.checks.examples import ARRAY, COPYIN, COPYOUT, KERNEL, PAIRED, on_a
 from acc_lsp.checks.rule import Finding, Findings, Fix, Related, Rule, Severity, acc_check
 from acc_lsp.checks.wording import at_op, removing, say_the_same
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_ops import DATA_ROLES
 from acc_lsp.dialect.model import SEGMENT_SIZES, AccOp, model_of
+from acc_lsp.dialect.tables.acc.ops import DATA_ROLES
 from acc_lsp.rewrite.builder import Builder
 from acc_lsp.rewrite.changes import rewriting
 from acc_lsp.rewrite.mappings import create_exit, mapping_of

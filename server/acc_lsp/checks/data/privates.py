@@ -10,9 +10,9 @@ from acc_lsp.checks.data.recipes import recipe_example
 from acc_lsp.checks.examples import construct
 from acc_lsp.checks.rule import Findings, Fix, Related, Rule, Severity, acc_check
 from acc_lsp.checks.wording import say_the_same
-from acc_lsp.dialect.acc_clauses import FIRSTPRIVATE, PRIVATE, REDUCTION
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.schema import Clause
+from acc_lsp.dialect.tables.acc.clauses import FIRSTPRIVATE, PRIVATE, REDUCTION
 from acc_lsp.rewrite.builder import Builder
 from acc_lsp.rewrite.changes import rewriting
 from acc_lsp.syntax.parsed import Use

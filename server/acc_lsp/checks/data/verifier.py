@@ -9,10 +9,10 @@ from acc_lsp.checks.ir.constraints import TYPE
 from acc_lsp.checks.rule import Findings, Fix, Reads, Rule, Severity, acc_check, op_error
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
-from acc_lsp.dialect.acc_ops import DATA_ROLES
 from acc_lsp.dialect.constraints import VARIABLE
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.releases import before
+from acc_lsp.dialect.tables.acc.ops import DATA_ROLES
 from acc_lsp.rewrite.layout import insert_at, replace
 from acc_lsp.syntax.tree import Op
 

@@ -9,7 +9,7 @@ from acc_lsp.analysis.regions import enclosing
 from acc_lsp.analysis.values import resolve
 from acc_lsp.checks.rule import Fix
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_attributes import spell_attribute
+from acc_lsp.dialect.tables.acc.attributes import spell_attribute
 from acc_lsp.rewrite.builder import Builder
 from acc_lsp.rewrite.changes import rewriting
 from acc_lsp.rewrite.mappings import create_entry, create_exit, mapping_of

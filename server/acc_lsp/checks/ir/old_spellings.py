@@ -6,8 +6,8 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import MODE_CLAUSES
 from acc_lsp.checks.loops.verifier import NO_MODE_MESSAGE
 from acc_lsp.checks.rule import Finding, Findings, Fix, Phase, Reads, Rule, Severity, check
-from acc_lsp.dialect.acc_attributes import device_list
 from acc_lsp.dialect.model import NO_DEVICE, AccOp, model_of
+from acc_lsp.dialect.tables.acc.attributes import device_list
 from acc_lsp.passes.respell.older import OlderSyntax, older_syntax
 from acc_lsp.passes.respell.recipes import can_move_recipes, move_recipes
 from acc_lsp.rewrite.layout import replace

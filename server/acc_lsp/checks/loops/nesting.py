@@ -27,8 +27,8 @@ from acc_lsp.checks.rule import (
 )
 from acc_lsp.checks.wording import level_text, on_device
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_attributes import DEVICE_TYPES
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
+from acc_lsp.dialect.tables.acc.attributes import DEVICE_TYPES
 from acc_lsp.syntax.parsed import Kind, ParsedOp, Span
 from acc_lsp.syntax.tree import Op
 

@@ -23,8 +23,8 @@ from acc_lsp.checks.rule import Finding, Findings, Fix, Reads, Rule, Severity, a
 from acc_lsp.checks.wording import at_op, removing, replacing
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
-from acc_lsp.dialect.acc_attributes import device_list
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
+from acc_lsp.dialect.tables.acc.attributes import device_list
 from acc_lsp.rewrite.changes import rewriting, setting
 from acc_lsp.rewrite.symbols import (
     add_routine,

@@ -5,13 +5,13 @@ from typing import Final
 
 from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES, MARKERS, Body
 from acc_lsp.dialect.constraints import AttributeRule
 from acc_lsp.dialect.guide import Next
 from acc_lsp.dialect.model import SEGMENT_SIZES
 from acc_lsp.dialect.registry import DIALECT_NAMES, attribute_spec, dialect_of
 from acc_lsp.dialect.releases import ALL, Feature, has
-from acc_lsp.dialect.schema import AttributeSpec, Dialect, Form, OpSpec
+from acc_lsp.dialect.schema import AttributeSpec, Body, Dialect, Form, OpSpec
+from acc_lsp.dialect.tables.acc.attributes import ATTRIBUTES, MARKERS
 from acc_lsp.dialect.unknown_ops import traits_of
 from acc_lsp.ide.completion.context import Brackets, Context
 from acc_lsp.ide.completion.items import Item, ItemKind

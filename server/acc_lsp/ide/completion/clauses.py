@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Final
 
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES
 from acc_lsp.dialect.guide import Choice, Next
 from acc_lsp.dialect.schema import GANG_WORDS, Clause, Form, OpSpec
+from acc_lsp.dialect.tables.acc.attributes import ATTRIBUTES
 from acc_lsp.ide.completion.context import LOOP_BOUNDS, Context
 from acc_lsp.ide.completion.items import Item, ItemKind
 from acc_lsp.ide.completion.snippets import clause_snippet, loop_bounds_snippet

@@ -3,8 +3,9 @@
 import re
 from typing import Final
 
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES, Body, spell_attribute
 from acc_lsp.dialect.releases import Feature, has
+from acc_lsp.dialect.schema import Body
+from acc_lsp.dialect.tables.acc.attributes import ATTRIBUTES, spell_attribute
 from acc_lsp.syntax.tokens import STRING
 
 _ENUMS: Final = "|".join(name for name, spec in ATTRIBUTES.items() if spec.body is Body.SPACED_CASE)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Final, NamedTuple
 
-from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.schema import GANG_WORDS, Form
+from acc_lsp.dialect.tables.acc.ops import ACC_OPS
 from acc_lsp.syntax.attributes import AttributeCursor
 from acc_lsp.syntax.cursor import ReadError
 from acc_lsp.syntax.parsed import ParsedOp, Span

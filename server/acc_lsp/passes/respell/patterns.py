@@ -9,9 +9,9 @@ from itertools import chain
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.document import Document
-from acc_lsp.dialect.acc_ops import ACC_OPS
 from acc_lsp.dialect.model import AccOp
 from acc_lsp.dialect.releases import Feature, has, lacking
+from acc_lsp.dialect.tables.acc.ops import ACC_OPS
 from acc_lsp.lit.directives import Directive, directives_of
 from acc_lsp.lit.marks import columns
 from acc_lsp.lit.patterns import Pattern, read_pattern

@@ -16,8 +16,6 @@ from acc_lsp.syntax.parsed import Attribute, Kind
 if TYPE_CHECKING:
     from acc_lsp.dialect.attribute_reader import AttributeReader
 
-__all__ = ["Body"]
-
 WRITTEN_CLAUSES: Final = {
     "acc_copyin": ("copyin", "copies to the device at the start, and not back"),
     "acc_copyin_readonly": ("copyin(readonly:)", "copies to the device, which only reads it"),

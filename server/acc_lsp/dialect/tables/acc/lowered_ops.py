@@ -2,12 +2,12 @@
 
 from typing import Final
 
-from acc_lsp.dialect import acc_clauses as k
 from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.effects import PURE, Effects
 from acc_lsp.dialect.releases import Feature, before, common, having, lacking, since
 from acc_lsp.dialect.schema import Clause, Form, OpSpec, Tie, derived, moved
+from acc_lsp.dialect.tables.acc import clauses as k
 
 _SINCE_23: Final = since("23")
 _PAR_DIMS: Final = moved("par_dims", c.PAR_DIMS)

@@ -2,19 +2,19 @@
 
 from typing import Final, NamedTuple
 
-from acc_lsp.dialect import acc_clauses as k
 from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect import traits as t
-from acc_lsp.dialect.acc_attributes import ATTRIBUTES, TYPE_SPECS
-from acc_lsp.dialect.acc_clauses import (
-    per_device,
-    region,
-)
-from acc_lsp.dialect.acc_lowered_ops import LOWERED_OPS
-from acc_lsp.dialect.acc_words import WORDS
 from acc_lsp.dialect.effects import PURE, Effects, Loop
 from acc_lsp.dialect.releases import ALL, Feature, having
 from acc_lsp.dialect.schema import Clause, Dialect, Form, OpSpec, moved
+from acc_lsp.dialect.tables.acc import clauses as k
+from acc_lsp.dialect.tables.acc.attributes import ATTRIBUTES, TYPE_SPECS
+from acc_lsp.dialect.tables.acc.clauses import (
+    per_device,
+    region,
+)
+from acc_lsp.dialect.tables.acc.lowered_ops import LOWERED_OPS
+from acc_lsp.dialect.tables.acc.words import WORDS
 
 
 class DataRole(NamedTuple):

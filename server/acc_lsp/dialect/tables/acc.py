@@ -1,5 +1,0 @@
-"""OpenACC."""
-
-from acc_lsp.dialect.acc_ops import DIALECT
-
-__all__ = ["DIALECT"]

@@ -1,0 +1,5 @@
+"""OpenACC."""
+
+from acc_lsp.dialect.tables.acc.ops import DIALECT
+
+__all__ = ["DIALECT"]
