@@ -10,7 +10,7 @@ from acc_lsp.analysis.document import Document
 from acc_lsp.cli.data_report import main
 from acc_lsp.ide.hover import hover
 from acc_lsp.lsp.features.data_flow import RESULT
-from acc_lsp.text.positions import Position
+from acc_lsp.text.positions import Position, Range
 from tests.lsp.wire import URI, command, serving
 
 CASES = Path(__file__).parent / "cases"
@@ -70,6 +70,13 @@ def test_a_data_op_marks_its_place_in_the_timeline():
 )
 def test_a_variable_has_a_timeline(word, expected):
     assert expected in hovered(word)
+
+
+def test_hover_follows_an_edit():
+    document, place = Document(TEXT), Position(12, 4)
+    assert "`%s`" in hover(document, place).markdown
+    document.edit(Range(Position(14, 0), Position(15, 0)), "%x = arith.constant 1.0 : f32\n")
+    assert "`%s`" not in hover(document, place).markdown
 
 
 def test_a_number_has_none():

@@ -12,6 +12,8 @@ from tests.support.corpus import CORPUS, FORTRAN, name_of
 from tests.support.llvm import opt
 
 PIPELINE = "--pass-pipeline=builtin.module(acc-initialize-fir-analyses,acc-implicit-data)"
+# The pass crashes on the first, and fir-opt cannot read what flang prints for the others.
+BEYOND_LLVM = ("procedures", "unparsable_async", "unparsable_loop_levels", "unparsable_wait")
 GROUPS = "dataClauseOperands firstprivateOperands"
 MEMREFS = """
 memref.global @g : memref<4xf32>
@@ -105,6 +107,7 @@ def test_upstream(name):
 def test_flang_output(flang, program, form):
     text = flang(program, form)
     verdict = opt(text, PIPELINE, tool="fir-opt-22")
-    if not verdict.accepted and program in FORTRAN:
-        pytest.skip("fir-opt-22 cannot read this, or its pass crashes on it")
-    assert_as_llvm(text, verdict)
+    if program.stem in BEYOND_LLVM:
+        assert not verdict.accepted
+    else:
+        assert_as_llvm(text, verdict)

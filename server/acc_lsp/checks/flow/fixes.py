@@ -66,6 +66,16 @@ def _statement(op: Op, inside: set[Op]) -> Op:
     return op
 
 
+def _first_op_of(statement: Op, index: Index) -> Op:
+    """A directive begins with the data ops that stand directly above it."""
+    first = statement
+    while (above := first.sibling(-1)) and above.parsed.traits & t.DATA_ENTRY:
+        if _directive_of(above, index) is not statement:
+            break
+        first = above
+    return first
+
+
 def _waiting(op: Op, pending: Op, index: Index) -> Iterator[Fix]:
     entry = _entry_of(op)
     directive = _directive_of(entry, index) if entry else None
@@ -75,7 +85,7 @@ def _waiting(op: Op, pending: Op, index: Index) -> Iterator[Fix]:
             return
         anchor = ops[-1]
     else:
-        anchor = _statement(entry or op, set(pending.ancestors()))
+        anchor = _first_op_of(_statement(entry or op, set(pending.ancestors())), index)
     edits = rewriting(lambda builder: builder.before(anchor).create("acc.wait"), index)
     yield Fix("Add a `wait`", edits, is_only_answer=True)
 
@@ -95,7 +105,7 @@ def _updating(
         return
 
     def change(builder: Builder) -> None:
-        at = builder.after(anchor) if is_after else builder.before(anchor)
+        at = builder.after(anchor) if is_after else builder.before(_first_op_of(anchor, index))
         mapping = mapping_of(builder.node(entry), model)
         facts = {key: text for key, text in mapping.facts.items() if key != "implicit"}
         mapping = mapping._replace(

@@ -5,7 +5,7 @@ from typing import Final
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.names import source_line
 from acc_lsp.analysis.origins import origin_of
-from acc_lsp.analysis.regions import enclosing
+from acc_lsp.analysis.regions import enclosing, has_body
 from acc_lsp.analysis.values import Value
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.meanings import layout_of
@@ -24,7 +24,15 @@ def _function_of(op: Op) -> Op | None:
 
 def _explanation(op: Op, index: Index) -> Explanation | None:
     function = _function_of(op)
-    return explain(function, index, has_calls=False) if function else None
+    if function is None or not has_body(function):
+        return None
+    # The pointer tends to stay in one function, which may be long. Its tree may be read anew.
+    last = index.calls.derived(Explanation, dict[object, Explanation | None])
+    key = function.regions[0].ops[0], index.changes, index.program
+    if key not in last:
+        last.clear()
+        last[key] = explain(function, index, has_calls=False)
+    return last[key]
 
 
 def about_construct(construct: Op, index: Index) -> str:
@@ -64,7 +72,7 @@ def about_variable(value: Value, index: Index) -> str:
     position = None
     if isinstance(variable, Value) and not variable.producer:
         position = variable.op.parsed.arguments.index(variable.definition)
-    found = explain(function, index, has_calls=False)
+    found = _explanation(function, index)
     own = [
         one
         for one in (found.timelines if found else ())
