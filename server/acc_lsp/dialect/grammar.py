@@ -5,6 +5,7 @@ from typing import Final
 from acc_lsp.dialect import registry, types
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.attribute_reader import AttributeReader
+from acc_lsp.dialect.newer_clauses import releases_that_may_read
 from acc_lsp.dialect.op_reader import read_op
 from acc_lsp.dialect.unknown_ops import defines_symbol, scan_op, traits_of
 from acc_lsp.syntax.paragraphs import Reader
@@ -54,10 +55,27 @@ class DialectReader(AttributeReader):
                 return
 
 
+class _NewerOpReader(DialectReader):
+    """Takes from an op only what it would take from one that we do not know."""
+
+    def custom_op(self) -> None:
+        self.parsed.traits = traits_of(self.parsed.name)
+        scan_op(self)
+
+
 def read_statement(template: Template, bodies: tuple[int, ...], repair: Problem | None) -> ParsedOp:
-    parsed = ParsedOp(template)
-    DialectReader(parsed).read(bodies, repair)
-    return parsed
+    def read(template: Template) -> ParsedOp:
+        parsed = ParsedOp(template)
+        DialectReader(parsed).read(bodies, repair)
+        return parsed
+
+    parsed = read(template)
+    if not parsed.broken or not (releases := releases_that_may_read(parsed, read)):
+        return parsed
+    reader = _NewerOpReader(ParsedOp(template))
+    reader.read(bodies, repair)
+    reader.only_in(releases, parsed.problems[0].span, parsed.problems[0].message)
+    return reader.parsed
 
 
 def has_regions(written: str) -> bool:

@@ -1,6 +1,6 @@
 """The vocabulary of the tables: the row of an op, the elements of its syntax, and a dialect."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from functools import cached_property
 from sys import intern
@@ -359,6 +359,14 @@ class OpSpec:
 
 def flowed(text: str) -> str:
     return " ".join(text.split())
+
+
+def all_clauses(steps: Iterable[Step]) -> Iterator[Clause]:
+    """Also those inside groups."""
+    for step in steps:
+        for clause in step if isinstance(step, list) else [step]:
+            yield clause
+            yield from all_clauses([*clause.body, *clause.otherwise])
 
 
 def _flattened(steps: Iterable[Step]) -> list[Clause]:

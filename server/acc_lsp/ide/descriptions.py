@@ -1,11 +1,9 @@
 """Describes what the tables hold in Markdown, for hover, completion and the reference page."""
 
-from collections.abc import Iterable, Iterator
-
 from acc_lsp.dialect import registry
 from acc_lsp.dialect.guide import Role, Word
 from acc_lsp.dialect.releases import ALL, FINAL, title
-from acc_lsp.dialect.schema import Body, Clause, OpSpec, Step, flowed
+from acc_lsp.dialect.schema import Body, Clause, OpSpec, all_clauses, flowed
 from acc_lsp.dialect.tables.acc.attributes import MARKERS
 from acc_lsp.dialect.tables.acc.words import INNER_WORDS
 from acc_lsp.dialect.types import TypeSpec
@@ -28,14 +26,6 @@ def op_text(spec: OpSpec) -> str:
 def about_op(spec: OpSpec, release: str, particulars: str = "") -> str:
     syntax = block(notation(spec, release).text) if spec.is_read else ""
     return paragraphs(f"**{spec.name}**: {op_text(spec)}", particulars, syntax)
-
-
-def all_clauses(steps: Iterable[Step]) -> Iterator[Clause]:
-    """Also those inside groups."""
-    for step in steps:
-        for clause in step if isinstance(step, list) else [step]:
-            yield clause
-            yield from all_clauses([*clause.body, *clause.otherwise])
 
 
 def clause_text(spec: OpSpec, clause: Clause, keyword: str = "") -> str:

@@ -10,7 +10,7 @@ from acc_lsp.dialect.guide import Next
 from acc_lsp.dialect.model import SEGMENT_SIZES
 from acc_lsp.dialect.registry import DIALECT_NAMES, attribute_spec, dialect_of
 from acc_lsp.dialect.releases import ALL, Feature, has
-from acc_lsp.dialect.schema import AttributeSpec, Body, Dialect, Form, OpSpec
+from acc_lsp.dialect.schema import AttributeSpec, Body, Dialect, Form, OpSpec, all_clauses
 from acc_lsp.dialect.tables.acc.attributes import ATTRIBUTES, MARKERS
 from acc_lsp.dialect.unknown_ops import traits_of
 from acc_lsp.ide.completion.context import Brackets, Context
@@ -22,7 +22,6 @@ from acc_lsp.ide.descriptions import (
     about_inherent,
     about_marker,
     about_type,
-    all_clauses,
     case_text,
 )
 from acc_lsp.syntax.parsed import Kind
