@@ -90,10 +90,6 @@ class Index:
         tree.on_read = self._take_up
         if any(map(_sees_outer_values, bodies.all)):
             bodies.read_all()
-        elif requested_release == AUTO and len(bodies.all) > 10 * _SAMPLED_BODIES:
-            # If the rest suggests another release, all of it is checked twice.
-            for body in list(islice(bodies.matching(_ACC_OP), _SAMPLED_BODIES)):
-                body.read()
         self.choose_release()
 
     def each_named(self, name: str) -> Iterator[Op]:
@@ -133,6 +129,15 @@ class Index:
             self.bodies.forget_answers()
             self.facts.forget()
             self.calls.follow((), is_reshaped=True)
+
+    def sample_release(self) -> None:
+        """Reads a few bodies. If the rest suggests another release, all of it is checked twice."""
+        bodies = self.bodies
+        if self.requested_release == AUTO and len(bodies.all) > 10 * _SAMPLED_BODIES:
+            with bodies.borrowed():
+                for body in list(islice(bodies.matching(_ACC_OP), _SAMPLED_BODIES)):
+                    body.read()
+            self.choose_release()
 
     def assume(self, body: Region, evidence: Evidence) -> None:
         """Takes what another reading of a body has shown of its release."""

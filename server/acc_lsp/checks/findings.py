@@ -36,6 +36,7 @@ class SectionFindings:
     ) -> None:
         """`earlier` stands in for what the slow checks find, until they have."""
         self.index = index
+        index.sample_release()
         self.engine = Engine(index, errors_only=errors_only)
         self.checks_functions = checks_functions
         self.everything = Wanted.ALL if checks_functions else Wanted.OPS

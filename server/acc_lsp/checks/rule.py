@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable, Iterable
 from enum import Enum, IntEnum
 from functools import wraps
-from textwrap import dedent
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from acc_lsp.analysis.index import Index
@@ -103,8 +102,7 @@ class Rule:
         self.severity = severity
         self.summary = summary
         self.why = " ".join(why.split())
-        self.bad = dedent(bad).lstrip("\n")
-        self.good = dedent(good).lstrip("\n")
+        self._examples = bad, good
         self.release = release
         """The `--llvm` under which the examples hold."""
         self.supersedes = supersedes
@@ -115,6 +113,14 @@ class Rule:
         self.in_tests = severity is not Severity.HINT if in_tests is None else in_tests
         """Whether it applies in a file with `RUN` lines when the user has not selected it."""
         RULES[code] = self
+
+    @property
+    def bad(self) -> str:
+        return _dedented(self._examples[0])
+
+    @property
+    def good(self) -> str:
+        return _dedented(self._examples[1])
 
     def at(
         self,
@@ -131,6 +137,12 @@ class Rule:
             # LLVM accepts no file with an error, so there is no meaning to change.
             fixes = [fix._replace(is_safe=fix.is_only_answer) for fix in fixes]
         return Finding(self, op, span, message + detail, related, tuple(fixes), cause, message)
+
+
+def _dedented(example: str) -> str:
+    from textwrap import dedent  # A check shows no example, and need not import this.
+
+    return dedent(example).lstrip("\n")
 
 
 def op_error(op: Op, message: str) -> str:

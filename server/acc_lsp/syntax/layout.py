@@ -4,7 +4,8 @@ A guess only lets the reading of a body wait. `section_tree` finds out when one 
 """
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from itertools import compress, pairwise, repeat
 from operator import not_
 from typing import Final
@@ -13,18 +14,34 @@ from acc_lsp.syntax.paragraphs import is_blank
 from acc_lsp.syntax.tree import Op
 
 _MODULE: Final = re.compile(r'"?(?:builtin\.|gpu\.)?module\b')
+_USUAL_INDENT: Final = "  "
 _MAX_MODULE_NESTING: Final = 4
 
 
-def likely_bodies(lines: list[str], first: int, stop: int, depth: int = 0) -> Iterator[range]:
+def likely_bodies(lines: list[str], first: int, stop: int) -> Iterator[range]:
     """The lines between a member's `{` and the `}` below its first word."""
+    return _bodies(lines, first, stop, _not_deeper(lines, range(first, stop), _USUAL_INDENT), 0)
+
+
+def _not_deeper(lines: list[str], numbers: Sequence[int], indent: str) -> list[int]:
+    texts = map(lines.__getitem__, numbers)
+    deeper = map(str.startswith, texts, repeat((indent + " ", indent + "\t")))
+    return list(compress(numbers, map(not_, deeper)))
+
+
+def _bodies(
+    lines: list[str], first: int, stop: int, shallow: list[int], depth: int
+) -> Iterator[range]:
+    """`shallow` has the lines that are indented no more than a module's members usually are."""
     code = (lines[number] for number in range(first, stop) if not is_blank(lines[number]))
     indents = (_indentation(line) for line in code if not line.lstrip().startswith("^"))
     indent = next(indents, "")
-    deeper = map(str.startswith, lines[first:stop], repeat((indent + " ", indent + "\t")))
+    near = shallow[bisect_left(shallow, first) : bisect_left(shallow, stop)]
     margin = [
         number
-        for number in compress(range(first, stop), map(not_, deeper))
+        for number in _not_deeper(
+            lines, near if indent in _USUAL_INDENT else range(first, stop), indent
+        )
         if not (is_blank(lines[number]) or lines[number].startswith("^", len(indent)))
     ]
     for above, below in pairwise(margin):
@@ -36,7 +53,7 @@ def likely_bodies(lines: list[str], first: int, stop: int, depth: int = 0) -> It
         if not _MODULE.match(head):
             yield range(above + 1, below)
         elif depth < _MAX_MODULE_NESTING:
-            yield from likely_bodies(lines, above + 1, below, depth + 1)
+            yield from _bodies(lines, above + 1, below, shallow, depth + 1)
 
 
 def is_member(op: Op) -> bool:

@@ -12,6 +12,8 @@ LEADING_SPACE: Final = " \t\f\ufeff"
 
 _NO_ENDS_FOR_LSP: Final = "\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 _LINE: Final = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
+_SHARES_LINES: Final = 10_000_000
+"""In a shorter text, finding equal lines costs more time than their memory is worth."""
 _CHUNK: Final = 1 << 17
 
 
@@ -19,7 +21,7 @@ def split_lines(text: str) -> list[str]:
     """Lines with their ends. The last has none, and may be empty."""
     if any(map(text.__contains__, _NO_ENDS_FOR_LSP)):
         lines = _LINE.findall(text)
-    elif len(text) < _CHUNK:
+    elif len(text) < _SHARES_LINES:
         lines = text.splitlines(keepends=True)
     else:
         lines = list(chain.from_iterable(_shared_lines(text)))
