@@ -7,9 +7,9 @@ from random import Random
 import pytest
 
 from acc_lsp.checks.rule import Severity
-from tests.flow import printing
-from tests.flow.programs import ARGUMENT, mutant, procedures, right_program
-from tests.flow.simulator import is_right, loses_a_result, runs
+from tests.analysis.flow import printing
+from tests.analysis.flow.programs import ARGUMENT, mutant, procedures, right_program
+from tests.analysis.flow.simulator import is_right, loses_a_result, runs
 from tests.support.fixtures import applied, diagnostics
 from tests.support.llvm import flang_outputs, opt
 

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from tests.flow.programs import ALL, ARRAYS, SCALAR, SIZE, Directive, Host, Kernel, Wait
+from tests.analysis.flow.programs import ALL, ARRAYS, SCALAR, SIZE, Directive, Host, Kernel, Wait
 
 _ASSIGNMENTS = {
     "fill": "{t}(i) = 1",

@@ -7,7 +7,7 @@ wrong if its copy does not have the latest one.
 from collections import Counter
 from itertools import count
 
-from tests.flow.programs import (
+from tests.analysis.flow.programs import (
     ALL,
     ARGUMENT,
     ARRAYS,

@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 import pytest
 from lsprotocol import types
 
+from tests.analysis.linking.support import FILES, LIBRARY, SETTING, with_routine
 from tests.cli.support import write
-from tests.programs.support import FILES, LIBRARY, SETTING, with_routine
 from tests.support.lsp import codes, running_server
 from tests.toolchain.support import save, shown, until
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.flow.support import found, warnings
+from tests.analysis.flow.support import found, warnings
 from tests.support.fixtures import applied, diagnostics
 from tests.support.llvm import FORMS, opt
 

@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
+from tests.analysis.linking.support import FILES, LIBRARY, MAIN, SETTING, with_routine
 from tests.cli.support import acc_lsp, findings, write
-from tests.programs.support import FILES, LIBRARY, MAIN, SETTING, with_routine
 from tests.support.corpus import ROOT
 
 NO_ROUTINE, OTHER_LEVEL = "definition-without-routine", "definition-with-other-level"
