@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.analysis.flow.test_implicit_data import BEYOND_LLVM
 from tests.passes.oracle import nameless, printed, verdict_on
 from tests.passes.programs import plain_program
 from tests.passes.running import DATA, offers, run, sides
@@ -41,9 +42,10 @@ def test_random_programs():
 @pytest.mark.parametrize("program", FORTRAN, ids=name_of)
 def test_flangs_output(program, form):
     text = flang_outputs(program, form).replace('"// -', '"// =')
-    if not verdict_on(text, ON_FIR).accepted:
-        pytest.skip("LLVM 22 cannot read it, or crashes")
-    assert_same_as_llvm(text)
+    if program.stem in BEYOND_LLVM:
+        assert not verdict_on(text, ON_FIR).accepted
+    else:
+        assert_same_as_llvm(text)
 
 
 def test_the_action_writes_the_clauses_of_one_construct():

@@ -84,7 +84,7 @@ def test_a_list_of_patterns_is_not_a_list_of_programs(tmp_path):
 @pytest.mark.needs("flang-22")
 def test_data_effects_cross_files(tmp_path):
     for name in ("grid", "main"):
-        source = ROOT / "tests" / "flow" / "cases" / "two-files" / f"{name}.f90"
+        source = ROOT / "tests" / "analysis" / "flow" / "cases" / "two-files" / f"{name}.f90"
         command = ["flang-22", "-fc1", "-fopenacc", "-emit-hlfir", source, "-o", f"{name}.mlir"]
         subprocess.run(command, cwd=tmp_path, check=True)
 
