@@ -235,3 +235,44 @@ subroutine a_private_pointer_is_pointed_elsewhere(down)
   !$acc end serial
   print *, p, b, b(1)
 end
+
+! prints: 7 5 10 20 30
+subroutine scalars_are_firstprivate_by_default(down)
+  integer :: down, t, u, a(3), i
+  t = 7; u = 5
+  !$acc parallel loop copyout(a)
+  do i = 1, 3
+    t = i * 10
+    a(i) = t
+  end do
+  do i = 1, 2
+    !$acc serial
+    u = u + 1
+    !$acc end serial
+  end do
+  print *, t, u, a
+end
+
+! prints: 8 6 7 6
+subroutine unless_a_clause_or_kernels_shares_them(down)
+  integer :: down, t, u, v, s, i
+  t = 7; u = 5; v = 6; s = 0
+  !$acc data copy(t)
+  !$acc serial
+  t = t + 1
+  !$acc end serial
+  !$acc end data
+  !$acc kernels
+  u = u + 1
+  !$acc end kernels
+  !$acc serial copy(v)
+  v = v + 1
+  !$acc end serial
+  !$acc parallel
+  !$acc loop reduction(+:s)
+  do i = 1, 3
+    s = s + i
+  end do
+  !$acc end parallel
+  print *, t, u, v, s
+end

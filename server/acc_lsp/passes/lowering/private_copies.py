@@ -9,9 +9,10 @@ from acc_lsp.dialect.model import op_model
 from acc_lsp.passes.base import PassError
 from acc_lsp.passes.lowering.accesses import PRIVATIZING, REDUCTION, effects_of
 from acc_lsp.passes.lowering.fortran_arrays import keep_lower_bounds, save_and_restore
+from acc_lsp.passes.lowering.implicit_scalars import seen_scalars
 from acc_lsp.passes.lowering.sharing import Sharing
 from acc_lsp.rewrite import standard
-from acc_lsp.rewrite.builder import Builder, Inserter
+from acc_lsp.rewrite.builder import Builder, Inserter, New
 from acc_lsp.rewrite.nodes import Body, SSAValue
 from acc_lsp.syntax.parsed import LABEL
 from acc_lsp.syntax.tree import Op, Region
@@ -40,8 +41,29 @@ def keep_private(builder: Builder, index: Index, chosen: list[Op]) -> None:
     ]
     clauses.sort(key=lambda clause: clause[1].start)
     seen = [clause for clause in reversed(clauses) if sharing.is_seen(*clause)]
+    declares = [op for op in chosen if op.name == "acc.declare_enter"]
+    scalars = [
+        (values, construct)
+        for construct in chosen
+        if construct.parsed.traits & t.COMPUTE
+        for values in seen_scalars(builder, index, sharing, construct, declares)
+    ]
     for entry, owner in reversed(seen):
         _privatize(builder, index, entry, owner)
+    for values, construct in scalars:
+        _copy_scalar(builder, index, values, construct)
+
+
+def _copy_scalar(builder: Builder, index: Index, values: list[SSAValue], construct: Op) -> None:
+    original, type_ = values[0], index.aliases.expand_type(values[0].type)
+    if any(index.aliases.differ(value.type, type_) for value in values):
+        where = f"the {construct.name} on line {construct.line + 1}"
+        raise PassError(f"cannot keep a scalar of {where} private: it has several types")
+    attributes = {"in_type": types.element(type_) or ""}
+    at = builder.before(_outermost(construct) or construct)
+    slot = at.create("fir.alloca", {}, attributes, [New("private", type_)]).result
+    standard.copy(builder.before(construct), original, slot, type_)
+    builder.substitute(builder.node(construct).descendants(), dict.fromkeys(values, slot))
 
 
 def _privatize(builder: Builder, index: Index, entry: Op, owner: Op) -> None:
@@ -98,7 +120,8 @@ def _inline(at: Inserter, region: Region, arguments: list[SSAValue], owner: Op) 
     return end.uses
 
 
-def _hoist_slots(builder: Builder, body: Body, owner: Op) -> None:
+def _outermost(owner: Op) -> Op | None:
+    """The op around it before which its stack slots can be made."""
     outermost = None
     for op in owner.ancestors():
         if (
@@ -108,6 +131,11 @@ def _hoist_slots(builder: Builder, body: Body, owner: Op) -> None:
         ):
             break
         outermost = op
+    return outermost
+
+
+def _hoist_slots(builder: Builder, body: Body, owner: Op) -> None:
+    outermost = _outermost(owner)
     for node in list(body.nodes()) if outermost else ():
         effects = effects_of(node.source) if node.source else None
         if outermost and effects and effects.allocates == "stack" and not node.uses:

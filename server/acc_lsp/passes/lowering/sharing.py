@@ -54,23 +54,36 @@ class Sharing:
 
     def is_seen(self, entry: Op, owner: Op) -> bool:
         """`owner` is the construct or loop that has the entry op in a clause."""
-        node, extent = self._builder.node(entry), owner.extent
-        variable = self._variable(node.operands["var"][0])
-        first, stop = (
-            bisect_left(variable.accesses, at, key=lambda access: access.op.start) for at in extent
-        )
-        inside = self._accesses.of(node.result, self._shared) + variable.accesses[first:stop]
+        node = self._builder.node(entry)
+        original = node.operands["var"][0]
+        inside = self._accesses.of(node.result, self._shared) + self._inside(original, owner)
         if entry.name == REDUCTION:
             is_seen = not self._only_accumulates(entry, inside)
         else:
-            following = bisect_left(variable.live, extent.start, key=lambda live: live.end)
-            is_live = any(
-                live.start <= extent.start for live in variable.live[following : following + 1]
-            )
-            is_seen = is_live and any(Mode.WRITES in access.mode for access in inside)
+            is_seen = self._is_write_seen(original, owner, inside)
         if not is_seen:
             self._shared.add(entry)
         return is_seen
+
+    def is_seen_without_clause(self, original: SSAValue, construct: Op) -> bool:
+        """For a scalar that is firstprivate by default."""
+        return self._is_write_seen(original, construct, self._inside(original, construct))
+
+    def root(self, value: SSAValue) -> SSAValue:
+        return self._accesses.root(value)[0]
+
+    def _inside(self, original: SSAValue, owner: Op) -> list[Access]:
+        accesses = self._variable(original).accesses
+        first, stop = (
+            bisect_left(accesses, at, key=lambda one: one.op.start) for at in owner.extent
+        )
+        return accesses[first:stop]
+
+    def _is_write_seen(self, original: SSAValue, owner: Op, inside: list[Access]) -> bool:
+        ranges, start = self._variable(original).live, owner.start
+        following = bisect_left(ranges, start, key=lambda live: live.end)
+        is_live = any(live.start <= start for live in ranges[following : following + 1])
+        return is_live and any(Mode.WRITES in access.mode for access in inside)
 
     def _variable(self, value: SSAValue) -> _Variable:
         root, is_local = self._accesses.root(value)
