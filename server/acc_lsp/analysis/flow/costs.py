@@ -24,7 +24,7 @@ class Costs:
         self._stays: dict[int, _Stay] = {}
         self._open: dict[Unit, _Stay] = {}
         self._updates: dict[int, tuple[Unit, bool]] = {}
-        self.log: list[tuple[Unit | None, Clause | None, Guard]] = []
+        self.log: list[tuple[Unit | None, Clause | None, Guard, Part | None]] = []
         """The transfers and, with no clause, what the host touches. No unit stands for any."""
 
     def enter(self, unit: Unit, clause: Clause, part: Part, guard: Guard) -> None:
@@ -66,19 +66,33 @@ class Costs:
             if stay.has_kernel and not (stay.is_unclear or stay.unit.is_lost or site in still_open):
                 yield from _needless(stay)
 
-    def repeated(self, start: int, loop: int, guard: Guard) -> Iterator[Fault]:
-        """Of an iteration whose log begins at `start`, and that ends under `guard`."""
+    def repeated(self, first: int, start: int, loop: int, guard: Guard) -> Iterator[Fault]:
+        """Of an iteration whose log begins at `start`, and that ends under `guard`.
+
+        The log of the loop's first iteration begins at `first`.
+        """
+        earlier = {(clause.site, part) for _, clause, _, part in self.log[first:start] if clause}
         log = self.log[start:]
-        touched = {unit for unit, clause, _ in log if clause is None}
-        for unit, clause, own in log:
-            is_reached = None in touched and unit and unit.is_shared
-            if unit and clause and own <= guard and not (unit in touched or is_reached):
+        touched = {unit for unit, clause, _, _ in log if clause is None}
+        for unit, clause, own, part in log:
+            if not (unit and clause and part):
+                continue
+            # A section that moves with the loop is not copied twice.
+            is_same = _is_known(part) and (clause.site, part) in earlier
+            if not (is_same or part.has_all_elements):
+                continue
+            is_reached = None in touched and unit.is_shared
+            if own <= guard and not (unit in touched or is_reached):
                 message = (
                     f"`{unit.name}` is copied in each iteration of a loop in which the host does "
                     "not touch it"
                 )
                 notes = ((loop, "map it once, around this loop"),)
                 yield Fault(Kind.REPEATED, clause.site, unit.name, message, notes)
+
+
+def _is_known(part: Part) -> bool:
+    return part.spans is not None and all(None not in span[:2] for span in part.spans)
 
 
 def _needless(stay: _Stay) -> Iterator[Fault]:

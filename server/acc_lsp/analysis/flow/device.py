@@ -65,7 +65,7 @@ class Device:
         state = self.memory.state
         data = state.of(unit)
         if side is HOST:
-            self.costs.log.append((unit, None, guard))
+            self.costs.log.append((unit, None, guard, part))
         elif self._is_reachable(unit, data, part, mode, site, guard):
             self.costs.device_access(unit, mode, part, guard)
         else:
@@ -174,7 +174,7 @@ class Device:
         if not clause.is_implicit:
             self.costs.enter(unit, clause, part, guard)
         if is_certain or not clause.is_implicit:
-            self.costs.log.append((unit, clause, guard))
+            self.costs.log.append((unit, clause, guard, part))
 
     def exit(self, unit: Unit, part: Part, step: Exit, site: int, queue: Queue | None) -> None:
         data = self._mapping(unit, part, site)
@@ -260,7 +260,7 @@ class Device:
         self.costs.disturb(unit)
         if not self.reports.is_in_callee:
             self.costs.update(unit, site, is_in_step=data.is_in_step)
-            self.costs.log.append((unit, clause, state.guard))
+            self.costs.log.append((unit, clause, state.guard, part))
         is_certain = data.is_present or not step.if_present
         self._transfer(unit, part, side, site, queue, is_certain=is_certain)
         self.reports.event(
@@ -376,7 +376,7 @@ class Device:
             state.forget_values(member)
         if not unit.facts & Fact.FOREIGN:
             state.data[unit] = DECLARED if unit.facts & Fact.DECLARED else ABSENT
-        self.costs.log.append((unit, None, state.guard))
+        self.costs.log.append((unit, None, state.guard, None))
         self.reports.event(unit, site, "allocate", HOST, "allocated")
 
     def free(self, unit: Unit, site: int) -> None:
@@ -417,7 +417,7 @@ class Device:
         before = state.of(unit)
         state.pending.pop(unit, None)
         self.costs.disturb(unit)
-        self.costs.log.append((unit, None, state.guard))
+        self.costs.log.append((unit, None, state.guard, None))
         # Only the end of its own region releases a structured reference.
         is_held = before.structured and event == "unknown"
         held = Data(before.structured, 0, False, before.entered, before.part, is_undercounted=True)
@@ -435,7 +435,7 @@ class Device:
         state.values = {key: value for key, value in state.values.items() if not key[0].is_shared}
         state.pending.clear()
         state.is_start = False
-        self.costs.log.append((None, None, state.guard))
+        self.costs.log.append((None, None, state.guard, None))
 
     def _disturb_aliases(self, unit: Unit, site: int, *, has_moved: bool) -> None:
         """What is done through a pointer may be done to any pointer or target, and the reverse."""

@@ -1,5 +1,6 @@
 """Turns acc ops into steps. A data op takes effect as part of the directive that uses it."""
 
+import re
 from collections.abc import Container
 from functools import lru_cache
 from typing import TYPE_CHECKING, Final, NamedTuple
@@ -21,6 +22,7 @@ from acc_lsp.analysis.flow.steps import (
     Place,
     Private,
     Queue,
+    ShareMemory,
     Step,
     Test,
     Update,
@@ -44,6 +46,7 @@ _NOT_COPIED: Final = ("acc.deviceptr", "acc.use_device", "acc.declare_link")
 """The host's name for the variable is, or gives, an address on the device."""
 _SIZES: Final = {"gang": "num_gangs", "worker": "num_workers", "vector": "vector_length"}
 _WORDS: Final = {"update_self": "update host", "declare_device_resident": "device_resident"}
+_HOST_TYPE: Final = re.compile(r"<\s*(?:host|multicore)\s*>")
 _REDUCED: Final = "a `reduction` on a compute construct implies it"
 
 
@@ -101,6 +104,11 @@ def _entries(model: AccOp, keyword: str) -> list[Entry]:
     return model.entries(keyword)
 
 
+def _names_host(op: Op, model: AccOp) -> bool:
+    given = model.attributes.get("device_type") or model.attributes.get("device_types")
+    return given is not None and _HOST_TYPE.search(op.text(given.span)) is not None
+
+
 class Directives:
     def __init__(self, reader: "Reader") -> None:
         self.clauses: dict[Op, list[Clause]] = {}
@@ -134,7 +142,9 @@ class Directives:
         elif model and name.startswith("acc.atomic."):
             self._atomic(op, model)
         elif model and name in ("acc.set", "acc.shutdown", "acc.init"):
-            if name == "acc.shutdown" or (name == "acc.set" and not model.uses("defaultAsync")):
+            if name != "acc.shutdown" and _names_host(op, model):
+                self._emit([ShareMemory(self._reader.site(op))], None)
+            elif name == "acc.shutdown" or (name == "acc.set" and not model.uses("defaultAsync")):
                 self._emit([Call(self._reader.site(op), None, changes_device=True)], None)
         elif model and name in _DIRECTIVES:
             self._directive(op, model)

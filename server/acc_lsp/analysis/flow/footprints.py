@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from acc_lsp.analysis.flow.numbers import Number, factor_of, newest, replaced
+from acc_lsp.analysis.flow.numbers import Number, Sum, add, factor_of, newest, replaced
 from acc_lsp.analysis.flow.parts import Part, Span
-from acc_lsp.analysis.flow.state import Guard, Unit
+from acc_lsp.analysis.flow.state import Condition, Guard, Unit
 from acc_lsp.analysis.flow.steps import MAYBE, READ, Mode
 
 
@@ -38,6 +38,18 @@ class Sweep(NamedTuple):
     def is_conditional(self, guard: Guard) -> bool:
         """Whether only some iterations may meet it."""
         return any(newest(condition[0]) >= self.start for condition in guard)
+
+    def may_be_cut_short(self, condition: Condition) -> bool:
+        """Whether it may set an upper limit to the number of iterations, as `n > 0` does not."""
+        if self.first is None or self.last is None:
+            return False
+        number, is_equality, holds = condition
+        length = add(self.last, self.first, -1)
+        terms = length.terms if isinstance(length, Sum) else ()
+        slopes = [slope for serial, own in terms if (slope := own * factor_of(number, serial))]
+        if is_equality:
+            return holds and bool(slopes)
+        return any(not self.step or (slope * self.step > 0) == holds for slope in slopes)
 
 
 def widened(touches: list[Touch], sweep: Sweep) -> list[Touch]:

@@ -16,7 +16,7 @@ from acc_lsp.analysis.flow.parts import Part
 from acc_lsp.analysis.flow.races import races
 from acc_lsp.analysis.flow.reports import Candidate
 from acc_lsp.analysis.flow.results import Event, Fault, Kind
-from acc_lsp.analysis.flow.state import ALWAYS, DEVICE, HOST, Guard, State, Unit, joined
+from acc_lsp.analysis.flow.state import ALWAYS, DEVICE, HOST, Condition, Guard, State, Unit, joined
 from acc_lsp.analysis.flow.steps import (
     MAYBE,
     READ,
@@ -39,7 +39,9 @@ from acc_lsp.analysis.flow.steps import (
     Private,
     Queue,
     Scope,
+    ShareMemory,
     Steps,
+    Stop,
     Test,
     Trace,
     Update,
@@ -56,6 +58,8 @@ _CALLEE_STEPS: Final = 20_000
 _STEPS_PER_STEP: Final = 64
 """Nested loops double the work at each level. Past this, the rest of a function is left."""
 _MAX_NESTING: Final = 100
+_MAX_CHECKED: Final = 256
+"""Each parallel loop looks at all of them."""
 _COSTS: Final = (Kind.NEEDLESS, Kind.REPEATED)
 _NEEDS_NO_DECLARE: Final = Fact.DECLARED | Fact.UNTRACKED | Fact.FOREIGN
 _ANY: Final = Part((), None)
@@ -66,8 +70,8 @@ class Outcome(NamedTuple):
     events: list[tuple[Unit, Event]]
 
 
-class _TooLongError(Exception):
-    pass
+class _GivenUpError(Exception):
+    """The rest of the function is not followed."""
 
 
 def run(trace: Trace, callees: Callees, *, keeps_events: bool = False) -> Outcome:
@@ -93,6 +97,8 @@ class _Machine:
         """What the loops of that footprint write."""
         self._is_on_device = False
         self._implied: set[Unit] = set()
+        self._checked: set[Condition] = set()
+        """What has held wherever the program did not stop, and is in no guard."""
         self._found: list[Fault] = []
         """Those that hold whatever the path."""
         self._globals: dict[Unit, Fault] = {}
@@ -106,10 +112,16 @@ class _Machine:
             if trace.is_routine:
                 self._is_on_device, self._touches = True, []
                 self.frame.needs_declares = True
+                # No construct says what a routine's own scalars are, such as an inner DO's index.
+                self._implied = {
+                    self.frame.unit(number)
+                    for number, variable in enumerate(trace.variables)
+                    if variable.home is Home.LOCAL
+                }
                 self._steps(trace.steps)
             elif self._steps(trace.steps) and not trace.is_main:
                 device.finish(trace.end_site)
-        except _TooLongError:
+        except _GivenUpError:
             del device.reports.candidates[self._settled :]
         else:
             self._found += device.costs.needless()
@@ -127,7 +139,7 @@ class _Machine:
         self._fuel -= len(steps)
         self._nesting += 1
         if self._fuel < 0 or self._nesting > _MAX_NESTING:
-            raise _TooLongError
+            raise _GivenUpError
         is_reached = True
         for step in steps:
             if type(step) is Access:
@@ -201,6 +213,12 @@ class _Machine:
         unit = self.frame.locate(step.place).unit
         is_for_good = step.is_for_good or self._touches is not None
         self.device.forget(unit, self.frame.site(step.site), is_for_good=is_for_good)
+
+    def _stop(self, _: Stop) -> bool:
+        return False
+
+    def _share_memory(self, _: ShareMemory) -> None:
+        raise _GivenUpError
 
     def _outcomes(self, test: Test | None) -> tuple[State | None, State | None]:
         """The state on each side of a test, or None for a side that cannot be taken."""
@@ -282,7 +300,8 @@ class _Machine:
         own = frame.number, scope.variables.start
         touches = [touch for touch in touches if touch.unit.made < own or not _is_made(touch.unit)]
         if loop and loop.parallelism and self._is_on_device and frame.call_site is None:
-            self._found += races(touches, sweep, loop.site, loop.parallelism, self._implied)
+            if not any(map(sweep.may_be_cut_short, self._checked)):
+                self._found += races(touches, sweep, loop.site, loop.parallelism, self._implied)
         touches = widened(touches, sweep)
         self._touches = outer
         if outer is not None:
@@ -296,6 +315,7 @@ class _Machine:
         """Gives the state after the later iteration, or None if the loop does not come round."""
         device, guard = self.device, self.memory.state.guard
         start, entry = len(device.reports.candidates), self.memory.state.entry()
+        begun = len(device.costs.log)
         first = iterate(is_first=True)
         if first is None:
             return None
@@ -317,7 +337,7 @@ class _Machine:
         ] + confirmed
         if later:
             if self.frame.call_site is None:
-                self._found += device.costs.repeated(logged, site, later.guard)
+                self._found += device.costs.repeated(begun, logged, site, later.guard)
             later.settle(entry)
             for unit, data in later.data.items():
                 before = counts.get(unit, data)
@@ -378,6 +398,11 @@ class _Machine:
             states: list[State | None] = [state]
             if len(targets) == len(block.successors) == 2:
                 states = list(self._outcomes(block.test))
+            elif block.test and len(block.successors) == 2:
+                number, is_equality, is_negated = block.test
+                holds = (targets[0] == block.successors[0]) != is_negated
+                if len(self._checked) < _MAX_CHECKED:
+                    self._checked.add((self.frame.evaluate(number), is_equality, holds))
             else:
                 for _ in targets[1:]:
                     self.memory.state = states.pop() or state
@@ -579,6 +604,8 @@ _RUNNERS: Final[dict[type, Callable[[_Machine, Any], bool | None]]] = {
     Free: _Machine._free,
     Forget: _Machine._forget,
     Call: _Machine._call,
+    Stop: _Machine._stop,
+    ShareMemory: _Machine._share_memory,
     Branch: _Machine._branch,
     Loop: _Machine._loop,
     Graph: _Machine._graph,

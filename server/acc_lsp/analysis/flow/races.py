@@ -20,7 +20,9 @@ def races(
     by_unit: dict[Unit, list[Touch]] = {}
     for touch in touches:
         if touch.unit in written:
-            by_unit.setdefault(touch.unit, []).append(touch)
+            may_be_alone = any(map(sweep.may_be_cut_short, touch.guard))
+            weakened = touch._replace(mode=MAYBE) if may_be_alone else touch
+            by_unit.setdefault(touch.unit, []).append(weakened)
     has_lanes = not {"worker", "vector"}.isdisjoint(parallelism.levels)
     for unit, own in by_unit.items():
         is_private = unit.home is Home.PRIVATE
@@ -82,10 +84,14 @@ def _at_a_distance(touches: list[Touch], sweep: Sweep, loop: int) -> Fault | Non
             are_nested = write.guard <= other.guard or other.guard <= write.guard
             if are_nested and (distance := _distance(write.part, other.part, sweep)):
                 name, count = write.unit.name, abs(distance)
-                away = f"{count} iterations away" if count > 1 else "next to it"
+                away = (
+                    f"an iteration at a distance of {count}"
+                    if count > 1
+                    else "a neighbouring iteration"
+                )
                 message = (
-                    f"this {'writes' if is_write else 'reads'} an element of `{name}` that the "
-                    f"iteration {away} writes, and they run in parallel"
+                    f"this {'writes' if is_write else 'reads'} an element of `{name}` that "
+                    f"{away} writes, and the two run in parallel"
                 )
                 notes = (loop, "its iterations run in parallel"), (write.site, "written here")
                 return Fault(Kind.DEPENDENCE, other.site, name, message, notes)
@@ -111,4 +117,5 @@ def _distance(write: Part, other: Part, sweep: Sweep) -> int | None:
             return None
         distances.add(gap // stride)
     distance = distances.pop() if len(distances) == 1 else 0
-    return distance if sweep.trips is None or abs(distance) < sweep.trips else None
+    # A loop with unknown bounds is taken to run twice, but a block of it may be no longer.
+    return distance if abs(distance) < (sweep.trips or 2) else None

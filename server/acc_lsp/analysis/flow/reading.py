@@ -33,8 +33,10 @@ from acc_lsp.analysis.flow.steps import (
     Parallelism,
     Place,
     Scope,
+    ShareMemory,
     Step,
     Steps,
+    Stop,
     Test,
     Trace,
     Variable,
@@ -342,6 +344,11 @@ class Reader:
         name = op.string(references[0]) if text.startswith("@") and "::" not in text else None
         uses = own.model.uses(own.effects.arguments) if name else own.operands
         given_values = [self.values.of(op, use) for use in uses]
+        if name and runtime.stops(name):
+            self.steps.append(Stop(self.site(op)))
+            return
+        if name and runtime.may_choose_host(name):
+            self.steps.append(ShareMemory(self.site(op)))
         if name and (runtime.is_runtime(name) or self._is_library(op, name)):
             self._runtime_call(op, runtime.actions_of(name), given_values)
             return

@@ -32,6 +32,7 @@ _ACTIONS: Final = (
     (r"Allocatable|Pointer|MoveAlloc|Destroy|Initialize", (Action.FORGET,) * 2),
 )
 _PREFIX: Final = "_Fortran"
+_STOPS: Final = frozenset(("_FortranAExit", "_FortranAAbort", "exit", "_exit", "_Exit", "abort"))
 _DEVICE_CHANGE: Final = re.compile(r"acc_(?:set_device|shutdown)")
 
 
@@ -44,6 +45,16 @@ def actions_of(name: str) -> tuple[Action, ...]:
     """For the first arguments. It may read and write any others."""
     own = name[len(_PREFIX) + 1 :]
     return next((actions for pattern, actions in _ACTIONS if re.match(pattern, own)), ())
+
+
+def stops(name: str) -> bool:
+    """Unlike at STOP, flang puts no `fir.unreachable` after these."""
+    return name in _STOPS
+
+
+def may_choose_host(name: str) -> bool:
+    """Which number stands for the host differs between compilers."""
+    return "acc_set_device_type" in name
 
 
 def changes_device(name: str) -> bool:

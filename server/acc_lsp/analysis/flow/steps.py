@@ -109,6 +109,18 @@ class Call(NamedTuple):
     changes_device: bool = False
 
 
+class Stop(NamedTuple):
+    """A call that ends the program."""
+
+    site: int
+
+
+class ShareMemory(NamedTuple):
+    """From here on, the device may be the host itself."""
+
+    site: int
+
+
 class Test(NamedTuple):
     """Whether a number is 0, or whether it is below 0."""
 
@@ -245,6 +257,8 @@ Step = (
     | Free
     | Forget
     | Call
+    | Stop
+    | ShareMemory
     | Branch
     | Loop
     | Graph
