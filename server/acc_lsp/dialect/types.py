@@ -293,7 +293,8 @@ class TypeReader:
         name = self._take(_HEAD) or self.fail("expected non-function type")
         end = self.position
         if self.text.startswith("<", self._skip() if name in _BUILTIN else end):
-            end = angle_end(self.text, self.position + 1, len(self.text)) or len(self.text)
+            stop = len(self.text)
+            end = angle_end(self.text, end - len(name), self.position + 1, stop) or stop
         self.position = end
 
     def _pass_parentheses(self) -> None:

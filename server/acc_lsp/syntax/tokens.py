@@ -1,7 +1,7 @@
 """Splits a template into tokens. A type or attribute with its `<...>` is one token."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Final, NamedTuple
 
 from acc_lsp.syntax.limits import MAX_TYPE_NESTING
@@ -11,19 +11,17 @@ BRACKETED_ATTRIBUTES: Final = ("dense", "dense_resource", "sparse", "affine_map"
 
 STRING: Final = r'"(?:[^"\\\n]++|\\.)*+"'
 _SUFFIX: Final = r"(?:[\w$.]++|-(?!>))*+"
+AFFINE_SET: Final = r"affine_set\s*+<(?:[^<>/]++|//[^\n]*+|/|[<>]=)*+>"
 _TOKEN: Final = re.compile(
     rf"""(?:[ \t\r\n\f\v\0\ufeff]++|//[^\n]*+)*+
     (?: ( [!\#]{_SUFFIX}< | (?:{"|".join(BRACKETED_TYPES + BRACKETED_ATTRIBUTES)})\s*+<(?!\{{) )
-      | ( affine_set\s*+<(?:[^<>]++|[<>]=)*+>
+      | ( {AFFINE_SET}
         | [A-Za-z_][\w$.]*+ | %(?:[ \t]*+\#[0-9]++)? | -> | \{{-\# | \#-\}} | [!\#]{_SUFFIX}
         | @?{STRING} | "[^\n]*+
         | 0x[0-9a-fA-F]++ | [0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]++)?)?
         | . ) )""",
     re.VERBOSE | re.ASCII | re.DOTALL,
 )
-_FLAT: Final = rf'[^<>"-]++|->?|{STRING}'
-# Skips shallow groups whole, so that Python sees only the outer brackets of a long type.
-_TO_BRACKET: Final = re.compile(rf"(?:{_FLAT}|<(?:{_FLAT}|<(?:{_FLAT}|<(?:{_FLAT})*+>)*+>)*+>)*+")
 _WHOLE_STRING: Final = re.compile(STRING)
 _SCALAR_TYPE: Final = re.compile(r"[su]?i[0-9]+|index|none|token|[bt]?f[0-9]+(?:E[0-9]M[0-9]\w*)?")
 
@@ -40,11 +38,27 @@ class Tokens(NamedTuple):
     starts: list[int]
 
 
-def angle_end(text: str, position: int, stop: int) -> int:
-    """Where the `<` just before `position` is closed, or 0."""
-    depth = 1
+@cache
+def _to_bracket(*, has_comments: bool) -> re.Pattern[str]:
+    """Skips shallow groups whole, so that Python sees only the outer brackets of a long type."""
+    plain = r'[^<>"/-]++|//[^\n]*+|/' if has_comments else '[^<>"-]++'
+    flat = f"{plain}|->?|{STRING}"
+    return re.compile(rf"(?:{flat}|<(?:{flat}|<(?:{flat}|<(?:{flat})*+>)*+>)*+>)*+")
+
+
+def angle_end(text: str, start: int, position: int, stop: int) -> int:
+    """Where the name at `start`, whose `<` is just before `position`, is closed, or 0."""
+    end = _closed(text, position, stop, has_comments=False)
+    # Between a dialect's brackets, LLVM counts even those in a comment.
+    if text[start] not in "!#" and text.find("//", position, end or stop) >= 0:
+        return _closed(text, position, stop, has_comments=True)
+    return end
+
+
+def _closed(text: str, position: int, stop: int, *, has_comments: bool) -> int:
+    depth, to_bracket = 1, _to_bracket(has_comments=has_comments)
     while 0 < depth <= MAX_TYPE_NESTING:
-        skipped = _TO_BRACKET.match(text, position, stop)
+        skipped = to_bracket.match(text, position, stop)
         position = skipped.end() + 1 if skipped else stop + 1
         if position > stop or text[position - 1] == '"':
             return 0
@@ -63,7 +77,7 @@ def tokenize_range(text: str, position: int, stop: int) -> Tokens:
         if start < 0:
             start = found.start(1)
             # After one failure, trying again at each inner `<` would take quadratic time.
-            end = angle_end(text, position, stop) if balanced else 0
+            end = angle_end(text, start, position, stop) if balanced else 0
             balanced = end > 0
             position = end or position
         texts.append(text[start:position])

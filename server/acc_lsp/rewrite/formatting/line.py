@@ -5,11 +5,11 @@ from typing import Final, NamedTuple
 
 from acc_lsp.syntax.pieces import Splitter
 from acc_lsp.syntax.template import split_names, template_of
-from acc_lsp.syntax.tokens import STRING, angle_end
+from acc_lsp.syntax.tokens import AFFINE_SET, STRING, angle_end
 
 _TOKEN: Final = re.compile(
     rf"""([ \t]*+)
-    ( //.* | {STRING} | \{{-\# | \#-\}} | -> | :: | [<>=!]= | affine_set[ \t]*+<(?:[^<>]++|[<>]=)*+>
+    ( //.* | {STRING} | \{{-\# | \#-\}} | -> | :: | [<>=!]= | {AFFINE_SET}
     | (?:[!\#](?:[\w$.]|-(?!>))*+ | \w[\w$.]*+) (?P<opens><(?![{{=]))?
     | [%^][\w$.-]*+ | @[\w$.]*+ | . )""",
     re.VERBOSE | re.DOTALL,
@@ -44,7 +44,7 @@ def _tokens(text: str) -> list[tuple[str, str]]:
     while found := _TOKEN.match(text, position):
         position = found.end()
         if found["opens"] and is_closed:
-            end = angle_end(text, position, len(text))
+            end = angle_end(text, found.start(2), position, len(text))
             is_closed, position = end > 0, end or position
         tokens.append((found[1], text[found.start(2) : position]))
     return tokens
