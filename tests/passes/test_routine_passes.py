@@ -80,3 +80,14 @@ def test_main_refuses_to_mark_a_callee_without_a_body():
     assert "acc.routine" in run(text, ROUTINE, release="23")
     with pytest.raises(PassError, match='must be marked with acc routine: "f"'):
         run(text, ROUTINE, release="main")
+
+
+def test_a_function_that_names_its_arguments_in_a_label():
+    text = (
+        "acc.routine @r func(@f) vector\n"
+        "func.func @f(i32) attributes {acc.routine_info = #acc.routine_info<[@r]>} {\n"
+        "^bb0(%x: i32):\n  return\n}\n"
+    )
+    lowered = run(text, "acc-routine-lowering")
+    assert lowered.count("^bb0(") == lowered.count("(i32) attributes") == 2
+    assert errors(lowered) == []

@@ -88,7 +88,8 @@ def print_signature(
         pairs = zip(texts, found or [""] * len(texts), strict=False)
         return [f"{text} {dictionary}".rstrip() for text, dictionary in pairs]
 
-    named = p.arguments(count=len(signature.inputs)) if has_body else []
+    is_named = has_body and not any(region.keeps_label for region in p.parts.regions)
+    named = p.arguments(count=len(signature.inputs)) if is_named else []
     inputs = [f"{one.name}: {one.type}" for one in named] or list(signature.inputs)
     inputs = with_dictionaries(inputs, "arg_attrs")
     for number, argument in enumerate(named):

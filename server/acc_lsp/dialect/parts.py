@@ -39,6 +39,8 @@ class RegionParts:
         self.is_empty = is_empty
         self.source = source
         """Which of `Op.regions` it was read from."""
+        self.keeps_label = False
+        """A function in custom form has its arguments' names in a label, not in its signature."""
 
 
 class OpParts:
@@ -228,11 +230,13 @@ class _Reader:
         if place is None:
             return RegionParts(is_empty=True)
         nodes = op.regions[place].ops if op.regions else []
-        holder = next((first for first in nodes[:1] if first.name == LABEL), None)
-        holder = holder or (op if place == op.parsed.argument_region else None)
+        label = next((first for first in nodes[:1] if first.name == LABEL), None)
+        holder = label or (op if place == op.parsed.argument_region else None)
         arguments = [_argument(holder, one) for one in holder.parsed.arguments] if holder else []
         has_block = op.parsed.traits & t.SINGLE_BLOCK and not op.parsed.generic
-        return RegionParts(arguments, not (nodes or arguments or has_block), place)
+        region = RegionParts(arguments, not (nodes or arguments or has_block), place)
+        region.keeps_label = bool(label and op.parsed.traits & t.FUNCTION and not op.parsed.generic)
+        return region
 
 
 def _is_entry(name: str, parsed: ParsedOp) -> bool:
