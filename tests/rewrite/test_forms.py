@@ -115,3 +115,28 @@ def test_the_op_at_the_cursor_changes_alone():
     cursor = Range(Position(2, 4), Position(2, 4))
     assert converted(custom, generic=True, selection=cursor) == generic
     assert converted(generic, generic=False, selection=cursor) == custom
+
+
+@pytest.mark.needs("mlir-opt-22")
+@pytest.mark.parametrize(
+    "body",
+    [
+        "func.func @f() {\n  scf.forall (%i) in (4) {\n  }\n  return\n}\n",
+        "func.func @f(i32) {\n^bb0(%x: i32):\n  return\n}\n",
+    ],
+)
+def test_what_custom_form_implies_or_puts_elsewhere(body):
+    assert opt(body).accepted
+    assert_same_in_both_forms(body, "mlir-opt-22", "22")
+
+
+@pytest.mark.parametrize("base", ["!t", "!fir.type<t>"])
+def test_a_component_whose_number_is_written_elsewhere_stays_in_custom_form(base):
+    line = f"%y = fir.coordinate_of %a, y : (!fir.ref<{base}>) -> !fir.ref<f32>"
+    text = (
+        "!t = !fir.type<t{x:i32,y:f32}>\n"
+        f"func.func @f(%a: !fir.ref<{base}>) {{\n  {line}\n  return\n}}\n"
+    )
+    generic = converted(text, generic=True)
+    assert '"func.return"' in generic
+    assert line in generic

@@ -68,6 +68,8 @@ class OpModel:
         """As written, in order. The generic form has none."""
         self.is_sound = True
         """All inherent attributes are of the right kind, and the required ones are there."""
+        self.is_complete = True
+        """Its custom form tells all that generic form would have to say."""
 
     def add_region(self, name: str, number: int) -> None:
         self.regions.setdefault(name, number)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from acc_lsp.analysis.index import Index
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import op_model
-from acc_lsp.dialect.printer import print_op
+from acc_lsp.dialect.printer import RegionParts, print_op
 from acc_lsp.dialect.registry import op_spec
 from acc_lsp.rewrite.builder import Builder
 from acc_lsp.rewrite.errors import RewriteError
@@ -29,8 +29,8 @@ def selected_ops(root: Region, selection: Range) -> Iterator[Op]:
 def may_convert(op: Op, *, generic: bool) -> bool:
     """Quick, and right for all but the ops that custom form cannot say."""
     parsed = op.parsed
-    is_sound = parsed.name not in NOT_OPS and not parsed.problems and op_model(parsed) is not None
-    return is_sound and parsed.generic != generic
+    model = None if parsed.name in NOT_OPS or parsed.problems else op_model(parsed)
+    return model is not None and model.is_complete and parsed.generic != generic
 
 
 def convert(index: Index, buffer: Buffer, ops: Iterable[Op], *, generic: bool) -> list[TextEdit]:
@@ -68,7 +68,11 @@ def _adapt_terminators(builder: Builder, op: Op, node: Node) -> None:
     for number, region in zip(numbers, op.regions, strict=True) if terminator else ():
         last = region.ops[-1].parsed if region.ops else None
         if node.is_generic and not (last and last.traits & t.TERMINATOR):
-            builder.inside(node, number).create(terminator)
+            spec = op_spec(terminator, builder.release)
+            groups = spec.region_groups.values() if spec else ()
+            blocks = [() for group in groups if group.arity == "1"]
+            end = builder.inside(node, number).create(terminator, regions=blocks)
+            end.parts.regions = [RegionParts(is_empty=False) for _ in blocks]
         elif not node.is_generic and last and last.name == terminator:
-            if not (last.uses or last.attributes):
+            if not (last.uses or last.attributes or last.regions):
                 builder.erase(region.ops[-1])

@@ -181,7 +181,8 @@ def _number_components(reading: "Reading") -> None:
             reading.fail("base must be a derived type when field name appears", cursor.span_at(at))
         fields = q.fields(record)
         if fields is None:
-            return  # They are written elsewhere.
+            reading.model.is_complete = False  # They are written elsewhere.
+            return
         if name not in fields:
             message = f"field '{name}' is not a component or subcomponent of the base type"
             cursor.misspelt(f"custom op 'fir.coordinate_of' {message}", cursor.span_at(at), fields)
