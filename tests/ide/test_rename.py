@@ -84,3 +84,12 @@ def test_a_namesake_in_another_module_stays():
 def test_no_name_changes_its_meaning(fixture, reason):
     with pytest.raises(RenameError, match=reason):
         renamed(fixture, "x")
+
+
+def test_a_name_does_not_run_into_the_minus_after_a_number():
+    text = """func.func @f(%m: memref<4xf32>) {
+      affine.for %$00 = 1 to 4 { %v = affine.load %m[%0-1] : memref<4xf32> }
+      return
+    }"""
+    assert "%m[%j -1]" in renamed(text, "j")
+    assert "%m[%7-1]" in renamed(text, "7")

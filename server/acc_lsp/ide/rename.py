@@ -63,7 +63,7 @@ def rename(document: Document, position: Position, typed: str) -> list[TextEdit]
     places = [mention.place for mention in filter(None, occurrences(wanted, index))]
     if sigil == "@":
         _require_one_meaning(places, op, name, index)
-    edits = [TextEdit(place.range, _spelled(place, name)) for place in places]
+    edits = [TextEdit(place.range, _spelled(place, name) + _gap(place, name)) for place in places]
     if sigil == "@" and document.script:
         from acc_lsp.ide.lit.symbols import renamed_in_patterns
 
@@ -110,6 +110,14 @@ def _spelled(place: Place, name: str) -> str:
     if first == '"':
         return quoted(name)
     return reference(name) if first == "@" else first + name
+
+
+def _gap(place: Place, name: str) -> str:
+    """`%0-1` is a difference, but `%i-1` is one name."""
+    template = place.op.parsed.template.text
+    is_local = template[place.span.start] in "%^"
+    runs_on = re.match(r"[\w$.-]", template[place.span.end : place.span.end + 1])
+    return " " if is_local and runs_on and not name.isdigit() else ""
 
 
 def _rival(definition: Place, sigil: str, name: str, index: Index) -> Op | None:
