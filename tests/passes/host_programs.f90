@@ -276,3 +276,15 @@ subroutine unless_a_clause_or_kernels_shares_them(down)
   !$acc end parallel
   print *, t, u, v, s
 end
+
+! prints: 1 9
+subroutine a_member_of_an_equivalence(down)
+  integer :: down, v, w, r
+  equivalence (v, w)
+  v = 1
+  !$acc serial private(v) copyout(r)
+  v = 9
+  r = v
+  !$acc end serial
+  print *, w, r
+end

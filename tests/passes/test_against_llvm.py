@@ -145,7 +145,9 @@ def test_the_devices_pass_on_a_copy_of_each_of_flangs_functions():
     text = re.sub(r"  func.func @(\w+)\(", routine, flang_sections("hlfir", ACCEPTED))
     text = run(text, ROUTINE, COPIES)
     assert run(text, DEVICE).count("acc.copyin") * 2 == text.count("acc.copyin")
-    assert differing_functions(text, DEVICE) == {"_QPbranches_seq"}
+    assert differing_functions(text, DEVICE) == {
+        f"{name}_seq" for name in ("_QPbranches", *IN_DOUBT)
+    }
     assert assert_same_as_llvm(text, DECLARE) != text
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from acc_lsp.passes.base import PassError
 from tests.passes.oracle import printed
 from tests.passes.running import FALLBACK, run, sides, without_recipes
 from tests.support.llvm import flang_outputs
@@ -96,3 +97,15 @@ def test_the_copy_comes_from_the_recipe():
     """)
     assert run(RECIPE + before, FALLBACK) == RECIPE + after
     printed(RECIPE + after)
+
+
+@pytest.mark.needs("flang-22")
+@pytest.mark.parametrize("clause", ["firstprivate(o)", ""])
+def test_an_optional_argument_is_not_copied_blindly(clause, tmp_path):
+    source = tmp_path / "optional.f90"
+    source.write_text(
+        f"subroutine s(o)\ninteger, optional :: o\n!$acc serial {clause}\n"
+        "if (present(o)) o = o + 1\n!$acc end serial\nend\n"
+    )
+    with pytest.raises(PassError, match="optional argument"):
+        run(flang_outputs(source), FALLBACK)

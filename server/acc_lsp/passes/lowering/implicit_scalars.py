@@ -6,7 +6,6 @@ no clause and expect the write to stay.
 
 import re
 from collections.abc import Iterator
-from typing import Final
 
 from acc_lsp.analysis.implicit_data import implicit_clauses
 from acc_lsp.analysis.index import Index
@@ -17,8 +16,6 @@ from acc_lsp.passes.lowering.sharing import Sharing
 from acc_lsp.rewrite.builder import Builder
 from acc_lsp.rewrite.nodes import SSAValue
 from acc_lsp.syntax.tree import Op
-
-_UNCOPIED: Final = re.compile(r"\b(?:intent_in|optional)\b")
 
 
 def seen_scalars(
@@ -54,12 +51,17 @@ def _in_clauses(
 
 
 def _is_exempt(value: SSAValue, index: Index) -> bool:
-    """Declared for the device, promised not to change, or perhaps not there to be copied."""
+    """Declared for the device, or promised not to change."""
     op = value.definer.source if value.definer else None
     if op is None or op.parsed.traits & t.FUNCTION:
         return False
     symbols = (index.symbols.resolve(op, span) for span in op.parsed.references)
     if any("acc.declare" in one.parsed.attributes for one in (op, *filter(None, symbols))):
         return True
-    given = op.parsed.attributes.get("fortran_attrs")
-    return bool(given and _UNCOPIED.search(op.text(given.span)))
+    return has_fortran_attribute(value, "intent_in")
+
+
+def has_fortran_attribute(value: SSAValue, name: str) -> bool:
+    op = value.definer.source if value.definer else None
+    given = op.parsed.attributes.get("fortran_attrs") if op else None
+    return bool(op and given and name in re.findall(r"\w+", op.text(given.span)))

@@ -9,7 +9,7 @@ from acc_lsp.dialect.model import op_model
 from acc_lsp.passes.base import PassError
 from acc_lsp.passes.lowering.accesses import PRIVATIZING, REDUCTION, effects_of
 from acc_lsp.passes.lowering.fortran_arrays import keep_lower_bounds, save_and_restore
-from acc_lsp.passes.lowering.implicit_scalars import seen_scalars
+from acc_lsp.passes.lowering.implicit_scalars import has_fortran_attribute, seen_scalars
 from acc_lsp.passes.lowering.sharing import Sharing
 from acc_lsp.rewrite import standard
 from acc_lsp.rewrite.builder import Builder, Inserter, New
@@ -17,6 +17,7 @@ from acc_lsp.rewrite.nodes import Body, SSAValue
 from acc_lsp.syntax.parsed import LABEL
 from acc_lsp.syntax.tree import Op, Region
 
+_OPTIONAL: Final = "it is an optional argument, and may not be there to copy"
 _ONE_THREAD: Final = (
     "acc.",
     "scf.for",
@@ -56,9 +57,11 @@ def keep_private(builder: Builder, index: Index, chosen: list[Op]) -> None:
 
 def _copy_scalar(builder: Builder, index: Index, values: list[SSAValue], construct: Op) -> None:
     original, type_ = values[0], index.aliases.expand_type(values[0].type)
+    refusal = f"cannot keep a scalar of the {construct.name} on line {construct.line + 1} private"
     if any(index.aliases.differ(value.type, type_) for value in values):
-        where = f"the {construct.name} on line {construct.line + 1}"
-        raise PassError(f"cannot keep a scalar of {where} private: it has several types")
+        raise PassError(f"{refusal}: it has several types")
+    if any(map(_is_optional, values)):
+        raise PassError(f"{refusal}: {_OPTIONAL}")
     attributes = {"in_type": types.element(type_) or ""}
     at = builder.before(_outermost(construct) or construct)
     slot = at.create("fir.alloca", {}, attributes, [New("private", type_)]).result
@@ -70,16 +73,22 @@ def _privatize(builder: Builder, index: Index, entry: Op, owner: Op) -> None:
     node = builder.node(entry)
     variable, bounds = node.operands["var"][0], node.operands.get("bounds", [])
     type_ = index.aliases.expand_type(variable.type)
+    refusal = f"cannot keep the {entry.name} on line {entry.line + 1} private"
+    if _is_optional(variable):
+        raise PassError(f"{refusal}: {_OPTIONAL}")
     if entry.name != REDUCTION and type_.startswith("!fir.") and bounds:
         if save_and_restore(builder, owner, variable, type_, bounds):
             return
     regions = _recipe_regions(entry, index)
     if bounds or "initRegion" not in regions:
         why = "it is for a section" if bounds else "its recipe is missing, or has branches"
-        raise PassError(f"cannot keep the {entry.name} on line {entry.line + 1} private: {why}")
+        raise PassError(f"{refusal}: {why}")
     before, after = builder.before(owner), builder.after(owner)
     yielded = _inline(before, regions["initRegion"], [variable], owner)
     copy = yielded[0] if yielded else variable
+    if type_.startswith("!fir.") and index.aliases.differ(copy.type, type_):
+        # flang's recipe for a member of an `equivalence` yields a `!fir.ref` for a `!fir.ptr`.
+        copy = before.create("fir.convert", {"value": copy}, {}, [New("private", type_)]).result
     descriptor = keep_lower_bounds(before, variable, copy, type_) if yielded else None
     if "copyRegion" in regions:
         _inline(before, regions["copyRegion"], [variable, copy], owner)
@@ -90,6 +99,10 @@ def _privatize(builder: Builder, index: Index, entry: Op, owner: Op) -> None:
             standard.store(after, descriptor, copy, type_)
         _inline(after, regions["destroyRegion"], [variable, copy], owner)
     builder.substitute(builder.node(owner).descendants(), {node.result: copy, variable: copy})
+
+
+def _is_optional(variable: SSAValue) -> bool:
+    return has_fortran_attribute(variable, "optional")
 
 
 def _combine(at: Inserter, region: Region, variable: SSAValue, copy: SSAValue, owner: Op) -> None:
