@@ -4,7 +4,9 @@ from collections import Counter
 
 import pytest
 
+from acc_lsp.checks.fixing import Subject, fix_all
 from acc_lsp.checks.rule import Severity
+from acc_lsp.checks.selection import Selection
 from acc_lsp.text.buffer import Buffer
 from tests.checks.samples import NVIDIA, SAMPLES, host, nest
 from tests.checks.support import CODES, findings, in_form
@@ -134,7 +136,8 @@ def test_what_the_only_answer_is(name, fixed):
 )
 def test_where_several_answers_are_right_nothing_is_applied(name):
     text = SAMPLES[name][0]
-    assert all_fixed(text) == text
+    without_hints = Subject(text, "auto", Selection(ignore=frozenset({"hint"})))
+    assert fix_all(without_hints, unsafe=True).text == text
 
 
 @pytest.mark.parametrize(

@@ -109,8 +109,11 @@ def fixable(subject: Subject, *, unsafe: bool = False) -> dict[FindingKey, str]:
     }
 
 
-def _score(review: Review) -> tuple[int, int]:
-    return len(_failures(review)), len(review.unexpected())
+def _score(review: Review) -> tuple[int, int, int]:
+    """A fix may well trade a finding for a milder one, or for one that the user has turned off."""
+    shown = review.diagnostics()
+    hints = sum(found.rule.severity is Severity.HINT for found in shown)
+    return len(_failures(review)), len(shown) - hints, hints
 
 
 def _failures(review: Review) -> list[_Failure]:
