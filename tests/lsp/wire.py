@@ -1,6 +1,7 @@
 """The real server process, through raw messages."""
 
 import json
+import signal
 import subprocess
 from contextlib import contextmanager
 
@@ -76,6 +77,8 @@ def insertion(version, text, at=TOP):
 def serving(command=COMMAND, *flags, initialize=True, **params):
     """`params` are those of `initialize`."""
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    # A shell's background job ignores interrupts, and would hand that on.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen([*command, "serve", *flags], env=ENVIRONMENT, **pipes) as process:
         try:
             wire = Wire(process)
