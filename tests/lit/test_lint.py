@@ -86,7 +86,7 @@ EXPECTED = "// CHECK: a\n// expected-error@+1 {{at least one}}\nacc.set\n"
     [
         (RUN + "// CHECK-NOT: a\n// CHECK-NEXT: b", "invalid-directive", "-NEXT", ""),
         (
-            FIRST + "// HOST-NOT: a\n// HOST: b",
+            FIRST + "// HOST-NOT: acc.wait\n// HOST: b",
             "unused-prefix",
             "k %s",
             "k %s --check-prefixes=CHECK,HOST",
@@ -114,6 +114,9 @@ def test_a_run_line_and_its_fix(text, code, old, new):
     "text",
     [
         FIRST + "// CHECK lines below are generated.",
+        FIRST + "// NON-EMPTY: loops stay\n// DO-NOT: use %0\n// NEVER-EMPTY: acc.loop's body",
+        FIRST + "// UP-NEXT: the loops (all of them), then `acc.wait`\n// ALL-THE-SAME:",
+        FIRST + "// CHECK acc.init comes before the loop.",
         FIRST + "// CHECK-NOT is of no use here, e.g. for acc.init.",
         FIRST + "// The CHECK-LABEL above, and HOST-NEXT: later, cut the output.",
         FIRST + "// Check: that it works.\n// CHECKS: none so far\n// Checks acc.init.",

@@ -23,7 +23,11 @@ _IR: Final = re.compile(
 )
 _PROSE_OR_OFF: Final = re.compile(
     r"TODO|FIXME|DISABLE|XFAIL|^(?:NOTE|NB|BUG|XXX|HACK|COM|RUN|REQUIRES|UNSUPPORTED)(?:-|$)"
+    r"|^(?:DO|DOES|MUST|SHOULD|WILL|WHY)-NOT$|^(?:NON|NOT)-(?:EMPTY|SAME)$"
 )
+_ENGLISH_SUFFIXES: Final = ("-NOT", "-NEXT", "-SAME", "-EMPTY")
+_WORDS: Final = re.compile(r"""(?:\s*+[("']?(?:[^\W_]++['/-]?|`[^`]*+`)++[)"'.,;:!?]*+(?!\S))++""")
+_SENTENCE_END: Final = re.compile(r"\s[a-z]++ [a-z]++\.$")
 
 
 class NearMiss(NamedTuple):
@@ -51,6 +55,8 @@ def near_miss(line: str, prefixes: Prefixes) -> NearMiss | None:
         return NearMiss(MISSPELT_DIRECTIVE, start, kind.end(1), bare, f"{bare}-{kind[1]}")
     if prefix in prefixes.checks:
         is_meant = _WRONG_COLON.match(rest) or _IR.match(rest) or (suffix, rest) == ("-EMPTY", "")
+        if _SENTENCE_END.search(rest) and not _WRONG_COLON.match(rest):
+            return None
         return _without_colon(found, rest, prefix) if is_meant and rest[:1] != ":" else None
     if not rest.startswith(":") or _PROSE_OR_OFF.search(word):
         return None
@@ -58,10 +64,20 @@ def near_miss(line: str, prefixes: Prefixes) -> NearMiss | None:
     if meant := _meant(word, prefixes.checks, is_sure=is_ir or bool(suffix)):
         return NearMiss(MISSPELT_DIRECTIVE, start, end, _split(meant)[0], meant)
     has_captures = "[[" in rest or "{{" in rest
-    is_directive = suffix or (is_ir and (has_captures or prefix.startswith(DEFAULT_PREFIX)))
+    is_like_check = prefix.startswith(DEFAULT_PREFIX)
+    if suffix in _ENGLISH_SUFFIXES and not is_like_check and _is_prose(suffix, rest[1:]):
+        return None
+    is_directive = suffix or (is_ir and (has_captures or is_like_check))
     if (is_directive or prefix == DEFAULT_PREFIX) and word.upper() == word:
         return NearMiss(UNUSED_PREFIX, start, start + len(prefix), prefix, None)
     return None
+
+
+def _is_prose(suffix: str, text: str) -> bool:
+    """As after `NEVER-EMPTY:` or `UP-NEXT:`. Only an `-EMPTY` directive has no pattern."""
+    if suffix == "-EMPTY" or not text:
+        return (suffix == "-EMPTY") == bool(text)
+    return bool(_SENTENCE_END.search(text) or (_WORDS.fullmatch(text) and not _IR.match(text)))
 
 
 def _split(word: str) -> tuple[str, str]:
