@@ -174,3 +174,29 @@ def test_the_corpus_gets_checks_that_pass_and_that_fail_without_the_pass(tmp_pat
     )
     lit = [sys.executable, "-c", "import lit.main; lit.main.main()", "-j1", tmp_path]
     subprocess.run(lit, check=True, capture_output=True)
+
+
+ERASED = """\
+// RUN: mlir-opt %s -symbol-dce | FileCheck %s
+// CHECK-LABEL: @unused
+func.func private @unused() {
+  return
+}
+"""
+
+
+def test_an_erased_function_loses_its_checks():
+    updated = update(ERASED + function("f"))
+    assert (updated.written, updated.removed) == (["@f"], ["@unused"])
+    assert run(updated.text).status is Status.PASSED
+
+
+def test_the_last_directive_does_not_go_with_an_erased_function():
+    with pytest.raises(ToolError, match="no `CHECK` line would be left"):
+        update(ERASED + function("f"), line_of(ERASED, "func.func"))
+
+
+@pytest.mark.parametrize("body", [function("f"), FAILING])
+def test_matching_full_lines_is_given_as_the_reason(body):
+    with pytest.raises(ToolError, match="has `--match-full-lines`"):
+        update(RUN.replace("\n", " --match-full-lines\n") + body)

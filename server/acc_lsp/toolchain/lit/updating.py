@@ -8,6 +8,7 @@ from acc_lsp.analysis.document import Document
 from acc_lsp.lit.commands import command_of
 from acc_lsp.lit.directives import Placed, directives_of
 from acc_lsp.lit.filecheck import prefixes_of, prefixes_read_by
+from acc_lsp.lit.script import script_of
 from acc_lsp.text.buffer import split_lines
 from acc_lsp.toolchain.errors import ToolError
 from acc_lsp.toolchain.lit import placing
@@ -30,12 +31,16 @@ class Updated(NamedTuple):
     """What has new checks, such as `@f`."""
     left: list[str]
     """What has no checks, and for which none that pass could be written."""
+    removed: list[str]
+    """What has lost its checks, as the output no longer has it."""
 
     @property
     def summary(self) -> str:
         done = f"wrote the checks of {_listed(self.written)}" if self.written else ""
         left = f"found no checks that pass for {_listed(self.left)}" if self.left else ""
-        return "; ".join(filter(None, (done, left))) or "the checks pass as they are"
+        gone = f"removed the checks of {_listed(self.removed)} (not in the output)"
+        parts = done, gone if self.removed else "", left
+        return "; ".join(filter(None, parts)) or "the checks pass as they are"
 
 
 def _listed(titles: list[str]) -> str:
@@ -47,19 +52,28 @@ def update_test(session: Session, text: str, line: int | None = None) -> Updated
     """With a line, only for the function there. Blocks, and raises `ToolError`."""
     readers = _readers(session, text)
     only = None if line is None else _number_of_subject(text, line)
-    updated, is_whole = Updated(text, [], []), True
+    updated, is_whole = Updated(text, [], [], []), True
     for family in families(readers):
         update = _Update(session, updated.text, family, only)
-        text, written, left = update.result()
-        updated = Updated(text, updated.written + written, updated.left + left)
+        text, written, left, removed = update.result()
+        updated = Updated(
+            text, updated.written + written, updated.left + left, updated.removed + removed
+        )
         is_whole &= not update.set_aside
     # The lines have moved, and with them perhaps what the programs print.
-    if only is None or (is_whole and updated.written):
+    if only is None or (is_whole and (updated.written or updated.removed)):
         everything = range(len(split_lines(updated.text)))
         outcome = run_test(session, updated.text, None if only is None else everything)
         if outcome.status is not Status.PASSED:
-            raise ToolError(f"the test would still fail: {outcome.failures[0].message}")
+            reason = _obstacle(readers) or outcome.failures[0].message
+            raise ToolError(f"the test would still fail: {reason}")
     return Updated(updated.text, *([*dict.fromkeys(titles)] for titles in updated[1:]))
+
+
+def _obstacle(readers: list[Reader]) -> str | None:
+    if any(command_of(one.words).is_set("match-full-lines") for one in readers):
+        return "new checks match parts of lines, and FileCheck has `--match-full-lines`"
+    return None
 
 
 def _readers(session: Session, text: str) -> list[Reader]:
@@ -122,9 +136,21 @@ class _Update:
         for subject in self._plans:
             self._respect_not_lines(subject)
         text = placing.drafted(self._buffer, self._subjects, self._plans).text
-        return Updated(
-            text, [subject.title for subject in self._plans], [subject.title for subject in left]
-        )
+        self._require_a_directive(text)
+        removed = [one for one in self._plans if not any(one.passages.values())]
+        written = [one for one in self._plans if one not in removed]
+        return Updated(text, *([one.title for one in some] for some in (written, left, removed)))
+
+    def _require_a_directive(self, text: str) -> None:
+        """FileCheck refuses a prefix whose last directive went with an erased function."""
+        lines = split_lines(text)
+        kept = {one.prefix for _, one in directives_of(lines, script_of(lines))}
+        lost = {one.prefix for _, one in self._directives} - kept
+        for reader in self._readers:
+            command = command_of(reader.words)
+            may_be_unused = command.is_set("allow-unused-prefixes") and kept & {*reader.prefixes}
+            if (unused := sorted(lost & {*reader.prefixes})) and not may_be_unused:
+                raise ToolError(f"no `{unused[0]}` line would be left, which FileCheck refuses")
 
     def _failing(self) -> dict[Subject, Failure]:
         draft = placing.drafted(self._buffer, self._subjects, self._plans | self.set_aside)
@@ -157,7 +183,10 @@ class _Update:
                 # The directives above may have matched too far down.
                 culprits = [one for one in untouched if one.lines.start < first.lines.start][-1:]
                 if not culprits or _is_forbidden(failure):
-                    raise ToolError(f"new checks of {first.title} would fail: {failure.message}")
+                    reason = None if _is_forbidden(failure) else _obstacle(self._readers)
+                    raise ToolError(
+                        f"new checks of {first.title} would fail: {reason or failure.message}"
+                    )
             for subject in culprits:
                 if self._only not in (None, subject):
                     self.set_aside[subject] = Plan(subject.directives, [])
