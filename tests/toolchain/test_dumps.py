@@ -111,6 +111,15 @@ def test_a_constant_with_another_value_is_another_op():
     assert matched_lines(read(old), read(new)) == {}
 
 
+@pytest.mark.parametrize("name", ["Inliner (inline)", "Mine (composite-fixed-point-pass)"])
+def test_a_pass_that_runs_other_passes_is_never_called_idle(name):
+    text = "".join([header("A (a)"), module(F), header("DCE (dce)"), CLEANED, "\n"])
+    last = stages(Document(text + header(name) + module(CLEANED)))[-1]
+    assert (last.mark, last.is_same) == ("", False)
+    text = "".join([header(name, "Before"), F, header("DCE (dce)", "Before"), F])
+    assert stages(Document(text))[0].mark == ""
+
+
 def test_a_dump_before_each_pass_tells_by_the_next():
     text = "".join([header("A (a)", "Before"), F, header("B (b)", "Before"), F])
     text += header("C (c)", "Before") + CLEANED
@@ -163,7 +172,8 @@ def test_in_flangs_dump_a_pass_is_idle_exactly_where_llvm_says_so(tmp_path):
 
     every = dump("print-ir-after-all", "disable-threading")
     changed = dump("print-ir-after-all", "print-ir-after-change", "disable-threading")
-    ours = [stage.title for stage in every[1:] if not stage.changes_nothing]
+    assert {one.pass_name for one in every if one.runs_passes} == {"inline"}
+    ours = [one.title for one in every[1:] if not (one.changes_nothing or one.runs_passes)]
     assert len(every) > 5 * len(ours) > 25
     # LLVM compares addresses, so it also prints an op that was replaced by its equal.
     theirs = iter(stage.title for stage in changed)

@@ -1,5 +1,6 @@
 """Each section of a dump, beside what the same function or module was just before it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -10,6 +11,10 @@ from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.splitting import Dump
 from acc_lsp.ide.dumps.items import Item, Key, items_of
 from acc_lsp.ide.dumps.matching import renumbered
+
+_RUNS_PASSES: Final = re.compile(
+    r"\binliner?\b(?!-)|composite|fixed-?point|pipeline", re.IGNORECASE
+)
 
 
 @dataclass(slots=True, eq=False)
@@ -38,6 +43,11 @@ class Stage:
     @property
     def pass_name(self) -> str:
         return self.dump.argument.partition("{")[0] or self.dump.pass_name
+
+    @property
+    def runs_passes(self) -> bool:
+        """Their dumps come before its own and show its work, and nothing says where they begin."""
+        return bool(_RUNS_PASSES.search(f"{self.dump.pass_name} {self.dump.argument}"))
 
     @property
     def title(self) -> str:
@@ -126,13 +136,14 @@ def read_stages(document: Document) -> Iterator[None]:
             stage = Stage(
                 section.dump, section.first, section.stop, section.is_fragment, items, before
             )
-            stage.is_same = before is not None and _is_same(before, items)
+            is_comparable = not (stage.dump.is_after and stage.runs_passes)
+            stage.is_same = is_comparable and before is not None and _is_same(before, items)
             stage.changes_nothing = stage.is_same and stage.dump.is_after
             found.append(stage)
             yield
     for stage, following in pairwise(found):
         if not stage.dump.is_after and stage.subject == following.subject:
-            stage.changes_nothing = following.is_same
+            stage.changes_nothing = following.is_same and not stage.runs_passes
     _known[document] = edits, found
 
 
