@@ -45,6 +45,10 @@ class Indenter:
         return self._angles > 0
 
     @property
+    def is_among_ops(self) -> bool:
+        return self._open[-1].holds_ops and not self._angles
+
+    @property
     def open_names(self) -> list[str]:
         """The types and attributes, such as `#acc.declare<`, that the next line is inside."""
         return [one.bracket for one in self._open if one.bracket[:1] in ("#", "!")]

@@ -30,7 +30,8 @@ class Line(NamedTuple):
     is_readable: bool
     starts_statement: bool
     wants_more: bool
-    is_well_spaced: bool
+    is_plain: bool
+    """A whole statement that is not a label, and that no further region can follow."""
 
 
 def _tokens(text: str) -> list[tuple[str, str]]:
@@ -77,9 +78,7 @@ def _gap(before: str, written: str, token: str, after: str, is_in_brackets: bool
     return " " if needs_space or written else ""
 
 
-def respaced(text: str) -> str:
-    """For a line without its indentation and its end."""
-    tokens = _tokens(text)
+def _respaced(tokens: list[tuple[str, str]]) -> str:
     texts = [token for _, token in tokens]
     pieces = texts[:1]
     depth = 0
@@ -121,31 +120,44 @@ def _unpaired(tokens: list[str]) -> list[str] | None:
     return brackets
 
 
-_LINES: Final[dict[tuple[str, ...], Line]] = {}
+class _Form(NamedTuple):
+    line: Line
+    spaced: list[str] | None
+    """The parts of its text once respaced, or None if that moves the places of its names."""
+
+
+_FORMS: Final[dict[tuple[str, ...], _Form]] = {}
 _REMEMBERED: Final = 20_000
 
 
-def line_of(text: str) -> Line:
-    """For a line of code without its indentation and its end."""
+def read_line(text: str) -> tuple[Line, str]:
+    """For a line of code without its indentation and its end. Also gives it respaced."""
     parts = split_names(text)
+    names = parts[2::3]
     del parts[2::3]
     key = tuple(parts)
-    line = _LINES.get(key)
-    if line is None:
-        if len(_LINES) > _REMEMBERED:
-            _LINES.clear()
-        code = [token for _, token in _tokens(text) if token[:2] != "//"]
-        brackets, splitter = _unpaired(code), Splitter(template_of(key))
-        line = _LINES[key] = Line(
-            code[0],
-            code[-1],
-            tuple(brackets or ()),
-            is_readable=brackets is not None and _STRAY_QUOTE not in code,
-            starts_statement=splitter.starts_statement() or _is_lone_op(code),
-            wants_more=splitter.wants_more() and not _is_lone_op(code),
-            is_well_spaced=respaced(text) == text,
-        )
-    return line
+    form = _FORMS.get(key)
+    if form is None:
+        if len(_FORMS) > _REMEMBERED:
+            _FORMS.clear()
+        tokens = _tokens(text)
+        spaced = split_names(_respaced(tokens))
+        form = _FORMS[key] = _Form(_line(tokens, key), spaced if spaced[2::3] == names else None)
+    if form.spaced is None:
+        return form.line, _respaced(_tokens(text))
+    form.spaced[2::3] = names
+    return form.line, "".join(form.spaced)
+
+
+def _line(tokens: list[tuple[str, str]], key: tuple[str, ...]) -> Line:
+    code = [token for _, token in tokens if token[:2] != "//"]
+    brackets, splitter = _unpaired(code), Splitter(template_of(key))
+    is_readable = brackets is not None and _STRAY_QUOTE not in code
+    starts = splitter.starts_statement() or _is_lone_op(code)
+    wants_more = splitter.wants_more() and not _is_lone_op(code)
+    is_plain = is_readable and starts and not (brackets or wants_more or code[0][0] == "^")
+    is_plain = is_plain and code[-1] != "}"
+    return Line(code[0], code[-1], tuple(brackets or ()), is_readable, starts, wants_more, is_plain)
 
 
 def _is_lone_op(code: list[str]) -> bool:

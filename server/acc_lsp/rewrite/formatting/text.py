@@ -9,7 +9,7 @@ from acc_lsp.analysis.document import Document
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.registry import DIALECT_NAMES
 from acc_lsp.rewrite.formatting.indentation import Indenter, UnreadableError
-from acc_lsp.rewrite.formatting.line import CLOSERS, Line, line_of, respaced
+from acc_lsp.rewrite.formatting.line import CLOSERS, Line, read_line
 from acc_lsp.text.positions import Position, Range, TextEdit
 
 _BLANK: Final = " \t\r\n\f\v\ufeff"
@@ -39,24 +39,29 @@ class _Formatter:
             text, end = whole.lstrip(_BLANK), written[len(whole) :]
             line = None
             if text and not text.startswith("//"):
-                line = line_of(text)
-                text = text if line.is_well_spaced else respaced(text)
+                line, text = read_line(text)
             known = self._known[written] = line, text + end
         return known
 
     def block(self, first: int, stop: int, margin: int = 0) -> Iterator[Changes]:
         """Yields nothing but pauses until it knows that it can read all of the lines."""
-        lines, indenter = self._lines, Indenter(margin)
+        lines, known, indenter = self._lines, self._known, Indenter(margin)
         changes: Changes = []
         comments: list[tuple[int, str]] = []
         number = first - 1
+        settled: str | None = None  # A plain line's indentation holds for the next plain line.
         for step in count(1):
             number = self._skipped.get(number, number + 1)
             if number >= stop:
                 break
             if not step % _LINES_PER_STEP:
                 yield []
-            line, text = self._known.get(lines[number]) or self.read(number)
+            line, text = known.get(lines[number]) or self.read(number)
+            if settled is not None and line and line.is_plain:
+                if lines[number] != (text := settled + text):
+                    changes.append((number, text))
+                continue
+            settled = None
             is_kept = indenter.is_in_angles and not all(map(_is_known, indenter.open_names))
             if line is None:
                 if not (is_kept or _MARKER.match(text)):
@@ -64,6 +69,8 @@ class _Formatter:
                 continue
             inner = indenter.inner
             indent = indenter.take(line)
+            if line.is_plain and indent == indenter.inner and indenter.is_among_ops:
+                settled = " " * indent
             if comments:
                 changes += self._moved(comments, inner if line.first in CLOSERS else indent)
                 comments = []
