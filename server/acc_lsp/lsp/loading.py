@@ -17,7 +17,7 @@ logger: Final = logging.getLogger(__name__)
 
 _PACKAGE: Final = "acc_lsp.lsp"
 _FIRST_FEATURES: Final = ("hover", "navigation", "structure", "highlighting")
-_USUAL_DIALECTS: Final = ("builtin", "func", "arith", "acc", "fir", "hlfir")
+_USUAL_DIALECTS: Final = ("builtin", "func", "arith", "acc", "fir", "hlfir", "llvm", "dlti")
 
 
 def _register(name: str, server: "Server") -> None:
