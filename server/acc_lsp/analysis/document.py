@@ -216,6 +216,13 @@ class Document:
             self.readings += 1
         return self._sections
 
+    @property
+    def extents(self) -> list[Extent]:
+        """Of the sections, which it does not read for this."""
+        if self._sections or self.is_too_large:
+            return [section.extent for section in self.sections]
+        return Splitting.of(self.script).extents(self.buffer.lines)
+
     def section_at(self, line: int) -> Section:
         """A line between two sections counts to the one above it."""
         section = self.section_starting_above(line)

@@ -32,7 +32,7 @@ def _parser() -> argparse.ArgumentParser:
 def _format(file: Input, options: argparse.Namespace) -> bool:
     """Whether it changes."""
     source = read_source(file.path)
-    text = formatted(Document(source.text, lazy_from=0))
+    text = formatted(Document(source.text))
     is_changed = text != source.text
     if options.diff:
         print_diff(source, text, file.name)

@@ -136,10 +136,11 @@ def _is_known(name: str) -> bool:
 def _parts(document: Document, first: int, last: int) -> Iterator[tuple[int, int]]:
     """The sections, cut again where `split-file` cuts them, since its parts need not be MLIR."""
     lines = document.buffer.lines
-    for section in document.sections_between(first, last):
-        numbers = range(section.first, section.stop)
-        cuts = [n for n in numbers if "/" in lines[n] and lines[n].startswith(_PART_MARKER)]
-        yield from zip([section.first, *cuts], [*cuts, section.stop], strict=True)
+    for extent in document.extents:
+        if first < extent.stop and extent.first <= last:
+            numbers = range(extent.first, extent.stop)
+            cuts = [n for n in numbers if "/" in lines[n] and lines[n].startswith(_PART_MARKER)]
+            yield from zip([extent.first, *cuts], [*cuts, extent.stop], strict=True)
 
 
 def _bodies_outside(document: Document, first: int, last: int) -> dict[int, int]:
