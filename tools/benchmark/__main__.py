@@ -14,7 +14,7 @@ from .report import Row, print_table
 from .run import Run
 
 TABLES: dict[str, dict[str, Callable[[Run], Iterator[Row]]]] = {
-    "90,000 lines, no findings": {"large-clean": server_rows.large_clean},
+    "90,000 lines, no hints": {"large-clean": server_rows.large_clean},
     "90,000 lines, with hints": {"large-hints": server_rows.large_with_hints},
     "900,000 lines, with hints": {"scaling": server_rows.scaling},
     "other keystrokes": {"keystroke": server_rows.other_keystrokes},
