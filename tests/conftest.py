@@ -21,7 +21,9 @@ def pytest_runtest_setup(item):
     for marker in item.iter_markers("needs"):
         for thing in marker.args:
             if not (CORPUS.is_dir() if thing == "corpus" else shutil.which(thing)):
-                (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {thing}")
+                # Not `CI`, which is also set on machines that have none of this.
+                is_required = os.environ.get("ACC_LSP_NO_SKIPS")
+                (pytest.fail if is_required else pytest.skip)(f"needs {thing}")
 
 
 @pytest.fixture(scope="session")
