@@ -288,3 +288,17 @@ subroutine a_member_of_an_equivalence(down)
   !$acc end serial
   print *, w, r
 end
+
+! prints: 1 5
+subroutine the_original_is_written_through_a_pointer(down)
+  integer :: down, r
+  integer, target :: x
+  integer, pointer :: q
+  x = 1
+  q => x
+  !$acc serial firstprivate(x) copy(q) copyout(r)
+  q = 5
+  r = x
+  !$acc end serial
+  print *, r, x
+end

@@ -1,5 +1,6 @@
 """Where a function reads and writes a variable, through any view of it."""
 
+import re
 from collections.abc import Container, Iterator
 from enum import Flag, auto
 from typing import Final, NamedTuple
@@ -39,6 +40,12 @@ class Access(NamedTuple):
 def effects_of(op: Op) -> Effects | None:
     model = op_model(op.parsed)
     return model.spec.effects if model else None
+
+
+def has_fortran_attribute(value: SSAValue, name: str) -> bool:
+    op = value.definer.source if value.definer else None
+    given = op.parsed.attributes.get("fortran_attrs") if op else None
+    return bool(op and given and name in re.findall(r"\w+", op.text(given.span)))
 
 
 def operands_in(node: Node, groups: str) -> list[SSAValue]:

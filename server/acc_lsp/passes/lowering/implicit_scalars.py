@@ -4,14 +4,13 @@ flang leaves such clauses to a later pass. In memref IR, LLVM's tests write to a
 no clause and expect the write to stay.
 """
 
-import re
 from collections.abc import Iterator
 
 from acc_lsp.analysis.implicit_data import implicit_clauses
 from acc_lsp.analysis.index import Index
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
-from acc_lsp.passes.lowering.accesses import REDUCTION
+from acc_lsp.passes.lowering.accesses import REDUCTION, has_fortran_attribute
 from acc_lsp.passes.lowering.sharing import Sharing
 from acc_lsp.rewrite.builder import Builder
 from acc_lsp.rewrite.nodes import SSAValue
@@ -59,9 +58,3 @@ def _is_exempt(value: SSAValue, index: Index) -> bool:
     if any("acc.declare" in one.parsed.attributes for one in (op, *filter(None, symbols))):
         return True
     return has_fortran_attribute(value, "intent_in")
-
-
-def has_fortran_attribute(value: SSAValue, name: str) -> bool:
-    op = value.definer.source if value.definer else None
-    given = op.parsed.attributes.get("fortran_attrs") if op else None
-    return bool(op and given and name in re.findall(r"\w+", op.text(given.span)))

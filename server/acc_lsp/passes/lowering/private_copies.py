@@ -7,9 +7,14 @@ from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
 from acc_lsp.dialect.model import op_model
 from acc_lsp.passes.base import PassError
-from acc_lsp.passes.lowering.accesses import PRIVATIZING, REDUCTION, effects_of
+from acc_lsp.passes.lowering.accesses import (
+    PRIVATIZING,
+    REDUCTION,
+    effects_of,
+    has_fortran_attribute,
+)
 from acc_lsp.passes.lowering.fortran_arrays import keep_lower_bounds, save_and_restore
-from acc_lsp.passes.lowering.implicit_scalars import has_fortran_attribute, seen_scalars
+from acc_lsp.passes.lowering.implicit_scalars import seen_scalars
 from acc_lsp.passes.lowering.sharing import Sharing
 from acc_lsp.rewrite import standard
 from acc_lsp.rewrite.builder import Builder, Inserter, New

@@ -11,6 +11,7 @@ from acc_lsp.passes.lowering.accesses import (
     Accesses,
     Mode,
     effects_of,
+    has_fortran_attribute,
 )
 from acc_lsp.rewrite.builder import Builder
 from acc_lsp.rewrite.nodes import Node, SSAValue
@@ -80,6 +81,8 @@ class Sharing:
         return accesses[first:stop]
 
     def _is_write_seen(self, original: SSAValue, owner: Op, inside: list[Access]) -> bool:
+        if inside and has_fortran_attribute(original, "target"):
+            return True  # The region may write the original through a pointer.
         ranges, start = self._variable(original).live, owner.start
         following = bisect_left(ranges, start, key=lambda live: live.end)
         is_live = any(live.start <= start for live in ranges[following : following + 1])
