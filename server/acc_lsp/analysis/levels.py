@@ -14,6 +14,8 @@ ANY_DEVICE: Final = "star"
 LEVELS: Final = ("gang_dim3", "gang_dim2", "gang_dim1", "worker", "vector", "seq")
 """From coarse to fine."""
 LEVEL_CLAUSES: Final = ("gang", "worker", "vector")
+SIZE_CLAUSES: Final = {"gang": "num_gangs", "worker": "num_workers", "vector": "vector_length"}
+"""The clause of a compute construct that sizes each level."""
 LEVELS_OR_SEQ: Final = (*LEVEL_CLAUSES, "seq")
 """The clauses that replace each other between device types."""
 MODE_CLAUSES: Final = ("auto_", "independent", "seq")

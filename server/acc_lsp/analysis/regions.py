@@ -1,5 +1,6 @@
 """Small questions about an op's regions and surroundings."""
 
+from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.parsed import LABEL
 from acc_lsp.syntax.tree import Op, Region
 
@@ -27,6 +28,11 @@ def enclosing(op: Op, traits: int) -> Op | None:
     while owner is not None and not owner.parsed.traits & traits:
         owner = owner.region.owner
     return owner
+
+
+def function_around(op: Op) -> Op | None:
+    """The op itself, if it is a function."""
+    return op if op.parsed.traits & t.FUNCTION else enclosing(op, t.FUNCTION)
 
 
 def is_within(op: Op, name: str) -> bool:

@@ -109,16 +109,24 @@ class Inputs:
             self._by_identity.setdefault(os.path.realpath(path), found)
 
 
-def for_each_file(options: argparse.Namespace, work: Callable[[Input], int]) -> int:
-    """Runs a command on each of `options.paths`, and gives the gravest exit status."""
+def named_inputs(options: argparse.Namespace) -> Inputs | None:
+    """Says what cannot be read. None if that is the settings."""
     try:
         inputs = Inputs(options.paths, options)
     except SettingsError as error:
         for problem in error.args:
             complain(problem)
-        return FAILURE
+        return None
     for name, reason in inputs.unreadable:
         complain(f"{name}: {reason}")
+    return inputs
+
+
+def for_each_file(options: argparse.Namespace, work: Callable[[Input], int]) -> int:
+    """Runs a command on each of `options.paths`, and gives the gravest exit status."""
+    inputs = named_inputs(options)
+    if inputs is None:
+        return FAILURE
     status = FAILURE if inputs.unreadable else SUCCESS
     for number, file in enumerate(inputs.files):
         if number:

@@ -7,11 +7,10 @@ from typing import Final
 
 from acc_lsp.cli.arguments import add_tools, new_parser, parse_with_paths
 from acc_lsp.cli.diff import print_diff
-from acc_lsp.cli.inputs import Input, Inputs
+from acc_lsp.cli.inputs import Input, named_inputs
 from acc_lsp.cli.status import FAILURE, REFUSED, SUCCESS
 from acc_lsp.cli.terminal import complain, printable
 from acc_lsp.lit.script import script_of
-from acc_lsp.project.lookup import SettingsError
 from acc_lsp.project.source import SourceError, read_source, replace_source
 from acc_lsp.text.buffer import split_lines
 from acc_lsp.toolchain.errors import HOW_TO_NAME_A_BUILD, ToolError
@@ -40,14 +39,9 @@ def main(arguments: list[str]) -> int:
     options = parse_with_paths(parser, arguments)
     if not options.paths or any(name == "-" or Path(name).is_dir() for name in options.paths):
         parser.error("name each test that is to be run, and no folder")
-    try:
-        inputs = Inputs(options.paths, options)
-    except SettingsError as error:
-        for problem in error.args:
-            complain(problem)
+    inputs = named_inputs(options)
+    if inputs is None:
         return FAILURE
-    for name, reason in inputs.unreadable:
-        complain(f"{name}: {reason}")
     statuses = [FAILURE if inputs.unreadable else SUCCESS]
     for file in inputs.files:
         if not (file.path and file.settings.tools):

@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from acc_lsp.dialect import registry
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import SEGMENT_SIZES_KEYS, OpModel, implied_var_type, op_model
 from acc_lsp.dialect.releases import NEWEST, OLDEST
-from acc_lsp.syntax.attributes import unquote
+from acc_lsp.syntax.attributes import BARE_NAME, unquote
 from acc_lsp.syntax.parsed import LABEL, Attribute, Definition, Kind, ParsedOp, Span, Use
 from acc_lsp.syntax.tokens import tokenize_range
 from acc_lsp.syntax.tree import Op
-
-_BARE_NAME: Final = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
 
 Source = Callable[[Span], str]
 """Gives the real text at a span."""
@@ -90,7 +88,7 @@ class _UnsureError(Exception):
 
 def name_text(name: str) -> str:
     """A key of a dictionary, or what follows the `@` of a symbol."""
-    if _BARE_NAME.fullmatch(name):
+    if BARE_NAME.fullmatch(name):
         return name
     raw = name.encode("utf-8", "surrogateescape")
     plain = (
@@ -194,7 +192,7 @@ class _Reader:
             list(map(self._region, _region_places(op, model))),
             list(map(op.text, successors)),
             op.text(parsed.location) if parsed.location else "",
-            tuple(found[0] for found in map(_BARE_NAME.match, keywords) if found),
+            tuple(found[0] for found in map(BARE_NAME.match, keywords) if found),
             frozenset(() if parsed.generic else attributes),
             frozenset(parsed.properties.entries if parsed.properties and not model else ()),
             not parsed.generic and "." not in op.text(parsed.name_span),

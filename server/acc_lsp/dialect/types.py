@@ -5,7 +5,7 @@ here, and a dialect's by the `TypeSpec` in its table.
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from sys import intern
 from typing import Any, Final, NamedTuple, NoReturn
@@ -542,6 +542,10 @@ def differ(left: Type | str, right: Type | str) -> bool:
         return False
     names = (name for name in left.fields.keys() | right.fields.keys() if name[0] != "_")
     return any(values_differ(left[name], right[name]) for name in names)
+
+
+def lists_differ(left: Sequence[Type], right: Sequence[Type]) -> bool:
+    return len(left) != len(right) or any(map(differ, left, right))
 
 
 def values_differ(left: object, right: object) -> bool:

@@ -6,7 +6,6 @@ from functools import cached_property, partial
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.index import Index
-from acc_lsp.analysis.regions import enclosing
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import NO_DEVICE
 from acc_lsp.dialect.tables.acc.attributes import DEVICE_TYPES
@@ -167,11 +166,6 @@ class Pass(NamedTuple):
             known[name].check(value)
         given = {DEVICE_TYPE.name: device_type, **given}
         return {name: given.get(name, option.default) for name, option in known.items()}
-
-
-def function_around(op: Op) -> Op | None:
-    """The op itself, if it is a function."""
-    return op if op.parsed.traits & t.FUNCTION else enclosing(op, t.FUNCTION)
 
 
 def by_function(ops: Iterable[Op]) -> list[list[Op]]:

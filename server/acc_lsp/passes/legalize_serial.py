@@ -2,12 +2,12 @@
 
 from typing import Final
 
-from acc_lsp.analysis.regions import enclosing
+from acc_lsp.analysis.regions import enclosing, function_around
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import NO_DEVICE
 from acc_lsp.dialect.registry import op_specs
 from acc_lsp.dialect.tables.acc.attributes import device_list
-from acc_lsp.passes.base import ANY_FUNCTION, Offer, Pass, Steps, Unit, by_function, function_around
+from acc_lsp.passes.base import ANY_FUNCTION, Offer, Pass, Steps, Unit, by_function
 from acc_lsp.rewrite import standard
 from acc_lsp.rewrite.builder import Builder
 from acc_lsp.syntax.tree import Op

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Final
 
-from acc_lsp.analysis.regions import enclosing, is_within
+from acc_lsp.analysis.regions import enclosing, function_around, is_within
 from acc_lsp.analysis.routines import SPECIALIZED
 from acc_lsp.dialect import traits as t
 from acc_lsp.passes.base import (
@@ -14,7 +14,6 @@ from acc_lsp.passes.base import (
     Steps,
     Unit,
     by_function,
-    function_around,
 )
 from acc_lsp.passes.lowering.function import lower
 from acc_lsp.passes.lowering.targets import (

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.routines import ROUTINE, ROUTINE_INFO
+from acc_lsp.syntax.attributes import BARE_NAME
 from acc_lsp.syntax.tree import Op
 
 if TYPE_CHECKING:
     from acc_lsp.rewrite.builder import Builder
 
-_BARE: Final = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
 _NEEDS_ESCAPE: Final = re.compile(r'["\\\x00-\x1f\x7f\udc80-\udcff]')
 
 
@@ -20,7 +20,7 @@ def quoted(name: str) -> str:
 
 
 def reference(name: str) -> str:
-    return "@" + (name if _BARE.fullmatch(name) else quoted(name))
+    return "@" + (name if BARE_NAME.fullmatch(name) else quoted(name))
 
 
 def reference_to(op: Op) -> str:

@@ -7,6 +7,8 @@ from acc_lsp.syntax.cursor import Cursor
 from acc_lsp.syntax.parsed import Attribute, Kind, Span
 from acc_lsp.syntax.tokens import is_string, is_word
 
+BARE_NAME: Final = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
+"""A key or a symbol's name that needs no quotes."""
 _ESCAPE: Final = re.compile(rb"\\([0-9a-fA-F]{2}|.)")
 _NAMED_ESCAPES: Final = {b"n": b"\n", b"t": b"\t"}
 

@@ -29,7 +29,7 @@ from acc_lsp.analysis.flow.steps import (
     Wait,
 )
 from acc_lsp.analysis.implicit_data import Implicit, Reason, implicit_clauses
-from acc_lsp.analysis.levels import clause_of, loop_levels
+from acc_lsp.analysis.levels import SIZE_CLAUSES, clause_of, loop_levels
 from acc_lsp.analysis.origins import meaning
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.meanings import Meaning
@@ -44,7 +44,6 @@ _DATA: Final = "dataClauseOperands"
 _MAPPING: Final = ("acc.copyin", "acc.create", "acc.present", "acc.declare_device_resident")
 _NOT_COPIED: Final = ("acc.deviceptr", "acc.use_device", "acc.declare_link")
 """The host's name for the variable is, or gives, an address on the device."""
-_SIZES: Final = {"gang": "num_gangs", "worker": "num_workers", "vector": "vector_length"}
 _WORDS: Final = {"update_self": "update host", "declare_device_resident": "device_resident"}
 _HOST_TYPE: Final = re.compile(r"<\s*(?:host|multicore)\s*>")
 _REDUCED: Final = "a `reduction` on a compute construct implies it"
@@ -360,7 +359,9 @@ class Directives:
             self._reduce(op, reduced)
 
         outer, self._construct = self._construct, op
-        self._single = {level for level, size in _SIZES.items() if self._is_one(op, model, size)}
+        self._single = {
+            level for level, size in SIZE_CLAUSES.items() if self._is_one(op, model, size)
+        }
         steps = reader.nested(body)
         self._construct = outer
         values.table.update(outside)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from acc_lsp.analysis.index import Index
-from acc_lsp.analysis.levels import gang_arguments
+from acc_lsp.analysis.levels import SIZE_CLAUSES, gang_arguments
 from acc_lsp.analysis.regions import enclosing
 from acc_lsp.checks.examples import ARRAY, ONE, construct, loop, on_arrays
 from acc_lsp.checks.rule import Findings, Fix, Reads, Related, Rule, Severity, acc_check
@@ -46,8 +46,6 @@ SIZED_LEVEL: Final = Rule(
     bad=ONE + construct("parallel", loop("vector(%1 : i32)")),
     good=ONE + construct("parallel vector_length(%1 : i32)", loop("vector")),
 )
-
-_SIZE_CLAUSES: Final = {"gang": "num_gangs", "worker": "num_workers", "vector": "vector_length"}
 
 
 def _is_combined(parsed: ParsedOp) -> bool:
@@ -108,7 +106,7 @@ def combined_loop_fits_construct(op: Op, model: AccOp, index: Index) -> Findings
 
 def _was_serial(model: AccOp) -> bool:
     """`acc-legalize-serial` gives an `acc.parallel` with all three sizes, and leaves its loop."""
-    return model.spec.name == "acc.parallel" and all(map(model.entries, _SIZE_CLAUSES.values()))
+    return model.spec.name == "acc.parallel" and all(map(model.entries, SIZE_CLAUSES.values()))
 
 
 @acc_check("parallel", "serial", "kernels", when=_is_combined, only_warns=True)
@@ -160,6 +158,6 @@ def sizes_are_for_kernels(op: Op, model: AccOp, _: Index) -> Findings:
     for level in _sized_levels(model):
         message = (
             f"`{level}` takes a size only inside `acc.kernels`; "
-            f"`acc.parallel` has `{_SIZE_CLAUSES[level]}` for it"
+            f"`acc.parallel` has `{SIZE_CLAUSES[level]}` for it"
         )
         yield SIZED_LEVEL.at(op, model.place_of(level), message, *related)

@@ -3,7 +3,7 @@
 from typing import Final
 
 from acc_lsp.analysis.index import Index
-from acc_lsp.analysis.levels import gang_arguments
+from acc_lsp.analysis.levels import SIZE_CLAUSES, gang_arguments
 from acc_lsp.analysis.origins import meaning
 from acc_lsp.analysis.regions import enclosing
 from acc_lsp.checks.examples import ONE, construct, loop
@@ -33,8 +33,6 @@ TOO_FEW_LOOPS: Final = Rule(
     in_tests=False,
 )
 
-_SIZES: Final = {"gang": "num_gangs", "worker": "num_workers", "vector": "vector_length"}
-
 
 @acc_check("kernels", reads=Reads.OWN_TEXT, only_warns=True)
 def kernels_has_one_gang_dimension(op: Op, model: AccOp, _: Index) -> Findings:
@@ -51,7 +49,7 @@ def levels_are_sized_once(op: Op, model: AccOp, index: Index) -> Findings:
     sizes = index.model(compute) if compute and compute.name == "acc.kernels" else None
     if compute is None or sizes is None:
         return
-    for level, size in _SIZES.items():
+    for level, size in SIZE_CLAUSES.items():
         devices = {entry.device for entry in sizes.entries(size)}
         for entry in model.entries(level) if devices else ():
             uses = gang_arguments([entry], "Num") if level == "gang" else entry.uses

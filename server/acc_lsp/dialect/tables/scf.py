@@ -34,10 +34,6 @@ _FOR_BOUNDS: Final = "`=` $lowerBound `to` $upperBound `step` $step"
 _SHARED: Final = iter_args("outputs", "shared_outs")
 
 
-def _any_differ(left: Sequence[Type], right: Sequence[Type]) -> bool:
-    return len(left) != len(right) or any(map(types.differ, left, right))
-
-
 def _read_for(r: "Reading") -> None:
     variable = r.cursor.argument()
     r.syntax(_FOR_BOUNDS)
@@ -198,7 +194,7 @@ def _reduce(v: View) -> str | None:
         )
         return f"expects number of reduction regions: {counts}"
     for number, type_ in enumerate(given):
-        if _any_differ(v.arguments("reductions", number), [type_, type_]):
+        if types.lists_differ(v.arguments("reductions", number), [type_, type_]):
             where = f"in the {number}-th reduction region"
             return f"expected two block arguments with type '{type_}' {where}"
         end = v.terminator("reductions", number)

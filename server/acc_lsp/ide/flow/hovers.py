@@ -5,9 +5,8 @@ from typing import Final
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.names import source_line
 from acc_lsp.analysis.origins import origin_of
-from acc_lsp.analysis.regions import enclosing, has_body
+from acc_lsp.analysis.regions import function_around, has_body
 from acc_lsp.analysis.values import Value
-from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.meanings import layout_of
 from acc_lsp.ide.flow.explanation import Explanation, Moment, Timeline, explain
 from acc_lsp.ide.markdown import bullets, code, paragraphs, table
@@ -18,12 +17,8 @@ _MAX_MOMENTS: Final = 16
 _MAX_TIMELINES: Final = 4
 
 
-def _function_of(op: Op) -> Op | None:
-    return op if op.parsed.traits & t.FUNCTION else enclosing(op, t.FUNCTION)
-
-
 def _explanation(op: Op, index: Index) -> Explanation | None:
-    function = _function_of(op)
+    function = function_around(op)
     if function is None or not has_body(function):
         return None
     # The pointer tends to stay in one function, which may be long. Its tree may be read anew.
@@ -65,7 +60,7 @@ def about_variable(value: Value, index: Index) -> str:
     if not layout_of(index.aliases.expand_type(value.type or "index")).is_address:
         return ""
     variable, path = origin_of(value, index)
-    function = _function_of(value.op)
+    function = function_around(value.op)
     has_calls = function and index.calls.made_by(function)
     if function is None or not (has_calls or index.calls.has_acc(function)):
         return ""

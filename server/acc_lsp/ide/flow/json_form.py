@@ -6,7 +6,7 @@ from typing import Any
 from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.names import demangled, function_name, source_line
-from acc_lsp.analysis.regions import enclosing
+from acc_lsp.analysis.regions import function_around
 from acc_lsp.dialect import traits as t
 from acc_lsp.ide.flow.call_graph import device_calls
 from acc_lsp.ide.flow.explanation import Explanation, Moment, explain, level_of
@@ -27,7 +27,7 @@ def functions_of(document: Document, position: Position | None = None) -> list[t
             )
         ]
     op = document.op_at(position)
-    function = op if op is None or op.parsed.traits & t.FUNCTION else enclosing(op, t.FUNCTION)
+    function = function_around(op) if op else None
     return [(function, document.section_at(position.line).index)] if function else []
 
 

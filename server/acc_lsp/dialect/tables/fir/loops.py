@@ -133,10 +133,6 @@ def _print_iterate_while(printing: "Printing") -> None:
         printing.write(f"-> ({', '.join(results)})")
 
 
-def _differ(left: list[Type], right: list[Type]) -> bool:
-    return len(left) != len(right) or any(map(types.differ, left, right))
-
-
 def _results_fit(view: View, *regions: str) -> Fault | None:
     """LLVM reports this on `fir.result`, also on one that is not written."""
     results = view.result_types
@@ -145,7 +141,7 @@ def _results_fit(view: View, *regions: str) -> Fault | None:
         if view.is_empty(region) or (end and end.name != "fir.result"):
             continue
         given = end.operand_types if end else []
-        if _differ(given, results):
+        if types.lists_differ(given, results):
             is_miscount = len(given) != len(results)
             problem = "types mismatch between result op and its parent"
             problem = "parent of result must have same arity" if is_miscount else problem
@@ -167,7 +163,7 @@ def _carried_problem(view: View, firsts: list[Type]) -> str | None:
 
 
 def _counts_by(view: View, counter: Type) -> str | None:
-    if _differ(view.arguments("region")[:1], [counter]):
+    if types.lists_differ(view.arguments("region")[:1], [counter]):
         return "expected body first argument to be an index argument for the induction variable"
     return None
 
