@@ -65,9 +65,6 @@ def _update(file: Input, path: Path, tools: Path, *, prints_diff: bool) -> int:
     except (SourceError, ToolError) as error:
         complain(f"{file.name}: {error}; nothing was written")
         return FAILURE if isinstance(error, SourceError) else REFUSED
-    summary = updated.summary
-    if prints_diff:
-        summary = summary.replace("wrote the", "would write the", 1)
-        summary = summary.replace("removed the", "would remove the", 1)
+    summary = updated.summary(is_preview=prints_diff)
     sys.stderr.write(printable(f"{file.name}: {summary}") + "\n")
     return SUCCESS

@@ -249,11 +249,11 @@ def _update(server: Server, opened: OpenDocument, request: Json) -> Pausing[Json
         if edits:
             window.apply_edits(server, opened, edits, "Update the CHECK lines")
         if updated.left or not edits:
-            window.show_message(server, f"acc-lsp: {updated.summary}")
+            window.show_message(server, f"acc-lsp: {updated.summary()}")
     return {
         "version": opened.version,
         "edits": opened.json_edits(edits),
-        "message": updated.summary,
+        "message": updated.summary(),
     }
 
 

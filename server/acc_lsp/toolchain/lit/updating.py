@@ -34,11 +34,11 @@ class Updated(NamedTuple):
     removed: list[str]
     """What has lost its checks, as the output no longer has it."""
 
-    @property
-    def summary(self) -> str:
-        done = f"wrote the checks of {_listed(self.written)}" if self.written else ""
+    def summary(self, *, is_preview: bool = False) -> str:
+        wrote, removed = ("would write", "would remove") if is_preview else ("wrote", "removed")
+        done = f"{wrote} the checks of {_listed(self.written)}" if self.written else ""
         left = f"found no checks that pass for {_listed(self.left)}" if self.left else ""
-        gone = f"removed the checks of {_listed(self.removed)} (not in the output)"
+        gone = f"{removed} the checks of {_listed(self.removed)} (not in the output)"
         parts = done, gone if self.removed else "", left
         return "; ".join(filter(None, parts)) or "the checks pass as they are"
 
