@@ -3,8 +3,9 @@
 from acc_lsp.analysis.document import Document
 from acc_lsp.ide.families import implementations
 from acc_lsp.ide.lenses import lenses
-from acc_lsp.passes.registry import PASSES, edits_for_file
+from acc_lsp.passes.registry import PASSES
 from acc_lsp.text.buffer import apply_edits
+from tests.passes.running import edits_for_file
 
 ROUTINES = """\
 acc.routine @v func(@f) vector

@@ -5,7 +5,7 @@ from textwrap import dedent
 
 from acc_lsp.analysis.document import Document
 from acc_lsp.passes.base import Unit
-from acc_lsp.passes.registry import PASSES, edits_for_file
+from acc_lsp.passes.registry import PASSES, steps_for_file
 from acc_lsp.text.buffer import apply_edits
 
 ROUTINE = "acc-implicit-routine"
@@ -25,6 +25,10 @@ EVERY_PASS = (ROUTINE, COPIES, DEVICE, HOST, FALLBACK, SERIAL, DECLARE, DATA)
 def lookup(flag):
     name, _, option = flag.partition("=")
     return PASSES[name], PASSES[name].with_defaults(dict([option.split("=", 1)] if option else []))
+
+
+def edits_for_file(pass_, options, document):
+    return [edit for step in steps_for_file(pass_, options, document) for edit in step]
 
 
 def run(text, *flags, release="auto"):

@@ -213,4 +213,3 @@ class RegionRule(NamedTuple):
 ANY_REGION: Final = RegionRule("any region")
 ONE_BLOCK: Final = RegionRule("region with 1 blocks", 1, 1)
 AT_MOST_ONE_BLOCK: Final = RegionRule("region with at most 1 blocks", 0, 1)
-SOME_BLOCKS: Final = RegionRule("region with at least 1 blocks", 1)

@@ -319,22 +319,12 @@ class OpSpec:
         groups = list(self.results.values())
         return groups[0].rule if len(groups) == 1 and groups[0].arity == "1" else None
 
-    @property
-    def any_results(self) -> bool:
-        """Whether it may have several results, or none."""
-        return bool(self.results) and self.result is None
-
     @cached_property
     def has_segments(self) -> bool:
         """Whether the generic form needs `operandSegmentSizes`."""
         if self.traits & (t.SEGMENTED | t.SAME_VARIADIC_SIZE):
             return bool(self.traits & t.SEGMENTED)
         return sum(group.arity != "1" for group in self.operands.values()) > 1
-
-    @property
-    def dictionary_clause(self) -> Clause:
-        forms = (Form.DICTIONARY, Form.KEYWORD_DICTIONARY)
-        return next(clause for clause in self.clauses if clause.form in forms)
 
     @cached_property
     def is_strict(self) -> bool:

@@ -41,12 +41,6 @@ def release_of(spec: OpSpec, release: str) -> str:
     return release if release in spec.releases else spec.releases[0]
 
 
-def enum_of(rule: AttributeRule) -> str:
-    """The name of the acc attribute that a rule asks for, alone or in an array."""
-    rule = rule.item or rule
-    return rule.type[4:] if rule.kind is Kind.DIALECT and rule.type.startswith("acc.") else ""
-
-
 def attribute_syntax(name: str, release: str) -> str:
     """For a name such as `acc.device_type`."""
     spec = registry.attribute_spec(name)

@@ -13,7 +13,6 @@ from acc_lsp.passes.respell.whole_file import RESPELL
 from acc_lsp.passes.routine_lowering import ROUTINE_LOWERING
 from acc_lsp.passes.specialize import SPECIALIZE_FOR_DEVICE, SPECIALIZE_FOR_HOST
 from acc_lsp.passes.specialize_routines import SPECIALIZE_ROUTINES
-from acc_lsp.text.positions import TextEdit
 
 PASSES: Final = {
     pass_.name: pass_
@@ -48,7 +47,3 @@ def units_of(document: Document, options: Options, anchors: tuple[str, ...] = ()
 def steps_for_file(pass_: Pass, options: Options, document: Document) -> Steps:
     for unit in units_of(document, options):
         yield from pass_.steps(unit, None)
-
-
-def edits_for_file(pass_: Pass, options: Options, document: Document) -> list[TextEdit]:
-    return [edit for step in steps_for_file(pass_, options, document) for edit in step]
