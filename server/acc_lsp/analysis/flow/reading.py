@@ -8,6 +8,7 @@ from acc_lsp.analysis.flow import runtime
 from acc_lsp.analysis.flow.arithmetic import EVALUATORS
 from acc_lsp.analysis.flow.cycles import Order, ordered
 from acc_lsp.analysis.flow.directives import Directives
+from acc_lsp.analysis.flow.liveness import needed_ops
 from acc_lsp.analysis.flow.numbers import Number, Sum, add
 from acc_lsp.analysis.flow.references import Reference, Results, Shape, Special, Values, facts_of
 from acc_lsp.analysis.flow.runtime import Action
@@ -81,10 +82,13 @@ class _Mark(NamedTuple):
 
 def read(function: Op, index: Index) -> Reading | None:
     """None for a function with a mistake that hides what it does, or with tangled loops."""
+    reader = Reader(function, index)
     try:
-        return Reader(function, index).function()
+        return reader.function()
     except _UnreadableError:
         return None
+    finally:
+        vars(reader).clear()  # Its parts point back at it, and the collector is paused.
 
 
 def trace_of(function: Op, index: Index) -> Trace | None:
@@ -107,6 +111,7 @@ class Reader:
         self._table = self.values.table
         self.variables = Variables(self)
         self.directives = Directives(self)
+        self._parts = self, self.values, self.variables, self.directives
         self._written: list[Place] = []
         self._depth = 0
         self._size = 0
@@ -126,8 +131,9 @@ class Reader:
             if layout.is_address:
                 variable = Variable(f"%{name}", Home.ARGUMENT, 0, position, facts_of(layout))
                 self._table[name] = values.typed(values.new(variable), layout)
-        steps = self.region(function.regions[0])
-        is_main, variables = function.symbol == _MAIN, values.variables
+        body, is_main, variables = function.regions[0], function.symbol == _MAIN, values.variables
+        # The main program's own procedures may use what it only declares.
+        steps = self.region(body, None if is_main else needed_ops(body, self.index))
         if is_main and not self.variables.hands_out_procedures:
             variables = [
                 one._replace(facts=one.facts | Fact.MAIN)
@@ -170,19 +176,20 @@ class Reader:
         self._size += len(steps)
         return steps
 
-    def region(self, region: Region) -> Steps:
-        return self.nested(lambda: self.inline(region))
+    def region(self, region: Region, ops: list[Op] | None = None) -> Steps:
+        return self.nested(lambda: self.inline(region, ops))
 
-    def inline(self, region: Region) -> None:
-        ops = region.ops
-        first = 1 if ops and ops[0].parsed.name == LABEL else 0
-        if len(self.index.labels[region]) > first:
-            self._graph(region)
+    def inline(self, region: Region, ops: list[Op] | None = None) -> None:
+        """All of a region's ops, or these of them."""
+        ops = region.ops if ops is None else ops
+        first = 1 if ops and region.ops[0].parsed.name == LABEL else 0
+        if len(self.index.labels.get(region, ())) > first:
+            self._graph(region, ops)
         else:
             self._ops(ops[first:] if first else ops)
 
     def _ops(self, ops: Iterable[Op]) -> None:
-        table, owners = self._table, (self, self.values, self.variables, self.directives)
+        table, owners = self._table, self._parts
         for op in ops:
             parsed = op.parsed
             handler, owner, own, hole = parsed.plans.get("flow") or self._plan(op)
@@ -232,14 +239,14 @@ class Reader:
             self.weight == mark.weight,
         )
 
-    def _graph(self, region: Region) -> None:
+    def _graph(self, region: Region, ops: list[Op]) -> None:
         blocks = self.index.blocks(region)
         order = ordered(blocks, _MAX_DEPTH - self._depth)
         if order is None:
             raise _UnreadableError
         contents: list[list[Op]] = [[] for _ in blocks.successors]
         starts, number = set(blocks.starts), 0
-        for op in region.ops:
+        for op in ops:
             number += op in starts
             if op is not region.ops[0] or op.name != LABEL:
                 contents[number].append(op)
