@@ -76,7 +76,7 @@ def test_only_what_is_asked_about_is_read():
     document = Document(TEXT, "22", lazy_from=0)
     assert document.op_at(place_of(document, "func.call @helper9")).name == "func.call"
     assert read_bodies(document) == ["kernel9"]
-    assert len(document.sections[0].index.symbols.referrers["helper3"]) == 1
+    assert len(document.sections[0].index.symbols.referrers("helper3")) == 1
     assert read_bodies(document) == ["kernel9", "kernel3"]
 
 

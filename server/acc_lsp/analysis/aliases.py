@@ -7,7 +7,7 @@ from typing import Final
 from acc_lsp.analysis.watch import OpsByKey, Watchers
 from acc_lsp.dialect import types
 from acc_lsp.dialect.model import OpModel, op_model
-from acc_lsp.syntax.parsed import Attribute, Kind, ParsedOp, Span, Use
+from acc_lsp.syntax.parsed import Attribute, Kind, Span, Use
 from acc_lsp.syntax.tree import Op
 
 _TYPE_ALIAS: Final = re.compile(r"![\w$-]++(?![.<])")
@@ -22,11 +22,6 @@ _WITHOUT_NAMES: Final = (
     Kind.DENSE_ARRAY,
     Kind.DIALECT,
 )
-
-
-def uses_aliases(parsed: ParsedOp) -> bool:
-    """Outside its location."""
-    return bool(parsed.aliases) and (not parsed.location or parsed.aliases[0] < parsed.location)
 
 
 def string_of(alias: Op) -> str | None:
@@ -94,7 +89,7 @@ class Aliases:
     def model(self, op: Op) -> OpModel | None:
         """The model of an op of any dialect, with its aliases expanded."""
         model = op_model(op.parsed)
-        if model is None or not uses_aliases(op.parsed):
+        if model is None or not op.parsed.uses_aliases:
             return model
         model, expand = copy(model), self.expand_attribute
         model.attributes = {name: expand(op, value) for name, value in model.attributes.items()}

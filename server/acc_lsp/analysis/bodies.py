@@ -10,7 +10,7 @@ from acc_lsp.analysis.watch import OpsByKey, Watchers
 from acc_lsp.syntax.attributes import unquote
 from acc_lsp.syntax.section_tree import SectionTree
 from acc_lsp.syntax.tokens import STRING
-from acc_lsp.syntax.tree import Op, Region
+from acc_lsp.syntax.tree import Op, Region, take_apart
 
 Answer = TypeVar("Answer")
 Finder = Callable[[str], Iterable[str]]
@@ -26,6 +26,8 @@ class Unedited(NamedTuple):
     ops: list[Op]
     listed: list[Op]
     """Those of them that the index has put in its tables."""
+    finders: int
+    """How many had noted its words by then."""
 
 
 class Bodies:
@@ -88,6 +90,14 @@ class Bodies:
         unedited = self.in_use.get(body.read())
         return unedited.ops if unedited else list(body.walk())
 
+    def note_reading(self, body: Region, ops: list[Op], listed: list[Op]) -> None:
+        self.in_use[body] = Unedited(ops, listed, len(self._words))
+
+    def listed_in(self, region: Region) -> Iterable[Op]:
+        """At least those of its ops that the index has put in its tables."""
+        unedited = self.in_use.get(region.read())
+        return unedited.listed if unedited else region.walk()
+
     def note_change(self, body: Region) -> None:
         self._answers.pop(body, None)
         if body in self.in_use:
@@ -110,18 +120,14 @@ class Bodies:
         unedited = self.in_use[body]
         if not (unedited or self.is_plain(body)):
             return False
-        ops, listed = unedited or [self.ops_in(body)] * 2
+        ops, listed = unedited[:2] if unedited else [self.ops_in(body)] * 2
         if not (self._watchers.of.keys().isdisjoint(ops) and self._withdraw(body, listed)):
             return False
-        for op in ops:
-            if op.regions:
-                # Without cycles the tree goes at once, and the collector need not run.
-                for region in op.regions:
-                    region.ops, region.values = [], {}
-                op.regions = ()
+        take_apart(ops)
         del self.in_use[body]
         self._tree.set_aside(body)
-        self._note_words(body, self._words)
+        if not (unedited and unedited.finders == len(self._words)):
+            self._note_words(body, self._words)
         return True
 
     def discard(self, body: Region) -> None:
@@ -137,7 +143,7 @@ class Bodies:
 
     def read_naming(self, symbol: str) -> None:
         """Reads those whose text has `@symbol`."""
-        for body in self._lacking_tree(_symbols_in, symbol):
+        for body in self._lacking_tree(_symbols_in, symbol) if self.all else ():
             body.read()
 
     def read_op_named(self, name: str) -> None:
@@ -186,12 +192,12 @@ def _text_of(body: Region) -> str:
 
 
 class OpsInAnyBody(OpsByKey[str]):
-    """Before it answers, it has those bodies read that could add to the answer."""
+    """By name. Before it answers, it has those bodies read that could add to the answer."""
 
-    def __init__(self, bodies: Bodies, read_for: Callable[[str], None]) -> None:
+    def __init__(self, bodies: Bodies) -> None:
         super().__init__()
         self._read_all = bodies.read_all
-        self._read_for = read_for
+        self._read_for = bodies.read_op_named
 
     def __getitem__(self, key: str) -> dict[Op, None]:
         self._read_for(key)

@@ -112,7 +112,7 @@ class CallGraph:
             with self._index.bodies.borrowed():
                 calls = [call for op in self._index.calls_in[home] if (call := _call(op, home))]
                 is_function = bool(home.owner and home.owner.parsed.traits & t.FUNCTION)
-                ops = home.walk() if is_function else ()
+                ops = self._index.bodies.listed_in(home) if is_function else ()
                 has_acc_ops = any(op.parsed.traits & t.ACC for op in ops)
             summary = self.summaries[home] = Summary(tuple(sorted(calls)), has_acc_ops)
         return summary

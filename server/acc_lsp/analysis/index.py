@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from acc_lsp.analysis.aliases import Aliases, string_of
 from acc_lsp.analysis.blocks import Blocks
-from acc_lsp.analysis.bodies import Bodies, OpsByRegion, OpsInAnyBody, Unedited
+from acc_lsp.analysis.bodies import Bodies, OpsByRegion, OpsInAnyBody
 from acc_lsp.analysis.calls import CallGraph, home_of
 from acc_lsp.analysis.evidence import Evidence, evidence_in, likely_release
 from acc_lsp.analysis.facts import Facts
@@ -57,16 +57,13 @@ class Index:
         """Less than a module, so a symbol that it lacks may be defined elsewhere."""
         self.watchers = Watchers()
         self.bodies = bodies = Bodies(tree, self.watchers, self._put_away)
-        referrers = OpsInAnyBody(bodies, bodies.read_naming) if bodies.all else OpsByKey[str]()
-        self.symbols = Symbols(self.watchers, referrers)
+        self.symbols = Symbols(self.watchers, bodies.read_naming)
         self.aliases = Aliases(self.watchers)
         self.calls = CallGraph(self)
         self.facts = Facts(self)
         self.program: Program | None = None
         """The files that its declarations link to. A check that asks it watches `PROGRAM`."""
-        self.ops_named = (
-            OpsInAnyBody(bodies, bodies.read_op_named) if bodies.all else OpsByKey[str]()
-        )
+        self.ops_named = OpsInAnyBody(bodies) if bodies.all else OpsByKey[str]()
         """The acc ops and calls, by name, in no order. Only `acc.declare_enter` is watched."""
         self.calls_in = OpsByRegion()
         """By `home_of`, in no order. Not watched."""
@@ -101,8 +98,8 @@ class Index:
 
     def model(self, op: Op) -> AccOp | None:
         """An acc op's model, with aliases expanded, if its attributes can be relied on."""
-        model = self.any_model(op)
-        return model if model and model.is_sound else None
+        model = self.aliases.model(op) if op.parsed.uses_aliases else op.parsed.model
+        return model if type(model) is AccOp and model.is_sound else None
 
     def any_model(self, op: Op) -> AccOp | None:
         model = self.aliases.model(op)
@@ -193,9 +190,9 @@ class Index:
         return Effect(affected, topics)
 
     def _enter_and_link(self, ops: list[Op]) -> list[Op]:
-        listed = self._enter(ops, set())
+        listed = self._enter(ops, None)
         for op in listed:
-            if op.parsed.traits & t.ACC:
+            if op.parsed.traits & t.ACC and op.parsed.uses:
                 self._link(op)
         return listed
 
@@ -204,20 +201,21 @@ class Index:
             self.assume(body, evidence_in(ops))
         if body.owner:
             self._define(body.owner)
-        self.bodies.in_use[body] = Unedited(ops, self._enter_and_link(ops))
+        self.bodies.note_reading(body, ops, self._enter_and_link(ops))
 
     def _put_away(self, body: Region, ops: list[Op]) -> bool:
         """Forgets a body's ops, unless something outside them needs them."""
         if _sees_outer_values(body):
             return False
-        names: set[Watched] = set()
         for op in ops:
-            self._put(op, names, present=False)
-            self._unlink(op)
-            self._blocks.pop(op.region, None)
+            self._put(op, None, present=False)
+            if op in self._producers:
+                self._unlink(op)
+            if self._blocks:
+                self._blocks.pop(op.region, None)
         return True
 
-    def _enter(self, ops: Iterable[Op], names: set[Watched]) -> list[Op]:
+    def _enter(self, ops: Iterable[Op], names: set[Watched] | None) -> list[Op]:
         """Returns those that it has listed anywhere."""
         listed: list[Op] = []
         for op in ops:
@@ -243,21 +241,23 @@ class Index:
             self._put(op, names, present=False)
             self.watchers.forget(op)
 
-    def _put(self, op: Op, names: set[Watched], *, present: bool) -> None:
+    def _put(self, op: Op, names: set[Watched] | None, *, present: bool) -> None:
+        """Adds to `names` those whose watchers it concerns."""
         parsed = op.parsed
         if parsed.name == LABEL:
             self.labels.put(op.region, op, present=present)
         elif parsed.name == ALIAS:
             name = op.symbol or ""
             self.aliases.definitions.put(name, op, present=present)
-            names.update(filter(None, [name, string_of(op)]))
+            if names is not None:
+                names.update(filter(None, [name, string_of(op)]))
         elif parsed.symbol or parsed.references:
             self.symbols.put(op, names, present=present)
         if parsed.successors:
             self._branches.put(op.region, op, present=present)
         if parsed.traits & _LISTED:
             self.ops_named.put(parsed.name, op, present=present)
-            if parsed.name == "acc.declare_enter":
+            if names is not None and parsed.name == "acc.declare_enter":
                 names.add(parsed.name)
         if parsed.traits & t.CALL:
             home = self._call_homes.pop(op, None) or home_of(op)

@@ -6,7 +6,6 @@ These read further than `analysis.index` allows by itself, so they watch the ops
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from acc_lsp.analysis.aliases import uses_aliases
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import Value, mentions, resolve
 from acc_lsp.dialect import traits as t
@@ -31,7 +30,7 @@ def meaning(op: Op, index: Index) -> Meaning:
     parsed = op.parsed
     found: Meaning | None = parsed.plans.get("meaning")
     if found is None:
-        if uses_aliases(parsed):
+        if parsed.uses_aliases:
             return meaning_of(parsed, index.aliases.expand_type)
         found = parsed.plans["meaning"] = meaning_of(parsed)
     return found
@@ -99,6 +98,8 @@ def always_precedes(first: Op, second: Op, index: Index) -> bool:
     outer = beside(second, first)
     if outer is None:
         return False
+    if first.region not in index.labels:
+        return bool(order(first) < order(outer))
     blocks = index.blocks(first.region)
     earlier, later = blocks.number(first), blocks.number(outer)
     if earlier == later:

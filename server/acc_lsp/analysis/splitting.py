@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Final, NamedTuple
 
 from acc_lsp.lit.script import DEFAULT_MARKER, PART_HEADER, Script
-from acc_lsp.text.buffer import LEADING_SPACE
+from acc_lsp.text.buffer import LEADING_SPACE, lines_with
 
 _HEADER: Final = re.compile(
     r"// (?:-----//|\*\*\*) IR Dump (Before|After) (.*?)(?: //----- //| \*\*\*)?\s*$"
@@ -63,10 +63,8 @@ class Splitting(NamedTuple):
 
     def extents(self, lines: list[str]) -> list[Extent]:
         """The first begins on line 0."""
-        # One character is found many times faster than a word.
-        clue = "" if self.is_test else "/"
-        cuts = [number for number, line in enumerate(lines) if clue in line]
-        cuts = [number for number in cuts if self._cuts(lines[number])]
+        clues = range(len(lines)) if self.is_test else lines_with("/", lines, 0, len(lines))
+        cuts = [number for number in clues if self._cuts(lines[number])]
         bounds = pairwise([-1, *cuts, len(lines)])
         if self.is_test:
             return [self._between_markers(lines, above, below) for above, below in bounds]

@@ -1,7 +1,7 @@
 """Symbol tables, and who refers to a symbol."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Final
 
 from acc_lsp.analysis.watch import OpsByKey, Watched, Watchers
@@ -26,6 +26,10 @@ def path_of(op: Op, reference: Span) -> list[str]:
     if reference.end - reference.start == 1:
         return [op.string(reference)]
     return [unquote(op.text(part)) for part in path_spans(op, reference)]
+
+
+def _named_by(op: Op) -> list[str]:
+    return [name for reference in op.parsed.references for name in path_of(op, reference)]
 
 
 def table_of(op: Op) -> Region:
@@ -61,12 +65,15 @@ def _referrers_key(name: str) -> str:
 class Symbols:
     """Look-ups made while an op is being checked are noted, so that a change re-checks it."""
 
-    def __init__(self, watchers: Watchers, referrers: OpsByKey[str]) -> None:
+    def __init__(self, watchers: Watchers, read_naming: Callable[[str], None]) -> None:
+        """`read_naming` has the bodies read whose text has a name."""
         self._watchers = watchers
+        self._read_naming = read_naming
         self.definitions: OpsByKey[str] = OpsByKey()
         """By name, in any table. Not watched."""
-        self.referrers = referrers
-        """The ops that have `@name` anywhere in a reference. Not watched."""
+        self._referrers: OpsByKey[str] = OpsByKey()
+        self._unlisted: dict[Op, None] = {}
+        """Referrers that join the table once it is asked, which most do not live to see."""
         self._in_table: OpsByKey[tuple[Region, str]] = OpsByKey()
         self._firsts: dict[tuple[Region, str], Op] = {}
         self._routines: OpsByKey[str] = OpsByKey()
@@ -75,38 +82,55 @@ class Symbols:
         self.misses = 0
         """How many look-ups have found nothing."""
 
-    def put(self, op: Op, changed: set[Watched], *, present: bool) -> None:
+    def put(self, op: Op, changed: set[Watched] | None, *, present: bool) -> None:
         """Enters or withdraws an op, and adds the names whose watchers that concerns."""
-        name = op.symbol
-        if name is not None:
+        if op.parsed.symbol and (name := op.symbol) is not None:
             self.definitions.put(name, op, present=present)
             self._in_table.put((op.region, name), op, present=present)
             self._firsts.pop((op.region, name), None)
-            changed.add(name)
-            if name in self._routines:
-                changed.add(_routines_key(op))
-        for reference in op.parsed.references:
-            for part in path_of(op, reference):
-                self.referrers.put(part, op, present=present)
-                self._referrers_by_table.pop(part, None)
-                changed.add(_referrers_key(part))
-        if op.parsed.name == "acc.routine" and op.parsed.references:
+            if changed is not None:
+                changed.update([name, _routines_key(op)] if name in self._routines else [name])
+        if not op.parsed.references:
+            return
+        if present:
+            self._unlisted[op] = None
+        elif op in self._unlisted:
+            del self._unlisted[op]
+        else:
+            self._list(op, present=False)
+        if changed is not None:
+            changed.update(map(_referrers_key, _named_by(op)))
+        if op.parsed.name == "acc.routine":
             named = op.parsed.attributes.get("func_name")
             for function in path_of(op, named.span if named else op.parsed.references[0])[-1:]:
                 self._routines.put(function, op, present=present)
                 self._with_new_routines.add(function)
 
-    def settle(self, changed: set[Watched]) -> None:
+    def _list(self, op: Op, *, present: bool) -> None:
+        for name in _named_by(op):
+            self._referrers.put(name, op, present=present)
+            self._referrers_by_table.pop(name, None)
+
+    def settle(self, changed: set[Watched] | None) -> None:
         """Ends a series of `put`s, and adds the functions whose routines they changed."""
-        for name in self._with_new_routines:
-            changed.update(map(_routines_key, self.definitions[name]))
+        if changed is not None:
+            for name in self._with_new_routines:
+                changed.update(map(_routines_key, self.definitions[name]))
         self._with_new_routines.clear()
+
+    def referrers(self, name: str) -> Collection[Op]:
+        """The ops that have `@name` anywhere in a reference. Not watched."""
+        self._read_naming(name)
+        for op in self._unlisted:
+            self._list(op, present=True)
+        self._unlisted.clear()
+        return self._referrers[name]
 
     def referring(self, definition: Op) -> Collection[Op]:
         """The `referrers` of its name, less most of those that mean another module's symbol."""
         name = definition.symbol or ""
         self._watchers.note(_referrers_key(name))
-        referrers = self.referrers[name]
+        referrers = self.referrers(name)
         if len(self.definitions[name]) < 2:
             return referrers
         by_table = self._referrers_by_table.get(name)
@@ -120,10 +144,12 @@ class Symbols:
     def in_table(self, table: Region, name: str) -> Op | None:
         """The first definition, if there are several."""
         self._watchers.note(name)
-        found = self._in_table[table, name]
-        if len(found) < 2:
-            self.misses += not found
-            return next(iter(found), None)
+        found = self._in_table.get((table, name))
+        if found is None:
+            self.misses += 1
+            return None
+        if len(found) == 1:
+            return next(iter(found))
         if (table, name) not in self._firsts:
             self._firsts[table, name] = min(found, key=order)
         return self._firsts[table, name]
@@ -177,7 +203,9 @@ class Symbols:
         """The `acc.routine` ops whose `func(...)` is this function, in the order of the text."""
         name = function.symbol or ""
         self._watchers.note(_routines_key(function))
-        routines: Collection[Op] = self._routines[name]
+        routines: Collection[Op] = self._routines.get(name, ())
+        if not routines:
+            return []
         if len(routines) > _FEW and len(self.definitions[name]) > 1:
             if self.in_table(function.region, name) is not function:
                 return []

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.parsed import LABEL, Definition, Use
 from acc_lsp.syntax.tree import Op, Region, order
+from acc_lsp.text.records import record
 
 
 class Value(NamedTuple):
@@ -55,7 +56,7 @@ def resolve(op: Op, use: Use) -> Value | None:
         if region.owner is None:
             return None
         region = region.owner.region
-    return Value(found[0], found[1], use.index)
+    return record(Value, (found[0], found[1], use.index))
 
 
 def implied_definition(op: Op, name: str) -> tuple[Op, Use] | None:

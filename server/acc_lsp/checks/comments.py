@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 from acc_lsp.lit.expectations import read_expectation
 from acc_lsp.lit.marks import Marks
 from acc_lsp.syntax.tokens import STRING
+from acc_lsp.text.buffer import lines_with
 from acc_lsp.text.positions import LineChange
 
 _BEFORE_COMMENT: Final = re.compile(rf'(?:[^"/]++|{STRING}|/(?!/))*+(?=//)')
@@ -47,9 +48,8 @@ class Comments:
         self.update(LineChange(0, 0, len(text)))
 
     def update(self, change: LineChange) -> None:
-        numbered = enumerate(self._text[change.first : change.new_stop], change.first)
-        # One character is found many times faster than a word.
-        commented = [(number, line) for number, line in numbered if "/" in line]
+        numbers = lines_with("/", self._text, change.first, change.new_stop)
+        commented = [(number, self._text[number]) for number in numbers]
         for marks in (self.expectations, self.suppressions):
             marks.update(commented, change)
         for follow in self.followers:

@@ -1,11 +1,9 @@
 """Runs the checks. One that raises is logged, and costs only its own findings."""
 
-import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import Final, NamedTuple
 
-from acc_lsp.analysis.aliases import uses_aliases
 from acc_lsp.analysis.index import Index
 from acc_lsp.checks import (  # noqa: F401 - registers the checks
     across_files,
@@ -30,13 +28,17 @@ from acc_lsp.checks.rule import (
 from acc_lsp.syntax.tree import Op
 
 _MAX_FINDINGS_PER_CHECK: Final = 100
-_OBJECTS_PER_COLLECTION: Final = 20_000
 
 
 def _log_fault(what: str) -> None:
     import logging  # slow to import, and rarely needed
 
     logging.getLogger(__name__).exception("%s failed", what)
+
+
+def _without_repeats(found: list[Finding]) -> list[Finding]:
+    repeats = {code for finding in found for code in finding.rule.supersedes}
+    return [one for one in found if one.rule.code not in repeats]
 
 
 class _Plan(NamedTuple):
@@ -59,37 +61,31 @@ class Engine:
         plan = op.parsed.plans.get(self._key)
         return plan is None or plan.reads_ancestors
 
-    def check_ops(self, ops: Iterable[Op]) -> dict[Op, list[Finding]]:
+    def check_ops(self, ops: list[Op]) -> dict[Op, list[Finding]]:
         """Has only the ops that draw findings."""
         index, key = self.index, self._key
         watchers, symbols = index.watchers, index.symbols
-        by_op: dict[Op, list[Finding]] = {}
+        try:
+            by_op = value_findings(ops, index)
+        except Exception:
+            _log_fault("checking the values")
+            by_op = {}
         for op in ops:
             watchers.reader = op
             plan: _Plan = op.parsed.plans.get(key) or self._plan(op)
-            try:
-                found = value_findings(op, index)
-            except Exception:
-                _log_fault(f"checking the values of {op!r}")
-                found = []
             for run in plan.checks:
                 misses = symbols.misses
                 try:
-                    more = list(islice(run(op, index), _MAX_FINDINGS_PER_CHECK))
+                    found = list(islice(run(op, index), _MAX_FINDINGS_PER_CHECK))
                 except Exception:
                     _log_fault(f"a check of {op!r}")
                 else:
-                    if more and not (index.is_fragment and symbols.misses > misses):
-                        found += more
-            if found:
-                repeats = {code for finding in found for code in finding.rule.supersedes}
-                by_op[op] = [one for one in found if one.rule.code not in repeats]
+                    if found and not (index.is_fragment and symbols.misses > misses):
+                        by_op.setdefault(op, []).extend(found)
         watchers.reader = None
-        return by_op
+        return {op: _without_repeats(found) for op, found in by_op.items()}
 
     def check_function(self, function: Op) -> list[Finding]:
-        if gc.get_count()[0] > _OBJECTS_PER_COLLECTION:
-            gc.collect(0)  # The collector is paused, and these checks may leave cycles behind.
         found: list[Finding] = []
         for run in FUNCTION_CHECKS:
             try:
@@ -121,6 +117,6 @@ class Engine:
 
     def _is_always_silent(self, run: OpCheck, op: Op) -> bool:
         try:
-            return not uses_aliases(op.parsed) and not any(run(op, self.index))
+            return not op.parsed.uses_aliases and not any(run(op, self.index))
         except Exception:
             return False  # It fails again, and is logged, when it is run for the op.

@@ -1,7 +1,7 @@
 """Diagnostics: findings that have been placed in the text, and that move with it."""
 
 from collections.abc import Hashable, Iterable
-from typing import Any, Final, NamedTuple
+from typing import Any, NamedTuple
 
 from acc_lsp.analysis.calls import Site
 from acc_lsp.checks.rule import Finding, Fix, Rule
@@ -9,9 +9,7 @@ from acc_lsp.dialect import traits as t
 from acc_lsp.syntax.parsed import LABEL
 from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.positions import LineChange, Range
-
-_new: Final = tuple.__new__
-"""Several times as fast as a named tuple's own constructor."""
+from acc_lsp.text.records import record
 
 
 class Note(NamedTuple):
@@ -43,11 +41,13 @@ class Diagnostic(NamedTuple):
         extent, notes = change.moved(self.range), self.related
         for note in notes:
             if note.range.end.line >= change.first and change.growth:
-                notes = tuple([_new(Note, (change.moved(one[0]), one[1], one[2])) for one in notes])
+                notes = tuple(
+                    [record(Note, (change.moved(one[0]), one[1], one[2])) for one in notes]
+                )
                 break
         if extent is self.range and notes is self.related:
             return self
-        return _new(type(self), (extent, self.rule, self.message, notes, *self[4:]))
+        return record(type(self), (extent, self.rule, self.message, notes, *self[4:]))
 
     def is_touched_by(self, change: LineChange) -> bool:
         """Whether the edit is on a line that it points at."""

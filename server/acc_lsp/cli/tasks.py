@@ -1,5 +1,6 @@
 """Checks one file. This is what a worker process does, so it writes nothing."""
 
+from functools import cache
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -7,6 +8,7 @@ from acc_lsp.analysis.document import Document
 from acc_lsp.analysis.linking import Program
 from acc_lsp.checks.review import Review
 from acc_lsp.checks.rule import RULES, Severity
+from acc_lsp.checks.selection import Selection
 from acc_lsp.cli.report import Item, Report, items_of
 from acc_lsp.project.settings import Settings
 from acc_lsp.project.source import STDIN, Source, SourceError, read_source
@@ -73,13 +75,17 @@ def _checked(task: Task, source: Source, workers: int) -> Outcome:
     return Outcome(report, None if task.path else Rewrite(source, source.text, 0, items))
 
 
+@cache
+def _shows_only_errors(selection: Selection) -> bool:
+    return all(rule.severity is Severity.ERROR for rule in filter(selection.allows, RULES.values()))
+
+
 def _review(task: Task, text: str, workers: int) -> tuple[Review, str | None]:
     """Also gives the reason why the user's build could not be asked, if there is one."""
     settings = task.settings
     document = Document(text, settings.llvm, lazy_from=_LAZY_LINES)
     document.set_program(task.program)
-    shown = {rule.severity for rule in RULES.values() if settings.selection.allows(rule)}
-    errors_only = shown <= {Severity.ERROR} and not task.verify
+    errors_only = _shows_only_errors(settings.selection) and not task.verify
     review = Review(document, settings.selection, verify=task.verify, errors_only=errors_only)
     review.checker.workers = workers
     if settings.tools is None:

@@ -210,7 +210,20 @@ class AccOp(OpModel):
         return implied_var_type(var.type) if var and var.type else None
 
     def entries(self, keyword: str) -> list[Entry]:
-        """A per-device clause's entries, bare ones first. Counts that disagree give fewer."""
+        """A per-device clause's entries, bare ones first. Counts that disagree give fewer.
+
+        The list must not be changed.
+        """
+        found = self._known_entries.get(keyword)
+        if found is None:
+            found = self._known_entries[keyword] = self._entries(keyword)
+        return found
+
+    def judge_attributes(self) -> None:
+        super().judge_attributes()
+        self._known_entries: dict[str, list[Entry]] = {}
+
+    def _entries(self, keyword: str) -> list[Entry]:
         clause = self.spec.clause(keyword)
         if clause is None:
             return []

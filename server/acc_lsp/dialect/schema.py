@@ -332,8 +332,12 @@ class OpSpec:
         return self.dialect.is_strict and not self.traits & t.FUNCTION
 
     def clause(self, keyword: str) -> Clause | None:
-        named = (c for c in self.clauses if keyword in (c.keyword, c.other_keyword))
-        return next(named, None) if keyword else None
+        return self._by_keyword.get(keyword)
+
+    @cached_property
+    def _by_keyword(self) -> dict[str, Clause]:
+        clauses = reversed(self.clauses)
+        return {word: one for one in clauses for word in (one.keyword, one.other_keyword) if word}
 
     def parents(self, release: str) -> tuple[str, ...]:
         """Where it may stand, or nothing for anywhere. A row may list them from each release on."""

@@ -41,7 +41,7 @@ def ops_naming(name: str, index: Index) -> list[Op]:
         for op in (*index.ops_named[ROUTINE], *specialized_copies(index), *aliases)
         if any(name in map(op.string, path) for path in _paths(op, index))
     ]
-    return in_text_order([*index.symbols.referrers[name], *unindexed])
+    return in_text_order([*index.symbols.referrers(name), *unindexed])
 
 
 def _paths(op: Op, index: Index) -> list[list[Span]]:

@@ -7,6 +7,7 @@ from typing import Final
 
 from acc_lsp.lit.commands import Command, Pipeline, Word
 from acc_lsp.lit.marks import Marks
+from acc_lsp.text.buffer import lines_with
 from acc_lsp.text.positions import LineChange, Position
 
 DEFAULT_MARKER: Final = "// -----"
@@ -89,9 +90,8 @@ class ScriptReader:
 
     def update(self, change: LineChange) -> None:
         """`script` stays the same object unless one of its lines changes or moves."""
-        numbered = enumerate(self._lines[change.first : change.new_stop], change.first)
-        # Each keyword has an N, and one character is found many times faster than a word.
-        self._marks.update([(n, line) for n, line in numbered if "N" in line], change)
+        numbers = lines_with("N", self._lines, change.first, change.new_stop)  # as each keyword has
+        self._marks.update([(number, self._lines[number]) for number in numbers], change)
         self.script: Script = _script(tuple(self._marks))
 
 

@@ -67,7 +67,7 @@ def _possible_calls(index: Index) -> Iterator[Op]:
     for routine in index.ops_named[ROUTINE]:
         model = index.model(routine)
         for function in index.symbols.referring(routine) if model and model.entries("bind") else ():
-            yield from index.symbols.referrers[function.symbol or ""]
+            yield from index.symbols.referrers(function.symbol or "")
 
 
 def _calls_at(scope: Op) -> Iterable[Op]:

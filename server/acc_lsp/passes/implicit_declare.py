@@ -35,7 +35,7 @@ def _is_device_code(op: Op, index: Index) -> bool:
     """Whether what is inside an op runs on the device."""
     attributes = op.parsed.attributes
     if op.name in _RECIPES:
-        return (op.symbol or "") in index.symbols.referrers
+        return bool(index.symbols.referrers(op.symbol or ""))
     if op.parsed.traits & t.FUNCTION:
         return ROUTINE_INFO in attributes or SPECIALIZED in attributes
     return op.name in _CONSTRUCTS or (op.name in _GLOBALS and DECLARE in attributes)

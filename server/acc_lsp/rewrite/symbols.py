@@ -38,4 +38,4 @@ def add_routine(builder: "Builder", function: Op, name: str, clauses: Mapping[st
 
 def is_taken(index: Index, name: str, also: Container[str] = ()) -> bool:
     """A name that a dangling reference uses is taken too: a new symbol would capture it."""
-    return name in index.symbols.definitions or name in index.symbols.referrers or name in also
+    return name in index.symbols.definitions or name in also or bool(index.symbols.referrers(name))

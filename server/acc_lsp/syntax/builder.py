@@ -104,8 +104,10 @@ class Builder:
         self._dangling: _Draft | None = None
 
     def read(self, first: int, stop: int) -> None:
-        paragraphs = self._reader.paragraphs(self._lines, first, stop)
-        for line, (column, paragraph, names) in paragraphs.items():
+        for line, looked in enumerate(self._reader.paragraphs(self._lines, first, stop), first):
+            if looked is None:
+                continue
+            column, paragraph, names = looked
             parsed = paragraph.plain_op
             if parsed and self._dangling is None:
                 region = self._region

@@ -5,9 +5,8 @@ A guess only lets the reading of a body wait. `section_tree` finds out when one 
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from itertools import compress, pairwise, repeat
-from operator import not_
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Final
 
 from acc_lsp.syntax.paragraphs import is_blank
@@ -23,10 +22,9 @@ def likely_bodies(lines: list[str], first: int, stop: int) -> Iterator[range]:
     return _bodies(lines, first, stop, _not_deeper(lines, range(first, stop), _USUAL_INDENT), 0)
 
 
-def _not_deeper(lines: list[str], numbers: Sequence[int], indent: str) -> list[int]:
-    texts = map(lines.__getitem__, numbers)
-    deeper = map(str.startswith, texts, repeat((indent + " ", indent + "\t")))
-    return list(compress(numbers, map(not_, deeper)))
+def _not_deeper(lines: list[str], numbers: Iterable[int], indent: str) -> list[int]:
+    first_word = indent + "!"  # A line with more white space sorts before this.
+    return [number for number in numbers if lines[number] >= first_word]
 
 
 def _bodies(
@@ -37,6 +35,7 @@ def _bodies(
     indents = (_indentation(line) for line in code if not line.lstrip().startswith("^"))
     indent = next(indents, "")
     near = shallow[bisect_left(shallow, first) : bisect_left(shallow, stop)]
+    closing = indent + "}"
     margin = [
         number
         for number in _not_deeper(
@@ -45,7 +44,7 @@ def _bodies(
         if not (is_blank(lines[number]) or lines[number].startswith("^", len(indent)))
     ]
     for above, below in pairwise(margin):
-        if below == above + 1 or not lines[below].startswith(indent + "}"):
+        if below == above + 1 or not lines[below].startswith(closing):
             continue
         head = lines[above].strip()
         if head[-1] != "{" or head[0] == "}" or lines[below].rstrip()[-1] == "{":

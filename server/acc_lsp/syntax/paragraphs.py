@@ -13,19 +13,28 @@ from acc_lsp.syntax.template import Template, concatenate, split_names, template
 
 ReadStatement = Callable[[Template, tuple[int, ...], Problem | None], ParsedOp]
 
-_REMEMBERED_LINES: Final = 15_000
+_REMEMBERED_LINES: Final = 20_000
 
 is_blank: Final = re.compile(r"[\s\0\ufeff]*+(?://|\Z)").match
 
 
 class Paragraph:
-    __slots__ = ("is_one_op", "pieces", "plain_op", "starts_statement", "template", "wants_more")
+    __slots__ = (
+        "is_one_op",
+        "pieces",
+        "plain_op",
+        "stands_alone",
+        "starts_statement",
+        "template",
+        "wants_more",
+    )
 
     def __init__(self, template: Template, has_regions: HasRegions) -> None:
         splitter = Splitter(template, has_regions)
         self.template = template
         self.starts_statement = splitter.starts_statement()
         self.wants_more = splitter.wants_more()
+        self.stands_alone = self.starts_statement and not self.wants_more
         self.pieces = splitter.split()
         self.is_one_op = len(self.pieces) == 1 and "\n" not in template.text
         if self.is_one_op:
@@ -49,6 +58,8 @@ class Reader:
         self._parsed: dict[tuple[object, ...], ParsedOp] = {}
         # Two lines in three of a large file have occurred in it before, names and all.
         self._lines: dict[str, Looked] = {}
+        """Only those that stand alone."""
+        self._may_be_continued = False
 
     def trim(self, limit: int) -> None:
         """Forgets all once more than `limit` texts are remembered. Trees keep what they use."""
@@ -68,35 +79,43 @@ class Reader:
             parsed = self._parsed[key] = self._read_statement(template, bodies, repair)
         return parsed
 
-    def paragraphs(self, lines: list[str], first: int, stop: int) -> dict[int, Looked]:
-        """By their first lines, in order."""
-        placed: dict[int, Looked] = {}
-        continued: dict[int, int] = {}
-        seen = self._lines
-        if len(seen) > _REMEMBERED_LINES:
-            seen.clear()
-        start, wants_more = -1, False
-        for number, found in enumerate(map(seen.get, lines[first:stop]), first):
+    def paragraphs(self, lines: list[str], first: int, stop: int) -> list[Looked | None]:
+        """Each at its first line. A line that is blank, or goes on with a paragraph, has None."""
+        if len(self._lines) > _REMEMBERED_LINES:
+            self._lines.clear()
+        self._may_be_continued = False
+        seen, look_up = self._lines.get, self._look_up_line
+        looked = [seen(line) or look_up(line) for line in lines[first:stop]]
+        if self._may_be_continued:
+            self._join(looked, lines[first:stop])
+        return looked
+
+    def _look_up_line(self, line: str) -> Looked | None:
+        text = line.strip()
+        if not text or text[:2] == "//":
+            return None
+        found = self._look_up(text, line.find(text[0]))
+        if found[1].stands_alone:
+            self._lines[line] = found
+            return found
+        self._may_be_continued = True
+        return found if found[1].pieces else None
+
+    def _join(self, looked: list[Looked | None], lines: list[str]) -> None:
+        continued: dict[int, tuple[int, int]] = {}
+        start, column, wants_more = -1, 0, False
+        for number, found in enumerate(looked):
             if found is None:
-                line = lines[number]
-                text = line.strip()
-                if not text or text[:2] == "//":
-                    continue
-                found = self._look_up(text, line.find(text[0]))
-                if not found[1].pieces:
-                    continue
-                seen[line] = found
+                continue
             paragraph = found[1]
             if (paragraph.starts_statement and not wants_more) or start < 0:
-                placed[start := number] = found
+                start, column = number, found[0]
             else:
-                continued[start] = number
+                continued[start], looked[number] = (column, number), None
             wants_more = paragraph.wants_more
-        for number, last in continued.items():
-            column = placed[number][0]
+        for number, (column, last) in continued.items():
             text = "\n".join([line.rstrip() for line in lines[number : last + 1]])
-            placed[number] = self._look_up(text[column:], column)
-        return placed
+            looked[number] = self._look_up(text[column:], column)
 
     def _look_up(self, text: str, column: int) -> Looked:
         parts = split_names(text)

@@ -145,6 +145,7 @@ class ParsedOp:
         "template",
         "traits",
         "uses",
+        "uses_aliases",
     )
 
     def __init__(self, template: Template) -> None:
@@ -168,6 +169,8 @@ class ParsedOp:
         """Each `@a` or `@a::@b` other than `symbol`, in order."""
         self.aliases: list[Span] = []
         """Each use of `#alias` or `!alias`, also inside types."""
+        self.uses_aliases = False
+        """Outside its location."""
         self.attributes: dict[str, Attribute] = {}
         """From the dictionary, the properties and, for ops we model, the clauses."""
         self.dictionary: Attribute | None = None

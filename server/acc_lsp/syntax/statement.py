@@ -49,8 +49,9 @@ class StatementReader(AttributeCursor):
         if parsed.name != RESOURCES:
             if "@" in text:
                 parsed.references = self._find(_REFERENCE)
-            if _MAY_USE_ALIAS.search(text):
-                parsed.aliases = self._find(_ALIAS_USE)
+            if _MAY_USE_ALIAS.search(text) and (aliases := self._find(_ALIAS_USE)):
+                parsed.aliases = aliases
+                parsed.uses_aliases = not parsed.location or aliases[0] < parsed.location
 
     def custom_op(self) -> None:
         """Reads from after the op's name up to its location."""

@@ -14,11 +14,11 @@ from typing import Final, NamedTuple
 # an op's name or a key, and holds nothing that changes how the text around it is read.
 split_names: Final = re.compile(
     r"""(%|@|\^|\#loc|":|")
-    ( (?<=[%^]) (?:[0-9]+|[\w$.-]*+)
-    | (?<=@) [\w$.]*+
+    ( (?<=[%^]) (?:[0-9]++|[a-zA-Z0-9_$.-]*+)
+    | (?<=[ (]") [a-zA-Z0-9_$.]*+ (?:/(?!/)[a-zA-Z0-9_$.]*+)*+ (?="(?!\s*+(?:[(=]|//)))
+    | (?<=@) [a-zA-Z0-9_$.]*+
     | (?<=c) [0-9]*+
     | (?<=":) [0-9]++:[0-9]++
-    | (?<=[ (]") (?:[\w.$]|/(?!/))*+ (?="(?!\s*+(?:[(=]|//)))
     )""",
     re.VERBOSE | re.ASCII,
 ).split
@@ -41,8 +41,9 @@ class Template(NamedTuple):
     def fill(self, names: list[str], start: int, end: int) -> str:
         """The real text between two offsets."""
         first, stop = bisect_right(self.holes, start), bisect_right(self.holes, end)
-        if stop == first + 1 and self.holes[first] == end:
-            return self.text[start:end] + names[first]
+        if stop == first + 1:
+            hole = self.holes[first]
+            return f"{self.text[start:hole]}{names[first]}{self.text[hole:end]}"
         pieces: list[str] = []
         for index in range(first, stop):
             hole = self.holes[index]

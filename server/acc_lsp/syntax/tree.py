@@ -155,7 +155,10 @@ class Region:
         return self.owner.line if self.owner else self.first_line
 
     def index(self, op: Op) -> int:
-        return bisect_left(self.ops, (op.offset, op.column), key=order)
+        ops = self.ops
+        if ops and ops[-1] is op:
+            return len(ops) - 1
+        return bisect_left(ops, (op.offset, op.column), key=order)
 
     def walk(self, *, reads: bool = True) -> Iterator[Op]:
         """Every node inside, in the order of the text. Without `reads`, not in unread bodies."""
@@ -215,6 +218,15 @@ class _UnreadRegion(Region):
     @property
     def values(self) -> dict[str, tuple[Op, Definition]]:  # type: ignore[override]
         return self.read().values
+
+
+def take_apart(ops: Iterable[Op]) -> None:
+    """Without their cycles they go as soon as they are dropped, and the collector need not run."""
+    for op in ops:
+        if op.regions:
+            for region in op.regions:
+                region.ops, region.values = [], {}
+            op.regions = ()
 
 
 def in_text_order(ops: Iterable[Op]) -> list[Op]:

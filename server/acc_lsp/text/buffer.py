@@ -1,7 +1,7 @@
 """A document's text, kept as lines so that an edit costs no more than the lines it touches."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Final
 
@@ -15,6 +15,7 @@ _LINE: Final = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _SHARES_LINES: Final = 10_000_000
 """In a shorter text, finding equal lines costs more time than their memory is worth."""
 _CHUNK: Final = 1 << 17
+_LINES_PER_SEARCH: Final = 256
 
 
 def split_lines(text: str) -> list[str]:
@@ -39,6 +40,16 @@ def _shared_lines(text: str) -> Iterator[Iterable[str]]:
         lines = text[start:stop].splitlines(keepends=True)
         yield map(known.setdefault, lines, lines)
         start = stop
+
+
+def lines_with(character: str, lines: Sequence[str], first: int, stop: int) -> list[int]:
+    """Their numbers. One character is found many times faster than a word."""
+    found: list[int] = []
+    for start in range(first, stop, _LINES_PER_SEARCH):
+        some = lines[start : min(start + _LINES_PER_SEARCH, stop)]
+        if character in "".join(some):
+            found += [number for number, line in enumerate(some, start) if character in line]
+    return found
 
 
 class Buffer:

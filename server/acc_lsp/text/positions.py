@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from acc_lsp.text.records import record
+
 
 class Position(NamedTuple):
     line: int
@@ -46,10 +48,8 @@ class LineChange(NamedTuple):
         if end.line < first or not growth:
             return extent
         if start.line >= stop:
-            # Each diagnostic below an edit comes this way, and this is several times as fast.
-            new = tuple.__new__
-            start = new(Position, (start[0] + growth, start[1]))
-            return new(Range, (start, new(Position, (end[0] + growth, end[1]))))
+            start = record(Position, (start[0] + growth, start[1]))
+            return record(Range, (start, record(Position, (end[0] + growth, end[1]))))
         return Range(
             Position(self._moved_line(start.line), start.column),
             Position(self._moved_line(end.line), end.column),

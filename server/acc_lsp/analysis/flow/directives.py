@@ -33,7 +33,7 @@ from acc_lsp.analysis.levels import SIZE_CLAUSES, clause_of, loop_levels
 from acc_lsp.analysis.origins import meaning
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.meanings import Meaning
-from acc_lsp.dialect.model import NO_DEVICE, AccOp, Entry
+from acc_lsp.dialect.model import NO_DEVICE, AccOp
 from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op
 
@@ -96,11 +96,6 @@ def _clause_of(model: AccOp) -> Clause:
         is_zeroed="zero" in modifiers or written.endswith("_zero"),
         why=_REDUCED if word == "reduction" and name == "acc.copyin" else "",
     )
-
-
-@lru_cache(maxsize=4096)
-def _entries(model: AccOp, keyword: str) -> list[Entry]:
-    return model.entries(keyword)
 
 
 def _names_host(op: Op, model: AccOp) -> bool:
@@ -209,10 +204,10 @@ class Directives:
         test = values.test(op, condition) if condition else None
         if model.uses("selfCond") or "selfAttr" in model.attributes:
             test = Test(values.fresh(), is_equality=True)
-        asyncs = _entries(model, "async")
+        asyncs = model.entries("async")
         if [entry.device for entry in asyncs] == [NO_DEVICE]:
             queue = Queue(values.number(op, asyncs[0].uses[0]) if asyncs[0].uses else None)
-        waited = [entry.uses[bool(entry.roles) :] for entry in _entries(model, "wait")]
+        waited = [entry.uses[bool(entry.roles) :] for entry in model.entries("wait")]
         if op.name == "acc.wait":
             waited = [tuple(model.uses("waitOperands"))]
         if asyncs and not queue:
@@ -396,7 +391,7 @@ class Directives:
         )
 
     def _is_one(self, op: Op, model: AccOp, keyword: str) -> bool:
-        entries = _entries(model, keyword)
+        entries = model.entries(keyword)
         return any(all(self._values.of(op, use) == 1 for use in entry.uses) for entry in entries)
 
     def _loop(self, op: Op, model: AccOp) -> None:
@@ -427,7 +422,7 @@ class Directives:
         self._reduce(op, reduced)
 
     def _is_parallel(self, model: AccOp, levels: tuple[str, ...]) -> bool:
-        if _entries(model, "seq") or _entries(model, "auto_") or not _entries(model, "independent"):
+        if model.entries("seq") or model.entries("auto_") or not model.entries("independent"):
             return False
         if self._construct is None:
             return bool(levels)

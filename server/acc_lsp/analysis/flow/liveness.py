@@ -5,7 +5,6 @@ flang declares every argument and module variable in each procedure, with all it
 
 from typing import Final
 
-from acc_lsp.analysis.aliases import uses_aliases
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.origins import meaning
 from acc_lsp.dialect.meanings import Role
@@ -61,6 +60,6 @@ def _holes(op: Op, index: Index) -> _Holes:
         if not (own.escaping or is_procedure):
             variable = own.operands[0].hole if own.role is Role.DECLARATION else None
             holes = parsed.results[0].hole, variable
-    if not uses_aliases(parsed):
+    if not parsed.uses_aliases:
         parsed.plans["liveness"] = holes
     return holes

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Final, NamedTuple
 
-from acc_lsp.analysis.aliases import uses_aliases
 from acc_lsp.analysis.flow import runtime
 from acc_lsp.analysis.flow.arithmetic import EVALUATORS
 from acc_lsp.analysis.flow.cycles import Order, ordered
@@ -121,7 +120,7 @@ class Reader:
         if function.parsed.broken or not function.regions:
             raise _UnreadableError
         owner, arguments = self.arguments(function)
-        has_aliases = uses_aliases(owner.parsed)
+        has_aliases = owner.parsed.uses_aliases
         for position, argument in enumerate(arguments):
             name = owner.names[argument.hole]
             type_ = "".join(argument.types)
@@ -213,7 +212,7 @@ class Reader:
         is_simple = len(results) == 1 and results[0].count == 1 and not own.escaping
         handler, owner = _HANDLERS.get(own.role, (None, 0))
         plan = handler, owner, own, results[0].hole if is_simple else None
-        if not uses_aliases(parsed):
+        if not parsed.uses_aliases:
             parsed.plans["flow"] = plan
         return plan
 

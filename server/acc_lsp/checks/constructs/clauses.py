@@ -1,6 +1,6 @@
 """LLVM's verifiers for the clauses of constructs and directives."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable
 from typing import Final
 
 from acc_lsp.analysis.index import Index
@@ -217,28 +217,39 @@ _PRODUCERS: Final = {
 }
 
 
+_PRIVATIZING: Final = [
+    (kind, f"{kind}Operands", f"acc.{kind}") for kind in ("private", "firstprivate", "reduction")
+]
+
+
+def _is_made_by(value: Value, allowed: Container[str]) -> bool:
+    """True also where we cannot tell."""
+    parsed = value.op.parsed
+    return parsed.broken or (value.definition.is_result and parsed.name in allowed)
+
+
 def _from_wrong_op(
-    op: Op, use: Use, allowed: frozenset[str], message: str, fixes: Iterable[Fix] = ()
-) -> Iterator[Finding]:
-    value = resolve(op, use)
-    if value and not value.op.parsed.broken and not (value.producer and value.op.name in allowed):
-        what = f"a result of '{value.op.name}'" if value.producer else "a block argument"
-        related = Related(value.op, value.definition.span, f"this is {what}")
-        yield DATA_OPERAND.at(op, use.span, message, related, fixes=fixes)
+    op: Op, use: Use, value: Value, message: str, fixes: Iterable[Fix] = ()
+) -> Finding:
+    what = f"a result of '{value.op.name}'" if value.producer else "a block argument"
+    related = Related(value.op, value.definition.span, f"this is {what}")
+    return DATA_OPERAND.at(op, use.span, message, related, fixes=fixes)
 
 
 @acc_check(*_PRODUCERS)
 def data_comes_from_data_ops(op: Op, model: AccOp, index: Index) -> Findings:
     allowed, message = _PRODUCERS[op.name.removeprefix("acc.")]
     for use in model.uses(_DATA):
-        yield from _from_wrong_op(op, use, allowed, message, entry_fixes(op, use, index))
+        value = resolve(op, use)
+        if value and not _is_made_by(value, allowed):
+            yield _from_wrong_op(op, use, value, message, entry_fixes(op, use, index))
 
 
 @acc_check("parallel", "serial", "loop")
 def privates_come_from_their_ops(op: Op, model: AccOp, _: Index) -> Findings:
-    for kind in ("private", "firstprivate", "reduction"):
+    for kind, group, producer in _PRIVATIZING:
         seen: dict[Value | None, Use] = {}
-        for use in model.uses(f"{kind}Operands"):
+        for use in model.operands.get(group, ()):
             value = resolve(op, use)
             if value and value in seen:
                 related = Related(op, seen[value].span, "first given here")
@@ -247,8 +258,10 @@ def privates_come_from_their_ops(op: Op, model: AccOp, _: Index) -> Findings:
                 )
             else:
                 seen[value] = use
-                message = op_error(op, f"expected {kind} as defining op")
-                yield from _from_wrong_op(op, use, frozenset({f"acc.{kind}"}), message)
+                if value and not _is_made_by(value, (producer,)):
+                    yield _from_wrong_op(
+                        op, use, value, op_error(op, f"expected {kind} as defining op")
+                    )
 
 
 @acc_check("host_data")

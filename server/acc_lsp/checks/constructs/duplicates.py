@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Final
 
-from acc_lsp.analysis.aliases import uses_aliases
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import LEVEL_CLAUSES, LEVELS_OR_SEQ, routine_level
 from acc_lsp.checks.constructs.clause_fixes import removal_of
@@ -94,7 +93,7 @@ def _repeats(model: AccOp) -> Iterator[tuple[Clause, Entry, Entry]]:
 
 def _has_repeats(parsed: ParsedOp) -> bool:
     model = model_of(parsed)
-    return uses_aliases(parsed) or bool(model and model.is_sound and any(_repeats(model)))
+    return parsed.uses_aliases or bool(model and model.is_sound and any(_repeats(model)))
 
 
 def _is_from_flang(op: Op, index: Index) -> bool:

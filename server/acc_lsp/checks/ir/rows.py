@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Final
 
-from acc_lsp.analysis.aliases import uses_aliases
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.values import resolve
 from acc_lsp.checks.ir.constraints import ATTRIBUTE, TYPE
@@ -194,7 +193,7 @@ def bare_op_fits_row(op: Op, index: Index) -> Findings:
 def _fits(op: Op, index: Index) -> bool:
     """Whether its own text does, which is remembered for the template."""
     parsed, key = op.parsed, f"fits {index.requested_release} {index.release}"
-    if key not in parsed.plans or uses_aliases(parsed):
+    if key not in parsed.plans or parsed.uses_aliases:
         parsed.plans[key] = not _text_findings(op, index)
     return bool(parsed.plans[key])
 

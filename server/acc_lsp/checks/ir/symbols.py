@@ -1,12 +1,13 @@
 """MLIR's rules for symbol tables."""
 
+from functools import lru_cache
 from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.checks.ir.reading import SYNTAX
 from acc_lsp.checks.rule import Findings, Phase, Reads, Related, Rule, Severity, check, op_error
 from acc_lsp.dialect import traits as t
-from acc_lsp.syntax.parsed import NOT_OPS, ParsedOp
+from acc_lsp.syntax.parsed import NOT_OPS, ParsedOp, Span
 from acc_lsp.syntax.tree import Op
 
 _TWO: Final = "func.func private @f()\nfunc.func private @g()\n"
@@ -80,10 +81,18 @@ def global_exists(op: Op, index: Index) -> Findings:
         yield UNDEFINED_GLOBAL.at(op, span, message, cause=(UNDEFINED_GLOBAL, name))
 
 
-@check(when=lambda parsed: (parsed.symbol or parsed.references) and parsed.traits & t.KNOWN)
+@lru_cache(maxsize=4096)
+def _bare_names(parsed: ParsedOp) -> list[tuple[Span, int]]:
+    """Each symbol that is not quoted, and where its name is."""
+    if parsed.broken or not parsed.traits & t.KNOWN:
+        return []
+    text, spans = parsed.template.text, filter(None, [parsed.symbol, *parsed.references])
+    bare = [one for one in spans if text[one.start] == "@" and not text.startswith('@"', one.start)]
+    return [(span, parsed.template.holes_before(span.start)) for span in bare]
+
+
+@check(when=lambda parsed: (parsed.symbol or parsed.references) and _bare_names(parsed))
 def symbols_have_names(op: Op, _: Index) -> Findings:
-    parsed = op.parsed
-    for span in [*filter(None, [parsed.symbol]), *parsed.references] if not parsed.broken else ():
-        text = op.text(span)
-        if text == "@" or (text[0] == "@" and text[1] in "0123456789$."):
+    for span, hole in _bare_names(op.parsed):
+        if op.names[hole][:1] in "0123456789$.":
             yield SYNTAX.at(op, span, "@ identifier expected to start with letter or '_'")

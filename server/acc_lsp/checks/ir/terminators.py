@@ -1,6 +1,7 @@
 """MLIR's rules for terminators and for the number of blocks."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Final
 
 from acc_lsp.analysis.index import Index
@@ -51,11 +52,13 @@ MISPLACED: Final = Rule(
 )
 
 
+@lru_cache(maxsize=4096)
 def _parents(name: str, release: str) -> tuple[str, ...]:
     spec = registry.op_spec(name, release)
     return spec.parents(release) if spec else ()
 
 
+@lru_cache(maxsize=4096)
 def _may_end(name: str, owner: str) -> bool:
     """In any release: one that lacks the owner says so itself."""
     return not _parents(name, NEWEST) or any(owner in _parents(name, one) for one in ALL)
@@ -122,8 +125,11 @@ def _block_end(owner: Op, last: Op | None, place: Op) -> Iterator[Finding]:
 @check(when=lambda parsed: parsed.traits & t.NEEDS_TERMINATOR and not parsed.broken)
 def last_block_is_terminated(op: Op, _: Index) -> Findings:
     for number, region in enumerate(op.regions):
-        if region.ops or (number == 0 and op.parsed.arguments):
-            yield from _block_end(op, region.ops[-1] if region.ops else None, op)
+        if region.ops:
+            if not region.ops[-1].parsed.traits & t.TERMINATOR:
+                yield from _block_end(op, region.ops[-1], op)
+        elif number == 0 and op.parsed.arguments:
+            yield from _block_end(op, None, op)
 
 
 @check(LABEL, reads=Reads.ANCESTORS)
@@ -149,7 +155,7 @@ def terminator_is_in_place(op: Op, index: Index) -> Findings:
 
 def _wrong_parent(op: Op, index: Index, rule: Rule) -> Iterator[Finding]:
     owner = op.parent
-    if owner and (owner.parsed.broken or _allows(op.parsed, owner.name)):
+    if owner and (owner.parsed.broken or _may_end(op.parsed.name, owner.parsed.name)):
         return
     parents = _parents(op.name, index.release)
     if parents and not is_borrowed(op):
@@ -157,13 +163,6 @@ def _wrong_parent(op: Op, index: Index, rule: Rule) -> Iterator[Finding]:
         message = op_error(op, f"expects parent op {wanted}")
         fixes = _swap(op) if op.parsed.traits & t.TERMINATOR else []
         yield rule.at(op, op.parsed.name_span, message, fixes=fixes)
-
-
-def _allows(parsed: ParsedOp, owner: str) -> bool:
-    key = f"may stand in {owner}"
-    if key not in parsed.plans:
-        parsed.plans[key] = _may_end(parsed.name, owner)
-    return bool(parsed.plans[key])
 
 
 def _needs_parent(parsed: ParsedOp) -> bool:
@@ -181,7 +180,7 @@ def _block_count(
 ) -> Iterator[Finding]:
     """`place` counts the regions that are written, and `number` those of the row."""
     traits, region, start = op.parsed.traits, op.regions[place], op.parsed.regions[place].start
-    later = index.blocks(region).starts if index.labels[region] else []
+    later = index.blocks(region).starts if region in index.labels else []
     # The custom form supplies the one block, unless that needs a terminator written out.
     is_single = traits & (t.SINGLE_BLOCK | t.NEEDS_TERMINATOR) == t.SINGLE_BLOCK
     is_implied = (is_single and not op.parsed.generic) or (
@@ -209,7 +208,7 @@ def _implicit_end(op: Op, last: Op, wanted: str) -> Iterator[Finding]:
     is_terminator = last.parsed.traits & t.TERMINATOR
     if is_terminator and op.parsed.traits & t.ANY_TERMINATOR:
         return
-    if is_terminator and not _allows(last.parsed, op.name):
+    if is_terminator and not _may_end(last.name, op.name):
         return  # It is reported on the terminator.
     # The custom form supplies the terminator, unless the block ends with another.
     if is_terminator or op.parsed.generic:

@@ -1,17 +1,19 @@
 """MLIR's rules for values. These run on every op, so the way to "all is well" is kept short."""
 
-from collections.abc import Iterator
-from typing import Final
+from collections.abc import Callable, Iterator
+from typing import Final, NamedTuple
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.regions import enclosing
 from acc_lsp.analysis.values import argument_region, implied_definition
 from acc_lsp.checks.ir.reading import SYNTAX
-from acc_lsp.checks.rule import Finding, Phase, Related, Rule, Severity, op_error
+from acc_lsp.checks.rule import Finding, Findings, Phase, Related, Rule, Severity, op_error
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.model import op_model
 from acc_lsp.syntax.parsed import Definition, Use
 from acc_lsp.syntax.tree import Op, Region
+
+_Table = dict[str, tuple[Op, Definition]]
 
 UNDEFINED: Final = Rule(
     "undefined-value",
@@ -86,45 +88,87 @@ ISOLATED: Final = Rule(
 )
 
 
-def value_findings(op: Op, index: Index) -> list[Finding]:
-    parsed, names, home = op.parsed, op.names, op.region
-    found: list[Finding] = []
-    for use in parsed.uses:
-        name = names[use.hole]
-        region, anchor, crossed = home, op, 0
-        entry = region.values.get(name)
-        while entry is None and region.owner is not None:
-            anchor = region.owner
-            crossed |= anchor.parsed.traits
-            region = anchor.region
-            entry = region.values.get(name)
-        if entry is None:
-            found += _undefined(op, use)
-            continue
-        definer, definition = entry
-        types = definition.types
-        if use.index >= definition.count or (
-            use.index < len(types) and use.type is not None and use.type is not types[use.index]
-        ):
-            found += _mistyped(op, use, definer, definition, index)
-        if crossed & t.ISOLATED:
-            found += _from_outside(op, use, definer, definition)
-        elif definer.region is region and (
-            definer.offset >= anchor.offset or region in index.labels
-        ):
-            found += _undominated(op, use, definer, definition, anchor, index)
-    for result in parsed.results:
-        name = names[result.hole]
-        region, is_taken = home, home.values[name][0] is not op or not name
-        while region.owner is not None and not is_taken:
-            region = region.owner.region
-            is_taken = name in region.values
-        if is_taken or len(parsed.results) > 1:
-            found += _redefined(op, result, home)
-    if parsed.arguments and (inner := argument_region(op)):
-        for argument in parsed.arguments:
-            found += _redefined(op, argument, inner)
-    return found
+def value_findings(ops: list[Op], index: Index) -> dict[Op, list[Finding]]:
+    """Has only the ops that draw findings."""
+    by_op: dict[Op, list[Finding]] = {}
+
+    def report(op: Op, check: Callable[..., Findings], *arguments: object) -> None:
+        index.watchers.reader = op
+        if found := list(check(op, *arguments)):
+            by_op.setdefault(op, []).extend(found)
+
+    labels, scopes = index.labels, dict[Region, _Scope]()
+    home: Region | None = None
+    for op in ops:
+        parsed, names = op.parsed, op.names
+        if op.region is not home:
+            home = op.region
+            outer_tables, levels = scopes.get(home) or _scope_of(home, scopes)
+            values, has_blocks = home.values, home in labels
+        for use in parsed.uses:
+            entry = values.get(names[use.hole])
+            if entry is not None:
+                definer, definition = entry
+                if definer.region is home and (has_blocks or definer.offset >= op.offset):
+                    report(op, _undominated, use, definer, definition, op, index)
+            else:
+                for outer_values, anchor, is_isolated in levels:  # noqa: B007
+                    if entry := outer_values.get(names[use.hole]):
+                        break
+                else:
+                    report(op, _undefined, use)
+                    continue
+                definer, definition = entry
+                if is_isolated:
+                    report(op, _from_outside, use, definer, definition)
+                elif definer.region is anchor.region and (
+                    definer.offset >= anchor.offset or anchor.region in labels
+                ):
+                    report(op, _undominated, use, definer, definition, anchor, index)
+            types, number = definition.types, use.index
+            if number >= definition.count or (
+                number < len(types) and use.type is not types[number] and use.type is not None
+            ):
+                report(op, _mistyped, use, definer, definition, index)
+        for result in parsed.results:
+            name = names[result.hole]
+            definer, definition = values[name]
+            is_suspect = definer is not op or definition is not result or not name
+            for table in outer_tables:
+                if name in table:
+                    is_suspect = True
+            if is_suspect:
+                report(op, _redefined, result, home)
+        if parsed.arguments and (inner := argument_region(op)):
+            around = (scopes.get(inner) or _scope_of(inner, scopes)).tables
+            for argument in parsed.arguments:
+                name = names[argument.hole]
+                is_suspect = not name or inner.values.get(name) != (op, argument)
+                if is_suspect or (around and any(name in table for table in around)):
+                    report(op, _redefined, argument, inner)
+    return by_op
+
+
+class _Scope(NamedTuple):
+    """The regions around one that define any value, innermost first."""
+
+    tables: list[_Table]
+    levels: list[tuple[_Table, Op, bool]]
+    """Each with its op that leads to that one, and whether an isolated op is on the way."""
+
+
+def _scope_of(region: Region, known: dict[Region, _Scope]) -> _Scope:
+    scope, owner = _Scope([], []), region.owner
+    if owner is not None:
+        tables, levels = known.get(owner.region) or _scope_of(owner.region, known)
+        is_isolated = bool(owner.parsed.traits & t.ISOLATED)
+        if is_isolated:
+            levels = [(table, anchor, True) for table, anchor, _ in levels]
+        if table := owner.region.values:
+            tables, levels = [table, *tables], [(table, owner, is_isolated), *levels]
+        scope = _Scope(tables, levels)
+    known[region] = scope
+    return scope
 
 
 def _undefined(op: Op, use: Use) -> Iterator[Finding]:

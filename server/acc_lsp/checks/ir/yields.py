@@ -51,7 +51,7 @@ def yields_fit_results(op: Op, model: AccOp, index: Index) -> Findings:
     if results and repeats:
         return
     region = op.regions[0]
-    labels = index.blocks(region).starts if index.labels[region] else []
+    labels = index.blocks(region).starts if region in index.labels else []
     for end in [label.sibling(-1) for label in labels] + region.ops[-1:]:
         if end and end.name in ("acc.yield", "acc.terminator") and end.parsed.model:
             for span, problem in _mismatches(end.parsed.uses, results, index):
