@@ -1,15 +1,18 @@
 """Joins the general reader to the dialects."""
 
+from contextlib import suppress
 from typing import Final
 
 from acc_lsp.dialect import registry, types
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.attribute_reader import AttributeReader
 from acc_lsp.dialect.newer_clauses import releases_that_may_read
-from acc_lsp.dialect.op_reader import read_op
+from acc_lsp.dialect.op_reader import new_model, read_op
+from acc_lsp.dialect.reading import Reading
 from acc_lsp.dialect.unknown_ops import defines_symbol, scan_op, traits_of
+from acc_lsp.syntax.cursor import ReadError
 from acc_lsp.syntax.paragraphs import Reader
-from acc_lsp.syntax.parsed import Kind, ParsedOp, Problem
+from acc_lsp.syntax.parsed import Attribute, Kind, ParsedOp, Problem
 from acc_lsp.syntax.template import Template
 
 SHORT_NAMES: Final = {
@@ -78,9 +81,32 @@ def read_statement(template: Template, bodies: tuple[int, ...], repair: Problem 
     return reader.parsed
 
 
-def has_regions(written: str) -> bool:
-    spec = registry.op_spec(SHORT_NAMES.get(written, written))
-    return bool(spec and (spec.region_groups or spec.traits & t.ORDERED))
+class _BraceReader(DialectReader):
+    """Notes whether the braces that end the text are read as a dictionary."""
+
+    ends_in_dictionary = False
+
+    def dictionary(self) -> Attribute:
+        found = super().dictionary()
+        self.ends_in_dictionary = not self.token
+        return found
+
+
+def has_regions(head: Template) -> bool | None:
+    """As in LLVM, the op's own syntax decides what `{ a.b }` is."""
+    reader = _BraceReader(ParsedOp(head))
+    parsed = reader.parsed
+    parsed.name_span = reader.here
+    parsed.name = reader.full_name(reader.take())
+    spec = registry.op_spec(parsed.name)
+    if spec is None:
+        return None
+    if not (spec.region_groups or spec.traits & t.ORDERED):
+        return False if spec.is_read else None
+    if spec.is_read:
+        with suppress(ReadError):  # The text stops short of the op's end.
+            Reading(reader, new_model(spec, parsed)).read()
+    return not reader.ends_in_dictionary
 
 
 READER: Final = Reader(read_statement, has_regions)

@@ -95,6 +95,10 @@ def _read_any(cursor: AttributeReader, specs: list[OpSpec]) -> None:
         cursor.only_in(releases, failures[0].span, failures[0].message)
 
 
+def new_model(spec: OpSpec, parsed: ParsedOp) -> OpModel:
+    return AccOp(spec, parsed) if spec.traits & t.ACC else OpModel(spec, parsed)
+
+
 def _read(cursor: AttributeReader, spec: OpSpec) -> None:
     parsed = cursor.parsed
     parsed.traits = spec.traits
@@ -103,7 +107,7 @@ def _read(cursor: AttributeReader, spec: OpSpec) -> None:
         return
     if parsed.generic and not spec.is_described:
         return
-    model = AccOp(spec, parsed) if spec.traits & t.ACC else OpModel(spec, parsed)
+    model = new_model(spec, parsed)
     if parsed.generic:
         _group_generic(cursor, model)
     else:

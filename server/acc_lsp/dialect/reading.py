@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import Final, NoReturn
 
-from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
 from acc_lsp.dialect.attribute_reader import AttributeReader
 from acc_lsp.dialect.clause_forms import FORMS
@@ -110,15 +109,7 @@ class Reading:
 
     def region(self, name: str) -> None:
         self.model.add_region(name, len(self.cursor.parsed.regions))
-        cursor = self.cursor
-        first = cursor.index
-        is_lone = cursor.token == "{" and "." in cursor.peek() and cursor.peek(2) == "}"
-        if is_lone and self.spec.traits & t.SINGLE_BLOCK and is_word(cursor.peek()):
-            # On one line, `{ a.b }` was taken for a dictionary. Such an op has nothing to check.
-            cursor.seek(first + 3)
-            cursor.parsed.regions.append(cursor.since(first))
-        else:
-            cursor.region()
+        self.cursor.region()
 
     def successor(self, name: str) -> None:
         cursor = self.cursor

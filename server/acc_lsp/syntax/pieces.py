@@ -14,10 +14,11 @@ from acc_lsp.syntax.tokens import CLOSER_OF, is_type, is_word, tokenize
 
 # Ops that MLIR prints without their dialect.
 _BARE_OPS: Final = frozenset({"return", "module", "call", "call_indirect"})
-# A lone `a.b` in braces may be an op or a unit attribute. With these endings it is an op.
+# A word alone on a line may be an op or a unit attribute. These are taken for ops.
+_LONE_ENDINGS: Final = frozenset({"yield", "return", "terminator", "unreachable"})
 _LONE_OPS: Final = frozenset(
-    {"yield", "return", "terminator", "unreachable", "result", "reduce", "barrier", "end"}
-    | {"init", "shutdown", "wait", "set", "update"}
+    {"fir.result", "fir.end", "scf.reduce", "gpu.barrier", "omp.barrier"}
+    | {"acc.init", "acc.shutdown", "acc.wait", "acc.set", "acc.update"}
 )
 # Their first string, followed by `(`, looks like a generic op.
 _STRING_FIRST: Final = frozenset(
@@ -28,8 +29,8 @@ _WANTS_MORE: Final = frozenset({",", "=", ":", "->", "(", "[", "<"})
 # After these two ops, braces hold only the name and attributes of an op that they apply.
 _BEFORE_DICTIONARY: Final = frozenset({"attributes", "=", "<", "[", "linalg.map", "linalg.reduce"})
 
-HasRegions = Callable[[str], bool]
-"""Whether the op with this name, as it is written, is known to have a region."""
+HasRegions = Callable[[Template], bool | None]
+"""Whether an op's text, from its name to its first `{ a.b }`, has a region. None if unknown."""
 
 
 class Piece:
@@ -50,11 +51,12 @@ class Piece:
 
 
 class Splitter:
-    def __init__(self, template: Template, has_regions: HasRegions = bool) -> None:
+    def __init__(self, template: Template, has_regions: HasRegions = lambda _: None) -> None:
         self._template = template
         self._has_regions = has_regions
         self._texts, self._starts = tokenize(template.text)
         self._name = ""
+        self._name_index = 0
         self._brackets: list[str] = []
         self._not_results_until = 0
 
@@ -68,7 +70,7 @@ class Splitter:
         if first == "^":
             return self._after_label(0) > 0
         if is_word(first) and texts[1] in ("", "}"):
-            return first.rpartition(".")[2] in _LONE_OPS and ("." in first or first == "return")
+            return self._is_lone_op(0) and ("." in first or first == "return")
         return first == "}" or self._header_end(0) > 0
 
     def wants_more(self) -> bool:
@@ -78,7 +80,7 @@ class Splitter:
             return before in _BEFORE_DICTIONARY
         if self._texts[0] == "^" and self._after_label(0) == len(self._texts) - 1:
             return False
-        if not before and "." in last and is_word(last):
+        if not before and ("." in last or last in _BARE_OPS) and is_word(last):
             # Only what follows the next `}` tells an op from a dictionary's one key.
             return last in _STRING_FIRST or not self._is_lone_op(0)
         return last in _WANTS_MORE or last in _STRING_FIRST
@@ -106,7 +108,7 @@ class Splitter:
             self._name = "}"
             index += 1
         elif end := self._header_end(index):
-            self._name = texts[end - 1]
+            self._name, self._name_index = texts[end - 1], end - 1
             index = end
         elif texts[index] != "{":
             index += 1
@@ -187,7 +189,8 @@ class Splitter:
         )
 
     def _is_lone_op(self, index: int) -> bool:
-        return self._texts[index].rpartition(".")[2] in _LONE_OPS
+        word = self._texts[index]
+        return word in _LONE_OPS or word.rpartition(".")[2] in _LONE_ENDINGS
 
     def _header_end(self, index: int) -> int:
         """If a statement other than a label begins here, the index past its name; else 0."""
@@ -269,16 +272,25 @@ class Splitter:
         return index + 1
 
     def _is_body(self, index: int) -> bool:
-        """Whether braces around one dotted word are a region, and not a dictionary."""
-        texts = self._texts
-        if texts[index + 2] != "}" or texts[index + 3] == ":":
+        """Whether braces around one word that may name an op are a region, not a dictionary."""
+        texts, name = self._texts, self._name
+        before, is_lone_op = texts[index - 1], self._is_lone_op(index + 1)
+        if before in ("(", ",") and name[:1] in ('"', "}"):
+            return True
+        if not name:
+            return is_lone_op
+        if name[0] == '"' or (self._brackets and before not in ("(", ",")):
             return False
-        # After a region, only a keyword such as `else` or a comma leads to another.
-        before = texts[index - 1]
-        goes_on = before == "," or (is_word(before) and not is_type(before))
-        if not (goes_on if self._name == "}" else self._has_regions(self._name)):
-            return False
-        return self._begins_line(index + 1) and self._begins_line(index + 2)
+        if name == "}":
+            # After a region, a keyword such as `else` or a case's number leads to another.
+            return is_lone_op or before.isdigit() or (is_word(before) and not is_type(before))
+        end = self._starts[index + 1] + len(texts[index + 1])
+        head, holes = self._template.cut(self._starts[self._name_index], end)
+        if (known := self._has_regions(Template(head + "}", holes))) is not None:
+            return known
+        is_laid_out = self._begins_line(index + 1) and self._begins_line(index + 2)
+        is_akin = texts[index + 1].partition(".")[0] == name.partition(".")[0]
+        return is_lone_op or (is_laid_out and is_akin and texts[index + 3] != ":")
 
     def _opens_region(self, index: int, braces: int) -> bool:
         texts = self._texts
@@ -295,9 +307,7 @@ class Splitter:
         if is_word(first) and (second == "}" or not (second or self._begins_line(index + 1))):
             if self._name == "}" and second and texts[index + 3] == ":":
                 return False  # a generic op's dictionary, before its type
-            in_region_list = before in ("(", ",") and self._name[:1] in ('"', "}")
-            is_op = self._is_op(index + 1)
-            return is_op and (in_region_list or self._is_lone_op(index + 1) or self._is_body(index))
+            return self._is_op(index + 1) and self._is_body(index)
         if self._header_end(index + 1):
             return True
         if self._brackets or before == ":" or second in ("=", ","):
