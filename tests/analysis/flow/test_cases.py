@@ -1,6 +1,7 @@
 """Programs that LLVM accepts and that give wrong results, and the same programs corrected."""
 
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -130,6 +131,44 @@ def test_the_restrictions_corrected():
         "collapse = [2]": "collapse = [1]",
     }
     assert warnings(corrected((CASES / "openacc-rules.mlir").read_text(), replacements)) == []
+
+
+def loop_nest(directive, depth):
+    loops = "".join(f"do i{level} = 1, n\n" for level in range(depth))
+    return f"subroutine s(a, n)\n!$acc {directive}\n{loops}a = 0\n" + "end do\n" * depth + "end\n"
+
+
+@pytest.mark.needs("flang-22")
+@pytest.mark.parametrize("clause", ["collapse(2)", "tile(4, 4)"])
+def test_flang_needs_as_many_loops_as_a_clause_counts(compiled, clause):
+    with pytest.raises(subprocess.CalledProcessError) as refusal:
+        compiled(loop_nest(f"parallel loop private(a) {clause}", 1))
+    # For `collapse`, flang stops at an internal check of the nest's depth.
+    assert re.search(r"followed by 2 tightly-nested loops|level == 0", refusal.value.stderr)
+
+
+@pytest.mark.needs("flang-22")
+@pytest.mark.parametrize("clause", ["collapse(2)", "tile(4, 4)"])
+def test_a_nest_that_is_deep_enough_is_clean(compiled, clause):
+    assert warnings(compiled(loop_nest(f"parallel loop private(a) {clause}", 2))) == []
+
+
+# clang 22 rejects each of the faults, and flang 22 none.
+@pytest.mark.needs("flang-22")
+@pytest.mark.parametrize(
+    ("clauses", "is_fault"),
+    [
+        ("num_gangs(n) gang(num: n)", True),
+        ("num_workers(n) worker(n)", True),
+        ("vector_length(32) vector(32)", True),
+        ("num_gangs(n, n)", True),
+        ("num_gangs(n) gang(static: n)", False),
+        ("num_gangs(n) worker(n)", False),
+    ],
+)
+def test_the_sizes_of_kernels_in_what_flang_prints(compiled, clauses, is_fault):
+    text = compiled(loop_nest(f"kernels loop private(a) {clauses}", 1))
+    assert [one.rule.code for one in warnings(text)] == ["kernels-size"] * is_fault
 
 
 @pytest.mark.needs("flang-22")
