@@ -1,15 +1,11 @@
 """Compares many small inputs with LLVM in one run of it. None of them may crash it."""
 
-import re
 from bisect import bisect_right
 from itertools import accumulate
 
 from tests.support.corpus import SEPARATOR
 from tests.support.fixtures import errors
 from tests.support.llvm import MLIR_OPT_23, opt
-
-# What LLVM's parser adds to its messages, and we may leave out.
-_ADDED = re.compile(r"^custom op '[\w.]+' (?!is unknown)| \(tried .*")
 
 
 def disagreements(texts, tool):
@@ -32,7 +28,6 @@ def disagreements(texts, tool):
 
 def _agree(theirs, ours):
     line, message = theirs[0]
-    words = _ADDED.sub("", message)
     return 0 < len(ours) <= len(theirs) and any(
-        words in one.message and line in (one.range.start.line, one.op.line) for one in ours
+        message in one.llvm_text and line in (one.range.start.line, one.op.line) for one in ours
     )

@@ -259,7 +259,7 @@ class AttributeReader(StatementReader):
 
     def string(self) -> Attribute:
         if not is_string(self.token):
-            self.fail("invalid kind of attribute specified", detail=": expected string")
+            self.fail(self._of_op("expected string"))
         return self.attribute()
 
     def stripped(self, name: str) -> Attribute:

@@ -9,6 +9,7 @@ from acc_lsp.dialect.attribute_reader import AttributeReader
 from acc_lsp.dialect.newer_clauses import releases_that_may_read
 from acc_lsp.dialect.op_reader import new_model, read_op
 from acc_lsp.dialect.reading import Reading
+from acc_lsp.dialect.schema import Clause
 from acc_lsp.dialect.unknown_ops import defines_symbol, scan_op, traits_of
 from acc_lsp.syntax.cursor import ReadError
 from acc_lsp.syntax.paragraphs import Reader
@@ -107,6 +108,34 @@ def has_regions(head: Template) -> bool | None:
         with suppress(ReadError):  # The text stops short of the op's end.
             Reading(reader, new_model(spec, parsed)).read()
     return not reader.ends_in_dictionary
+
+
+class _ReleaseReading(Reading):
+    """Knows only the clauses that one release has."""
+
+    release = ""
+
+    def is_next(self, clause: Clause) -> bool:
+        return self.release in clause.releases and super().is_next(clause)
+
+
+def parser_error(parsed: ParsedOp, release: str) -> str:
+    """What a release's parser says of an op with a clause that it lacks, or ""."""
+    reader = DialectReader(ParsedOp(parsed.template))
+    reader.seek(reader.starts.index(parsed.name_span.start) + 1)
+    reader.parsed.name, reader.parsed.name_span = parsed.name, parsed.name_span
+    spec = registry.op_spec(parsed.name, release)
+    if parsed.generic or not (spec and spec.is_read):
+        return ""
+    if release not in spec.dialect.op_names.get(parsed.name, [release]):
+        return f"custom op '{parsed.name}' is unknown"
+    reading = _ReleaseReading(reader, new_model(spec, reader.parsed))
+    reading.release = release
+    try:
+        reading.read()
+    except ReadError as error:
+        return error.problem.message
+    return ""
 
 
 READER: Final = Reader(read_statement, has_regions)

@@ -71,8 +71,12 @@ def _read_any(cursor: AttributeReader, specs: list[OpSpec]) -> None:
         except ReadError as error:
             return error.problem
         model = op_model(parsed)
-        for _, span, message in model.misfits() if model and not model.is_sound else ():
-            return Problem(span, message, "attribute-constraint")
+        for name, span, message in model.misfits() if model and not model.is_sound else ():
+            is_parsed = (
+                not parsed.generic and parsed.dictionary and name in parsed.dictionary.entries
+            )
+            preface = f"custom op '{parsed.name}' " if is_parsed else ""
+            return Problem(span, preface + message, "attribute-constraint")
         return None
 
     if not attempt(specs[0]) and (specs[0].releases == ALL or not specs[1].is_read):

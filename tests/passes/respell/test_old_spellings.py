@@ -94,9 +94,7 @@ def test_llvm_22_rejects_the_old_and_accepts_the_new(old, new):
     verdict = opt(function(old))
     assert not verdict.accepted
     assert opt(function(new)).accepted
-    if "atomic" not in old:
-        said = verdict.errors[0].removeprefix("custom op 'acc.loop' ")
-        assert any(said in one.message for one in errors(function(old)))
+    assert any(verdict.errors[0] in one.llvm_text for one in errors(function(old)))
 
 
 @pytest.mark.needs("mlir-opt-19", "mlir-opt-22")

@@ -8,6 +8,7 @@ from tests.passes.respell.pairs import PAIRS
 from tests.passes.respell.support import respelled
 from tests.support.corpus import CORPUS
 from tests.support.fixtures import all_fixed, applied, errors
+from tests.support.llvm import opt
 
 OLDER = "acc.serial {\n} attributes {defaultAttr = #acc<defaultvalue none>}\n"
 MAIN = "acc.serial {\n} defaultAttr(none)\n"
@@ -28,6 +29,16 @@ def fixed(text, release):
 def test_it_writes_the_chosen_spelling(older, main):
     assert fixed(older, "main") == main
     assert fixed(main, "23") == older
+
+
+@pytest.mark.needs("mlir-opt-22")
+@pytest.mark.parametrize("around", ["BODY", "func.func @f() {\nBODY\n}", "acc.serial {\nBODY\n}"])
+@pytest.mark.parametrize("main", [main for older, main in PAIRS if "asyncOnly" not in older])
+def test_the_error_has_llvms_words(main, around):
+    text = around.replace("BODY", main)
+    ours = [one.llvm_text for one in errors(text, "22") if one.rule.code == "wrong-spelling"]
+    if ours:
+        assert opt(text).errors[0] in ours
 
 
 @pytest.mark.parametrize(("usual", "odd"), [(OLDER, MAIN), (MAIN, OLDER)])

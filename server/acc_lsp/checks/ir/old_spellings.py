@@ -45,6 +45,7 @@ def old_syntax(op: Op, index: Index) -> Findings:
     # LLVM stops at the first, so only that one has its message. Our own hint is left out.
     message = op.parsed.problems[0].message
     for older in older_syntax(op.parsed):
+        message = message and (older.llvm_text or message)
         fixes = [_upgrade(op, older, index)] if can_move_recipes(op, older, index) else []
         yield OLD_SPELLING.at(
             op, older.span, message, fixes=fixes, detail=f"{message and ': '}{older.cause}"

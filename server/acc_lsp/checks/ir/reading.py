@@ -8,8 +8,9 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.checks.rule import RULES, Finding, Findings, Fix, Phase, Reads, Rule, Severity, check
 from acc_lsp.dialect import registry
 from acc_lsp.dialect import traits as t
+from acc_lsp.dialect.grammar import parser_error
 from acc_lsp.dialect.model import op_model
-from acc_lsp.dialect.releases import AUTO, NOT_IN_RELEASE, WRONG_SPELLING
+from acc_lsp.dialect.releases import ALL, AUTO, NOT_IN_RELEASE, WRONG_SPELLING
 from acc_lsp.dialect.typos import closest, did_you_mean, is_only_match
 from acc_lsp.passes.respell import is_rejected_for_spelling, respell_op
 from acc_lsp.rewrite.layout import replace
@@ -101,6 +102,8 @@ Rule(
 )
 
 _FLANG: Final = re.compile(r'llvm\.ident = "[^"]*flang version ([0-9]+)\.')
+_UNKNOWN_WORD: Final = re.compile(r"custom op '([^.']+)' is unknown")
+_DEFAULT_DIALECTS: Final = {"builtin.module": "builtin", "func.func": "func"}
 _NEIGHBOURS: Final = frozenset({"air", "cir", "cpu", "mir", "npu", "tf", "tpu", "xpu"})
 """Real dialects whose names are one slip from one of ours."""
 
@@ -127,6 +130,16 @@ def _is_reported_nearby(op: Op) -> bool:
 def _lender(op: Op) -> Op | None:
     """Only the op directly around it, in custom form, can lend an op its dialect."""
     return next((owner for owner in op.ancestors() if not owner.parsed.generic), None)
+
+
+def _with_lent_name(op: Op, message: str) -> str:
+    """LLVM looks for an unknown word in the default dialect too, and says so."""
+    word = _UNKNOWN_WORD.fullmatch(message)
+    if word is None or _may_lend_any(lender := _lender(op)):
+        return message
+    if dialect := _DEFAULT_DIALECTS.get(lender.name) if lender else "builtin":
+        return f"{message} (tried '{dialect}.{word[1]}' as well)"
+    return f"Dialect `' not found for custom op '{word[1]}'  (tried '.{word[1]}' as well)"
 
 
 def _may_lend_any(lender: Op | None) -> bool:
@@ -163,13 +176,25 @@ def reading_problems(op: Op, _: Index) -> Findings:
     if is_borrowed(op) and not (lender and lender.parsed.broken):
         return
     for problem in op.parsed.problems:
-        yield _finding(op, problem)
+        yield _finding(op, problem._replace(message=_with_lent_name(op, problem.message)))
         for message in problem.more:
             yield RULES[problem.code].at(op, problem.span, message)
 
 
-@check(when=lambda parsed: parsed.rejections, reads=Reads.OWN_TEXT)
-def release_rejections(op: Op, index: Index) -> Findings:
+@check(
+    when=lambda parsed: parsed.rejections and ALL[0] not in parsed.rejections, reads=Reads.OWN_TEXT
+)
+def older_text(op: Op, index: Index) -> Findings:
+    return _release_rejections(op, index)
+
+
+@check(when=lambda parsed: ALL[0] in parsed.rejections, reads=Reads.ANCESTORS)
+def newer_text(op: Op, index: Index) -> Findings:
+    """LLVM takes a clause that it lacks for an op, in words that depend on the op around it."""
+    return _release_rejections(op, index)
+
+
+def _release_rejections(op: Op, index: Index) -> Findings:
     release, is_chosen = index.release, index.requested_release != AUTO
     problem = op.parsed.rejections.get(release)
     if problem is None or not (is_chosen or problem.code == WRONG_SPELLING):
@@ -178,7 +203,12 @@ def release_rejections(op: Op, index: Index) -> Findings:
     if not (is_chosen or op.parsed.traits & t.ACC):
         return
     why = "under" if is_chosen else "the section is written for"
-    finding = _finding(op, problem._replace(detail=f" ({why} LLVM {release})"))
+    message, detail = problem.message, f" ({why} LLVM {release})"
+    if ALL[0] in op.parsed.rejections:
+        if problem.code == WRONG_SPELLING and (said := parser_error(op.parsed, release)):
+            message, detail = said, f": {message}{detail}"
+        message = _with_lent_name(op, message)
+    finding = _finding(op, problem._replace(message=message, detail=detail))
     if is_rejected_for_spelling(op, release):
         title = f"Respell this op for LLVM {release}"
         fix = Fix(title, lambda buffer: respell_op(op, index, buffer, release), is_only_answer=True)
@@ -287,9 +317,7 @@ def name_without_dialect(op: Op, _: Index) -> Findings:
         return
     full = op.name if op.name != written else None
     hint = f"; outside the body of a func.func, write `{full}`" if full else ""
-    message = f"custom op '{written}' is unknown"
-    if around is None or lender in ("builtin.module", "func.func"):
-        message += f" (tried '{lender.partition('.')[0]}.{written}' as well)"
+    message = _with_lent_name(op, f"custom op '{written}' is unknown")
     problem = Problem(op.parsed.name_span, message, UNKNOWN_NAME.code, full, True, detail=hint)
     yield _finding(op, problem)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Final, NamedTuple
 
+from acc_lsp.dialect.constraints import POINTER
 from acc_lsp.dialect.schema import GANG_WORDS, Form
 from acc_lsp.dialect.tables.acc.ops import ACC_OPS
 from acc_lsp.syntax.attributes import AttributeCursor
@@ -28,6 +29,8 @@ class OlderSyntax(NamedTuple):
     cause: str
     replacement: Pieces
     recipes: tuple[Recipe, ...] = ()
+    llvm_text: str = ""
+    """LLVM's error, if it stops before our reader does."""
 
 
 def older_syntax(parsed: ParsedOp) -> list[OlderSyntax]:
@@ -181,7 +184,11 @@ class _Scanner(AttributeCursor):
         if self.token == ",":
             return None
         cause = "one type for both pointers is from before LLVM 20, which writes `: T, T, E`"
-        return OlderSyntax("", self.since(first), cause, _listed([[pointer], [pointer], [element]]))
+        pieces = _listed([[pointer], [pointer], [element]])
+        older = OlderSyntax("", self.since(first), cause, pieces)
+        if POINTER.accepts(self.parsed.template.text[element.start : element.end]):
+            return older
+        return older._replace(llvm_text=f"custom op '{self._name}' invalid kind of type specified")
 
 
 _BY_FORM: Final[dict[Form, Callable[[_Scanner], OlderSyntax | None]]] = {

@@ -140,7 +140,8 @@ def _fields(about: str, names: Mapping[str, str]) -> AttributeSpec:
 
 def _name(cursor: "AttributeReader", attribute: Attribute) -> None:
     cursor.expect("<")
-    attribute.items = [cursor.string()]
+    with cursor.parameter("OpenACC_VarNameAttr", "name", "::llvm::StringRef"):
+        attribute.items = [cursor.string()]
     cursor.expect(">")
 
 

@@ -54,7 +54,10 @@ def _read_type(cursor: "AttributeReader", attribute: Attribute) -> None:
 
 def _read_rename(cursor: "AttributeReader", attribute: Attribute) -> None:
     cursor.expect("<")
-    local_name = cursor.string()
+    with cursor.parameter("fir_UseRenameAttr", "local_name", "mlir::StringAttr"):
+        local_name = cursor.attribute()
+        if local_name.kind not in (Kind.STRING, Kind.ALIAS):
+            cursor.fail("invalid kind of attribute specified", local_name.span, ": expected string")
     cursor.expect(",")
     attribute.items = [local_name, cursor.or_alias(cursor.symbol)]
     cursor.expect(">")

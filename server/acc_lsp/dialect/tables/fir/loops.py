@@ -42,7 +42,7 @@ def _print_assignments(printing: "Printing", arguments: "list[Operand]") -> None
 def _read_operation(reading: "Reading") -> Attribute:
     operation = reading.cursor.attribute()
     if operation.kind is not Kind.ALIAS and not _OPERATION.accepts(operation):
-        reading.cursor.fail("invalid kind of attribute specified", operation.span)
+        reading.fail("invalid kind of attribute specified", operation.span)
     return operation
 
 
@@ -222,7 +222,7 @@ def _read_locals(reading: "Reading", kind: str) -> None:
     cursor.expect(")")
     span = cursor.since(first)
     if len(written) != len(originals):
-        cursor.fail(f"mismatch in number of {kind} arg and types", span)
+        reading.fail(f"mismatch in number of {kind} arg and types", span)
     for argument, original, type_ in zip(arguments, originals, written, strict=True):
         argument.types, original.type = (type_,), type_
     reading.add(f"{kind}_vars", originals)

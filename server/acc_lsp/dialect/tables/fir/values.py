@@ -75,18 +75,18 @@ def _read_string(reading: "Reading") -> None:
     cursor = reading.cursor
     text = cursor.attribute()
     if text.kind not in (Kind.STRING, Kind.ARRAY, Kind.OTHER, Kind.ALIAS):
-        cursor.fail("found an invalid constant", text.span)
+        reading.fail("found an invalid constant", text.span)
     reading.set("value" if text.kind is Kind.STRING else "xlist", text)
     cursor.expect("(")
     size = cursor.attribute()
     if size.kind not in (Kind.INTEGER, Kind.BOOL, Kind.ALIAS):
-        cursor.fail("invalid kind of attribute specified", size.span)
+        reading.fail("invalid kind of attribute specified", size.span)
     reading.set("size", size)
     cursor.expect(")")
     cursor.expect(":")
     place, written = cursor.here, types.parse(cursor.type())
     if written.name not in ("", q.CHAR):
-        cursor.fail("must have character type", place)
+        reading.fail("must have character type", place)
     # The size wins over the length that the type states.
     if written.name and size.integer not in (None, written["length"]):
         written = types.parse(f"{q.CHAR}<{written['kind']},{size.integer}>")
