@@ -6,8 +6,9 @@ from acc_lsp.cli.explain import prose, sorted_rules, under_release
 
 _MEANINGS = {
     "error": "LLVM rejects it, or crashes on it.",
-    "warning": "LLVM accepts it, but it breaks an OpenACC rule, or a link dangles or contradicts.",
-    "hint": "Worth knowing, and normal in tests.",
+    "warning": "LLVM accepts it, but it breaks an OpenACC rule or a link, gives a wrong result, "
+    "or makes a test check nothing.",
+    "hint": "Worth knowing: a cost, or something that is normal in a test of one op.",
 }
 
 

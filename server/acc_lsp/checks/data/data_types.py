@@ -50,7 +50,7 @@ BOUNDS: Final = Rule(
     Severity.WARNING,
     "Constant bounds reach beyond the memref.",
     """Bounds count from 0, and the upper bound is inclusive. Bounds that fit when they are counted
-    from their `startIdx` are let pass.""",
+    from their `startIdx` are accepted.""",
     bad=_section(8),
     good=_section(7),
     in_tests=False,

@@ -46,9 +46,9 @@ def _example(operator: str, clauses: str = "", inner: str = "") -> str:
 GANG_REDUCTION: Final = Rule(
     "gang-reduction",
     Severity.WARNING,
-    "A reduction across gangs stands where OpenACC has no way to finish it.",
-    """That is on a `gang` loop outside any compute construct, and under a `num_gangs` of several
-    dimensions.""",
+    "A reduction across gangs stands where OpenACC forbids it.",
+    """It may not be on a `gang` loop outside any compute construct, or under a `num_gangs` of
+    several dimensions.""",
     bad=_example("add", "num_gangs({%1 : i32, %1 : i32}) "),
     good=_example("add", "num_gangs({%1 : i32}) "),
     in_tests=False,

@@ -8,7 +8,7 @@ TYPE: Final = Rule(
     "type-constraint",
     Severity.ERROR,
     "An operand or result has a type that its op does not take.",
-    "Hover over an op to see its operands. Types of dialects that we do not know are let pass.",
+    "Hover over an op to see its operands. A type of an unknown dialect is accepted.",
     bad="%n = arith.constant 1.0 : f32\nacc.init device_num(%n : f32)\n",
     good="%n = arith.constant 1 : i32\nacc.init device_num(%n : i32)\n",
 )

@@ -289,7 +289,7 @@ def _meant_op(parsed: ParsedOp) -> str | None:
 @check(when=lambda parsed: not parsed.traits and _meant_op(parsed), only_warns=True)
 def dialect_is_spelt_right(op: Op, _: Index) -> Findings:
     meant, (start, end), quotes = _meant_op(op.parsed), op.parsed.name_span, op.parsed.generic
-    message = f"`{op.name}` is of no dialect that we know"
+    message = f"`{op.name}` is of no known dialect"
     span = Span(start + quotes, end - quotes)
     yield _finding(op, Problem(span, message, DIALECT_TYPO.code, meant, detail=did_you_mean(meant)))
 

@@ -34,8 +34,8 @@ OP_RULE: Final = Rule(
     "op-rule",
     Severity.ERROR,
     "An op of a dialect around acc breaks a rule of its own.",
-    """Such as a count of indices, the shapes of a copy, or a branch that must yield values. The
-    message is that of the op's verifier in LLVM.""",
+    """The rule may be on the number of indices, the shapes of a copy, or what a branch yields.
+    The message is that of the op's verifier in LLVM.""",
     bad="%0 = arith.constant 1 : si32\n",
     good="%0 = arith.constant 1 : i32\n",
 )

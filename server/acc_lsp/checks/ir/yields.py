@@ -15,7 +15,7 @@ _N: Final = "%n = arith.constant 1 : i32\n"
 YIELD: Final = Rule(
     "yield-mismatch",
     Severity.ERROR,
-    "The values that a region yields are not those that its op gives or goes on with.",
+    "The values that a region yields do not fit its op's results or its next iteration.",
     """`acc.parallel` and `acc.serial` have no results. Only an `unstructured` loop can have any,
     since another loop may run again, or not at all.""",
     bad=_N + "acc.serial {\n  acc.yield %n : i32\n}\n",
