@@ -48,4 +48,5 @@ def has_body(op: Op) -> bool:
 
 
 def entry_label(op: Op) -> Op | None:
-    return next((first for first in op.regions[0].ops[:1] if first.name == LABEL), None)
+    ops = op.regions[0].ops
+    return ops[0] if ops and ops[0].parsed.name == LABEL else None

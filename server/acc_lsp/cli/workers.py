@@ -14,7 +14,7 @@ __all__ = ["WorkerError", "outcomes"]
 _BYTES_PER_WORKER: Final = 400_000
 _BYTES_PER_BUILD_RUN: Final = 100_000
 """Running the user's build on a file takes about as long as reading so much."""
-_BYTES_PER_COLLECTION: Final = 2_000_000
+_BYTES_PER_COLLECTION: Final = 1
 _REMEMBERED_TEMPLATES: Final = 100_000
 _FILES_AHEAD: Final = 3
 

@@ -51,7 +51,7 @@ Looked = tuple[int, Paragraph, list[str]]
 class Reader:
     """The memo in front of the general reader."""
 
-    def __init__(self, read_statement: ReadStatement, has_regions: HasRegions = bool) -> None:
+    def __init__(self, read_statement: ReadStatement, has_regions: HasRegions) -> None:
         self._has_regions = has_regions
         self._read_statement = read_statement
         self._paragraphs: dict[tuple[str, ...], Paragraph] = {}

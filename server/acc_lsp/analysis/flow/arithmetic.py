@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Final
 
 from acc_lsp.analysis.flow.numbers import Number, Sum, add
-from acc_lsp.analysis.flow.references import Reference, Results, Shape, Special, Values
+from acc_lsp.analysis.flow.references import FIXED, NULL, Reference, Results, Shape, Special, Values
 from acc_lsp.analysis.flow.steps import (
     Test,
 )
@@ -12,12 +12,11 @@ from acc_lsp.dialect.meanings import Meaning, Role, layout_of
 from acc_lsp.syntax.tree import Op
 
 
-def _constant(_: Values, __: Op, own: Meaning) -> object:
-    return Special.FIXED if own.detail is None else own.detail
-
-
-def _null(*_: object) -> object:
-    return Special.NULL
+def fixed_value(own: Meaning) -> object:
+    """Of an op that needs no evaluator."""
+    if own.role is Role.CONSTANT:
+        return FIXED if own.detail is None else own.detail
+    return NULL if own.role is Role.NULL else None
 
 
 def _sum(values: Values, op: Op, own: Meaning) -> Number:
@@ -27,13 +26,13 @@ def _sum(values: Values, op: Op, own: Meaning) -> Number:
 
 
 def _product(values: Values, op: Op, own: Meaning) -> Number | None:
-    left, right = (values.number(op, use) for use in own.operands)
+    left, right = values.numbers(op, own.operands)
     factor, other = (left, right) if isinstance(left, int) else (right, left)
     return add(0, other, factor) if isinstance(factor, int) and abs(factor) < 1 << 32 else None
 
 
 def _comparison(values: Values, op: Op, own: Meaning) -> Test | None:
-    left, right = (values.number(op, use) for use in own.operands)
+    left, right = values.numbers(op, own.operands)
     if own.detail in ("sgt", "sle"):
         left, right = right, left
     if own.detail not in ("eq", "ne", "slt", "sge", "sgt", "sle"):
@@ -49,7 +48,7 @@ def _negation(values: Values, op: Op, own: Meaning) -> Test | None:
 
 
 def _choice(values: Values, op: Op, own: Meaning) -> object:
-    test, chosen, other = (values.of(op, use) for use in own.operands)
+    test, chosen, other = [values.of(op, use) for use in own.operands]
     if type(test) is not Test or type(chosen) not in (int, Sum) or test[1:] != (False, False):
         return None
     if isinstance(test.number, int):
@@ -60,6 +59,8 @@ def _choice(values: Values, op: Op, own: Meaning) -> object:
 
 def _cast(values: Values, op: Op, own: Meaning) -> object:
     value = values.of(op, own.operands[0])
+    if type(value) is Sum:
+        return value if own.result.is_integer else None
     if type(value) is Reference:
         if own.result.is_descriptor:
             return value
@@ -67,15 +68,15 @@ def _cast(values: Values, op: Op, own: Meaning) -> object:
         if is_scalar and value.open:
             return value.vague()
         return values.typed(value, own.result)
-    if value is Special.NULL or not own.result.is_integer:
-        return value if type(value) is Special else Special.FIXED if type(value) is int else None
+    if value is NULL or not own.result.is_integer:
+        return value if type(value) is Special else FIXED if type(value) is int else None
     if value is None and layout_of(own.operands[0].type or "").is_integer:
         return values.number(op, own.operands[0])
-    return None if value is Special.FIXED else value
+    return None if value is FIXED else value
 
 
 def _shape(values: Values, op: Op, own: Meaning) -> Shape:
-    numbers = tuple([values.number(op, use) for use in own.operands])
+    numbers = values.numbers(op, own.operands)
     if own.detail == "shape_shift":
         return Shape(numbers[::2], numbers[1::2])
     return Shape(numbers, None) if own.detail == "shift" else Shape(None, numbers)
@@ -95,8 +96,6 @@ def _extent(values: Values, op: Op, own: Meaning) -> object:
 
 
 EVALUATORS: Final[dict[Role, Callable[[Values, Op, Meaning], object]]] = {
-    Role.CONSTANT: _constant,
-    Role.NULL: _null,
     Role.SUM: _sum,
     Role.PRODUCT: _product,
     Role.COMPARISON: _comparison,

@@ -38,7 +38,6 @@ from acc_lsp.analysis.flow.steps import (
 )
 
 _MAX_NOTES: Final = 4
-_ALIASED: Final = Fact.POINTER | Fact.TARGET
 
 
 class Device:
@@ -82,7 +81,7 @@ class Device:
             kept = _mended(data.stale, side, part)
             if mode is WRITE and not data.is_absent:
                 kept = _with(kept, Stale(side.other, part, guard, Cause.WRITTEN, site))
-            state.data[unit] = Data(*data[:5], kept, False, *data[7:])
+            state.data[unit] = data.with_copies(kept, is_in_step=False)
         if self.reports.events is not None:
             verb = {READ: "read", WRITE: "written", MAYBE: "perhaps written"}[mode]
             kind = "read" if mode is READ else "write"
@@ -138,9 +137,7 @@ class Device:
             state.data[unit] = Data(structured=1)
             self.reports.event(unit, site, "keep", DEVICE, "not present")
             return
-        counted = data._replace(
-            structured=data.structured + is_structured, dynamic=data.dynamic + (not is_structured)
-        )
+        counted = data.counted(data.structured + is_structured, data.dynamic + (not is_structured))
         if data.is_present or needs_presence:
             state.data[unit] = counted
             if clause.is_always and clause.copies_in:
@@ -185,7 +182,7 @@ class Device:
             self.reports.event(unit, site, "keep", DEVICE, "not present, so nothing happens")
             return
         if step.is_structured:
-            left = data._replace(structured=max(0, data.structured - 1))
+            left = data.counted(max(0, data.structured - 1), data.dynamic)
         else:
             dynamic = 0 if step.is_final else max(0, data.dynamic - 1)
             left = data._replace(dynamic=dynamic, entered_if=None)
@@ -316,7 +313,7 @@ class Device:
                 if can_both_hold(one.guard, state.guard):
                     stale = _with(stale, moved._replace(guard=one.guard | state.guard))
         is_in_step = is_certain and (data.is_in_step or covers(part, data.part))
-        state.data[unit] = data._replace(stale=stale, is_in_step=is_in_step)
+        state.data[unit] = data.with_copies(stale, is_in_step=is_in_step)
         if target is HOST:
             state.forget_values(unit, but_bounds=True)
 
@@ -333,6 +330,8 @@ class Device:
     ) -> None:
         pending = self.memory.state.pending
         earlier = pending.get(unit, ())
+        if not (earlier or queue):
+            return
         for one in earlier:
             if (
                 one.side is side
@@ -440,18 +439,18 @@ class Device:
     def _disturb_aliases(self, unit: Unit, site: int, *, has_moved: bool) -> None:
         """What is done through a pointer may be done to any pointer or target, and the reverse."""
         is_pointer = unit.facts & Fact.POINTER or unit.home is Home.UNKNOWN
-        if not (is_pointer or unit.facts & _ALIASED):
+        if not (is_pointer or unit.facts & Fact.ALIASED):
             return
         state = self.memory.state
         if is_pointer and has_moved:
             state.is_start = False
         for other, data in list(state.data.items()):
-            if other is not unit and other.facts & (_ALIASED if is_pointer else Fact.POINTER):
+            if other is not unit and other.facts & (Fact.ALIASED if is_pointer else Fact.POINTER):
                 self.costs.disturb(other)
                 if has_moved:
                     self._forget_one(other, site)
                 elif data.stale or data.is_in_step:
-                    state.data[other] = data._replace(stale=(), is_in_step=False)
+                    state.data[other] = data.with_copies((), is_in_step=False)
 
 
 def _mended(stale: tuple[Stale, ...], side: Side, part: Part) -> tuple[Stale, ...]:

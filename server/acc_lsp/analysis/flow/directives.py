@@ -36,6 +36,7 @@ from acc_lsp.dialect.meanings import Meaning
 from acc_lsp.dialect.model import NO_DEVICE, AccOp
 from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op
+from acc_lsp.text.records import record
 
 if TYPE_CHECKING:
     from acc_lsp.analysis.flow.reading import Reader
@@ -184,7 +185,7 @@ class Directives:
         return reference
 
     def _clause(self, op: Op, model: AccOp, place: Place) -> Clause:
-        return Clause(self._reader.site(op), place, *_clause_of(model)[2:])
+        return record(Clause, (self._reader.site(op), place, *_clause_of(model)[2:]))
 
     def _entries_of(self, op: Op, uses: list[Use]) -> list[tuple[str, _Entry]]:
         found = []
@@ -272,14 +273,15 @@ class Directives:
             if entry.reference:
                 self._reader.forget(op, entry.reference, is_for_good=False)
             return
-        clause = self._clause(op, model, place)._replace(copies_out=op.name != "acc.delete")
-        if op.name == "acc.update_host":
+        own, site = _clause_of(model), self._reader.site(op)
+        is_update = op.name == "acc.update_host"
+        like = entry.clause if entry.op.name in _MAPPING and not is_update else own
+        has_twin = entry.has_twin and not is_update
+        copies_out, is_implicit = has_twin or op.name != "acc.delete", has_twin or like.is_implicit
+        clause = Clause(site, place, like.word, own.copies_in, copies_out, is_implicit, *own[6:])
+        if is_update:
             self._emit([Update(clause, context.queue, context.if_present)], context.test)
             return
-        if entry.op.name in _MAPPING:
-            clause = clause._replace(word=entry.clause.word, is_implicit=entry.clause.is_implicit)
-        if entry.has_twin:
-            clause = clause._replace(copies_out=True, is_implicit=True)
         step = Exit(clause, context.is_structured, context.queue, context.is_final)
         self._emit([step], context.test)
 
@@ -392,7 +394,9 @@ class Directives:
 
     def _is_one(self, op: Op, model: AccOp, keyword: str) -> bool:
         entries = model.entries(keyword)
-        return any(all(self._values.of(op, use) == 1 for use in entry.uses) for entry in entries)
+        return bool(entries) and any(
+            all(self._values.of(op, use) == 1 for use in entry.uses) for entry in entries
+        )
 
     def _loop(self, op: Op, model: AccOp) -> None:
         reader, values = self._reader, self._values

@@ -1,11 +1,13 @@
 """What a loop touches over all its iterations, from what one of them touches."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from acc_lsp.analysis.flow.numbers import Number, Sum, add, factor_of, newest, replaced
 from acc_lsp.analysis.flow.parts import Part, Span
 from acc_lsp.analysis.flow.state import Condition, Guard, Unit
 from acc_lsp.analysis.flow.steps import MAYBE, READ, Mode
+from acc_lsp.text.records import record
 
 
 class Touch(NamedTuple):
@@ -57,8 +59,8 @@ def widened(touches: list[Touch], sweep: Sweep) -> list[Touch]:
     later: dict[Unit, set[Part]] = {}
     result: list[Touch] = []
     for touch in reversed(touches):
-        unit, mode, part = touch[:3]
-        is_conditional = bool(touch.guard) and sweep.is_conditional(touch.guard)
+        unit, mode, part, guard, _, _, _ = touch
+        is_conditional = bool(guard) and sweep.is_conditional(guard)
         only_first = False
         if mode is not READ:
             later.setdefault(unit, set()).add(part)
@@ -68,8 +70,8 @@ def widened(touches: list[Touch], sweep: Sweep) -> list[Touch]:
             else:
                 only_first = written != {part}
         if part.spans:
-            spans = _swept(part.spans, sweep, only_first=only_first, is_sparse=is_conditional)
-            touch = Touch(unit, touch.mode, Part(part.fields, spans), *touch[3:])
+            part = _swept(part, sweep, only_first=only_first, is_sparse=is_conditional)
+            touch = record(Touch, (unit, touch.mode, part, *touch[3:]))
         result.append(touch)
     distinct: dict[object, Touch] = {}
     for touch in reversed(result):
@@ -77,10 +79,9 @@ def widened(touches: list[Touch], sweep: Sweep) -> list[Touch]:
     return list(distinct.values())
 
 
-def _swept(
-    spans: tuple[Span, ...], sweep: Sweep, *, only_first: bool, is_sparse: bool
-) -> tuple[Span, ...]:
-    start, first, last, step, _ = sweep
+@lru_cache(maxsize=1024)
+def _swept(part: Part, sweep: Sweep, *, only_first: bool, is_sparse: bool) -> Part:
+    spans, (start, first, last, step, _) = part.spans or (), sweep
     moving = [max(newest(span.low), newest(span.high)) >= start for span in spans]
     # A diagonal has each subscript of both dimensions, but not each pair.
     is_dense = not is_sparse and step in (1, -1) and sum(moving) == 1
@@ -107,4 +108,4 @@ def _swept(
             ends = (first, last) if factor * (step or 1) > 0 else (last, first)
             low, high = replaced(low, start, ends[0]), replaced(high, start, ends[1])
             result.append(Span(low, high, extent, span.is_dense and is_dense and abs(factor) == 1))
-    return tuple(result)
+    return Part(part.fields, tuple(result))

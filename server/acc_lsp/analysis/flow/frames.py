@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from acc_lsp.analysis.flow.numbers import Number, add, evaluated, unknown
+from acc_lsp.analysis.flow.numbers import Number, add, unknown
 from acc_lsp.analysis.flow.parts import WHOLE, Part, Span
 from acc_lsp.analysis.flow.state import State, Unit
-from acc_lsp.analysis.flow.steps import Dimension, Home, Place, Queue, Trace
+from acc_lsp.analysis.flow.steps import GLOBAL, Dimension, Home, Place, Queue, Trace
+from acc_lsp.text.records import record
 
 
 class Located(NamedTuple):
@@ -57,26 +58,40 @@ class Frame:
         self.needs_declares = False
         """All of it runs on the device, so no construct of its own maps its globals."""
         self.numbers: dict[int, Number] = {}
-        self.arguments: dict[int | str, Located] = {}
+        self._arguments: dict[int, Located] = {}
+        """By the number of the variable that stands for each."""
         self._memory = memory
         self._units: dict[int, Unit] = {}
+
+    def pass_in(self, arguments: list[Located | Number | None]) -> None:
+        for (serial, variable), one in zip(self.trace.parameters, arguments, strict=False):
+            if isinstance(one, Located):
+                if variable is not None:
+                    self._arguments[variable] = one
+            elif one is not None:
+                self.numbers[serial] = one
 
     def site(self, own: int) -> int:
         return own if self.call_site is None else self.call_site
 
     def evaluate(self, number: Number) -> Number:
-        return number if isinstance(number, int) else evaluated(number, self._value_of)
+        if isinstance(number, int):
+            return number
+        result: Number
+        result, terms = number
+        for serial, factor in terms:
+            value = self.numbers.get(serial)
+            result = add(result, self._first_value(serial) if value is None else value, factor)
+        return result
 
     def queue(self, queue: Queue | None) -> Queue | None:
         return Queue(self.evaluate(queue.number)) if queue and queue.number is not None else queue
 
-    def _value_of(self, serial: int) -> Number:
-        found = self.numbers.get(serial)
+    def _first_value(self, serial: int) -> Number:
+        dimension = self.trace.dimensions.get(serial)
+        found = self._bound(dimension) if dimension else None
         if found is None:
-            dimension = self.trace.dimensions.get(serial)
-            found = self._bound(dimension) if dimension else None
-            if found is None:
-                found = self.numbers[serial] = self._memory.fresh()
+            found = self.numbers[serial] = self._memory.fresh()
         return found
 
     def _bound(self, dimension: Dimension) -> Number | None:
@@ -94,29 +109,29 @@ class Frame:
         if found is None:
             variable = self.trace.variables[index]
             made, site = (self.number, index), self.site(variable.site)
-            if variable.home is Home.GLOBAL:
+            if variable.home is GLOBAL:
                 found = self._memory.globals.get(variable.key)
                 if found is None:
                     found = self._memory.globals[variable.key] = Unit(variable, (-1, 0), site)
             elif self.call_site is not None:
                 # What is wrong with a callee's own variables is found when the callee is checked.
-                home = Home.UNKNOWN if variable.home is Home.ARGUMENT else variable.home
-                found = Unit(variable._replace(name="", home=home), made, site)
+                found = Unit(variable, made, site)
+                found.name = ""
+                if variable.home is Home.ARGUMENT:
+                    found.home = Home.UNKNOWN
             else:
                 found = Unit(variable, made, site)
             self._units[index] = found
         return found
 
     def locate(self, place: Place) -> Located:
-        part = place.part
+        variable, path, part = place
         if part.spans:
-            part = Part(part.fields, tuple([self._span(span) for span in part.spans]))
-        if self.arguments:
-            variable = self.trace.variables[place.variable]
-            if variable.home is Home.ARGUMENT and (actual := self.arguments.get(variable.key)):
-                return self._within(actual, place, part)
-        unit = self.unit(place.variable)
-        return Located(unit.child(place.path) if place.path else unit, part)
+            part = record(Part, (part.fields, tuple(map(self._span, part.spans))))
+        if variable in self._arguments:
+            return self._within(self._arguments[variable], place, part)
+        unit = self._units.get(variable) or self.unit(variable)
+        return record(Located, (unit.child(path) if path else unit, part))
 
     def _span(self, span: Span) -> Span:
         low, high, extent, is_dense = span
@@ -125,7 +140,7 @@ class Frame:
         value = self.evaluate
         first = None if low is None else value(low)
         last = first if high is low else None if high is None else value(high)
-        return Span(first, last, None if extent is None else value(extent), is_dense)
+        return record(Span, (first, last, None if extent is None else value(extent), is_dense))
 
     def _within(self, actual: Located, place: Place, part: Part) -> Located:
         unit, outer = actual

@@ -19,6 +19,7 @@ from acc_lsp.analysis.flow.results import Event, Fault, Kind
 from acc_lsp.analysis.flow.state import ALWAYS, DEVICE, HOST, Condition, Guard, State, Unit, joined
 from acc_lsp.analysis.flow.steps import (
     MAYBE,
+    OWN_HOMES,
     READ,
     WRITE,
     Access,
@@ -47,6 +48,7 @@ from acc_lsp.analysis.flow.steps import (
     Update,
     Wait,
 )
+from acc_lsp.text.records import record
 
 Callee = tuple[Trace, "Callees"]
 Callees = Callable[[str], Callee | None]
@@ -164,32 +166,31 @@ class _Machine:
 
     def _access(self, step: Access) -> None:
         frame, memory = self.frame, self.memory
-        unit, part = frame.locate(step.place)
-        source = 0
-        if step.mode is READ:
-            if step.value is not None and part.spans == ():
+        own_site, place, mode, value, is_uniform, is_atomic = step
+        (unit, part), site, source = frame.locate(place), frame.site(own_site), 0
+        if mode is READ:
+            if value is not None and part.spans == ():
                 held = memory.value(unit, part.fields, may_vary=unit in self._unsteady)
-                frame.numbers[newest(step.value)] = held
+                frame.numbers[newest(value)] = held
         else:
             if unit.children and self._touches is None and not part.fields:
                 for child in unit.children.values():  # An assignment allocates them anew.
-                    self.device.forget(child, frame.site(step.site))
-            value = None if step.value is None else frame.evaluate(step.value)
-            source = 0 if step.is_uniform else memory.serial if value is None else newest(value)
+                    self.device.forget(child, site)
+            value = None if value is None else frame.evaluate(value)
+            source = 0 if is_uniform else memory.serial if value is None else newest(value)
             if value is not None and part.spans == ():
                 memory.store(unit, part.fields, value)
             elif unit.keys:
                 memory.state.forget_values(unit, but_bounds=True)
-        site, guard = frame.site(step.site), memory.state.guard
+        guard = memory.state.guard
         if self._touches is None:
-            self.device.access(unit, part, step.mode, HOST, site, guard)
+            self.device.access(unit, part, mode, HOST, site, guard)
         elif unit.name or unit.home is Home.UNKNOWN:
-            self._touches.append(Touch(unit, step.mode, part, guard, step.is_atomic, source, site))
-            if step.mode is not READ:
+            self._touches.append(record(Touch, (unit, mode, part, guard, is_atomic, source, site)))
+            if mode is not READ:
                 self._unsteady.add(unit)
-            if frame.needs_declares:
-                if frame.trace.variables[step.place.variable].home is Home.GLOBAL:
-                    self._check_declared(unit.parent or unit, site)
+            if frame.needs_declares and frame.trace.variables[place.variable].home is Home.GLOBAL:
+                self._check_declared(unit.parent or unit, site)
 
     def _check_declared(self, unit: Unit, site: int) -> None:
         if not unit.facts & _NEEDS_NO_DECLARE:
@@ -244,11 +245,12 @@ class _Machine:
     def _vary(self, scope: Scope) -> None:
         """Drops what is known of the numbers that an iteration changes."""
         numbers = self.frame.numbers
-        for serial in scope.serials:
-            numbers.pop(serial, None)
+        for serial in numbers.keys() & scope.serials:
+            del numbers[serial]
         for place in scope.written:
             unit = self.frame.locate(place).unit
-            self.memory.state.forget_values(unit, but_bounds=True)
+            if unit.keys:
+                self.memory.state.forget_values(unit, but_bounds=True)
             if self._touches is not None:
                 self._unsteady.add(unit)
 
@@ -279,6 +281,9 @@ class _Machine:
         return self._continue_with(self._twice(iterate, step.scope, step.site))
 
     def _sweep(self, step: Loop, sweep: Sweep) -> None:
+        if step.scope.is_unseen and self.frame.call_site is not None:
+            self._vary(step.scope)
+            return
         counter = self.memory.fresh()
 
         def body() -> None:
@@ -298,7 +303,7 @@ class _Machine:
         self._vary(scope)
         self.memory.state.guard = guard
         own = frame.number, scope.variables.start
-        touches = [touch for touch in touches if touch.unit.made < own or not _is_made(touch.unit)]
+        touches = [one for one in touches if one.unit.made < own or one.unit.home not in OWN_HOMES]
         if loop and loop.parallelism and self._is_on_device and frame.call_site is None:
             if not any(map(sweep.may_be_cut_short, self._checked)):
                 self._found += races(touches, sweep, loop.site, loop.parallelism, self._implied)
@@ -481,11 +486,7 @@ class _Machine:
         frame = Frame(trace, self.memory, site)
         # A callee that is a routine is checked by itself.
         frame.needs_declares = self._is_on_device and not trace.is_routine
-        for position, (serial, one) in enumerate(zip(trace.parameters, arguments, strict=False)):
-            if isinstance(one, Located):
-                frame.arguments[position] = one
-            elif one is not None:
-                frame.numbers[serial] = one
+        frame.pass_in(arguments)
         before = self.frame, self._callees, device.reports.is_in_callee
         guard, start, touched = (
             self.memory.state.guard,
@@ -588,10 +589,6 @@ class _Machine:
                 elif mode is WRITE and clause.is_implicit and not is_reduction:
                     device.write_private_copy(original, part, site, own)
                 used.add(unit)
-
-
-def _is_made(unit: Unit) -> bool:
-    return unit.home in (Home.LOCAL, Home.HEAP, Home.PRIVATE)
 
 
 def _is_steady(key: tuple[Unit, object]) -> bool:

@@ -1,6 +1,6 @@
 """Integers that are known up to some unknowns, such as `2*n - 1`. An unknown is a serial number."""
 
-from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -13,18 +13,19 @@ class Sum(NamedTuple):
 Number = int | Sum
 
 
+@lru_cache(maxsize=4096)
 def unknown(serial: int) -> Sum:
     return Sum(0, ((serial, 1),))
 
 
+# Each function numbers its unknowns from 1, so the same sums come up again and again.
+@lru_cache(maxsize=16_384)
 def add(left: Number, right: Number, factor: int = 1) -> Number:
     """`left + factor * right`."""
     if isinstance(right, int):
         if isinstance(left, int):
             return left + factor * right
-        return Sum(left.constant + factor * right, left.terms) if right else left
-    if isinstance(left, int) and factor == 1:
-        return Sum(left + right.constant, right.terms) if left else right
+        return Sum(left.constant + factor * right, left.terms)
     constant, terms = (left, {}) if isinstance(left, int) else (left.constant, dict(left.terms))
     constant += factor * right.constant
     for serial, own in right.terms:
@@ -64,9 +65,11 @@ def factor_of(number: Number | None, serial: int) -> int:
 
 def newest(number: Number | None) -> int:
     """The highest serial number of its unknowns, or 0."""
-    return max(0, number.terms[-1][0]) if isinstance(number, Sum) else 0
+    serial = number.terms[-1][0] if type(number) is Sum else 0
+    return serial if serial > 0 else 0
 
 
+@lru_cache(maxsize=4096)
 def replaced(number: Number, serial: int, value: Number) -> Number:
     factor = factor_of(number, serial)
     if not factor:
@@ -74,15 +77,3 @@ def replaced(number: Number, serial: int, value: Number) -> Number:
     assert isinstance(number, Sum)
     others = tuple([term for term in number.terms if term[0] != serial])
     return add(Sum(number.constant, others) if others else number.constant, value, factor)
-
-
-def evaluated(number: Number, value_of: Callable[[int], Number]) -> Number:
-    if isinstance(number, int):
-        return number
-    (serial, factor), total = number.terms[0], number.constant
-    if factor == 1 and len(number.terms) == 1:
-        return add(value_of(serial), total) if total else value_of(serial)
-    result: Number = total
-    for serial, factor in number.terms:
-        result = add(result, value_of(serial), factor)
-    return result

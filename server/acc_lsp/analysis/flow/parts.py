@@ -1,5 +1,7 @@
 """Parts of a variable, and what is certain about how two of them lie. No part is empty."""
 
+from functools import lru_cache
+from operator import attrgetter
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.flow.numbers import Number, add, at_most, below, difference
@@ -20,8 +22,12 @@ class Span(NamedTuple):
         return self.low == 0 and self.is_dense and difference(self.extent, self.high) == 1
 
 
+@lru_cache(maxsize=1024)
 def full_span(extent: Number) -> Span:
     return Span(0, add(extent, -1), extent)
+
+
+_IS_FULL: Final = attrgetter("is_full")
 
 
 class Part(NamedTuple):
@@ -33,7 +39,7 @@ class Part(NamedTuple):
 
     @property
     def has_all_elements(self) -> bool:
-        return self.spans is not None and all(span.is_full for span in self.spans)
+        return self.spans is not None and all(map(_IS_FULL, self.spans))
 
 
 WHOLE: Final = Part()

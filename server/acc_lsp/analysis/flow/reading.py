@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Final, NamedTuple
 
+from acc_lsp.analysis.blocks import Blocks
 from acc_lsp.analysis.flow import runtime
-from acc_lsp.analysis.flow.arithmetic import EVALUATORS
+from acc_lsp.analysis.flow.arithmetic import EVALUATORS, fixed_value
 from acc_lsp.analysis.flow.cycles import Order, ordered
 from acc_lsp.analysis.flow.directives import Directives
 from acc_lsp.analysis.flow.liveness import needed_ops
 from acc_lsp.analysis.flow.numbers import Number, Sum, add
-from acc_lsp.analysis.flow.references import Reference, Results, Shape, Special, Values, facts_of
+from acc_lsp.analysis.flow.references import FIXED, Reference, Results, Shape, Values, facts_of
 from acc_lsp.analysis.flow.runtime import Action
 from acc_lsp.analysis.flow.steps import (
     MAYBE,
+    OWN_HOMES,
     READ,
     WRITE,
     Access,
@@ -49,6 +51,7 @@ from acc_lsp.analysis.routines import ROUTINE_INFO, SPECIALIZED
 from acc_lsp.dialect.meanings import Meaning, Role, layout_of
 from acc_lsp.syntax.parsed import LABEL, Definition, Use
 from acc_lsp.syntax.tree import Op, Region
+from acc_lsp.text.records import record
 
 _MAX_DEPTH: Final = 40
 _MAIN: Final = "_QQmain"
@@ -56,9 +59,9 @@ _MODES: Final = {Action.READ: READ, Action.WRITE: WRITE, Action.MAYBE: MAYBE}
 
 
 _Handler = Callable[[Any, Op, Meaning], object]
-_Plan = tuple[_Handler | None, int, Meaning, int | None]
-"""For the ops of a template: what reads them, which part of the reader that is a method of, and
-where the name of their result is, if nothing else needs doing."""
+_Plan = tuple[_Handler | None, int, Meaning, int | None, object]
+"""For the ops of a template: what reads them, which part of the reader that is a method of, where
+the name of their result is if nothing else needs doing, and their value if nothing reads them."""
 
 
 class Reading(NamedTuple):
@@ -77,6 +80,7 @@ class _Mark(NamedTuple):
     variables: int
     written: int
     weight: int
+    shared_uses: int
 
 
 def read(function: Op, index: Index) -> Reading | None:
@@ -112,6 +116,8 @@ class Reader:
         self.directives = Directives(self)
         self._parts = self, self.values, self.variables, self.directives
         self._written: list[Place] = []
+        self._shared_uses = 0
+        """How often it has touched what a caller may reach."""
         self._depth = 0
         self._size = 0
 
@@ -125,7 +131,7 @@ class Reader:
             name = owner.names[argument.hole]
             type_ = "".join(argument.types)
             layout = layout_of(self.index.aliases.expand_type(type_) if has_aliases else type_)
-            parameters.append(values.serial)
+            parameters.append((values.serial, len(values.variables) if layout.is_address else None))
             self._table[name] = values.fresh()
             if layout.is_address:
                 variable = Variable(f"%{name}", Home.ARGUMENT, 0, position, facts_of(layout))
@@ -191,15 +197,15 @@ class Reader:
         table, owners = self._table, self._parts
         for op in ops:
             parsed = op.parsed
-            handler, owner, own, hole = parsed.plans.get("flow") or self._plan(op)
-            value = handler(owners[owner], op, own) if handler else None
+            handler, owner, own, hole, fixed = parsed.plans.get("flow") or self._plan(op)
+            value = handler(owners[owner], op, own) if handler else fixed
             if hole is not None:
                 table[op.names[hole]] = value
                 continue
             if own.escaping:
                 self.lose(op, own.escaping)
             for result in parsed.results:
-                is_one = result.count == 1 or type(value) in (Reference, Results)
+                is_one = type(value) is Reference or result.count == 1 or type(value) is Results
                 table[op.names[result.hole]] = value if is_one else Results([None] * result.count)
                 if type(value) is Results:
                     value = Results(value[result.count :])
@@ -211,7 +217,7 @@ class Reader:
         results = parsed.results
         is_simple = len(results) == 1 and results[0].count == 1 and not own.escaping
         handler, owner = _HANDLERS.get(own.role, (None, 0))
-        plan = handler, owner, own, results[0].hole if is_simple else None
+        plan = handler, owner, own, results[0].hole if is_simple else None, fixed_value(own)
         if not parsed.uses_aliases:
             parsed.plans["flow"] = plan
         return plan
@@ -222,13 +228,13 @@ class Reader:
                 self.forget(op, reference, is_for_good=True)
 
     def forget(self, op: Op, reference: Reference, *, is_for_good: bool) -> None:
+        self._shared_uses += 1
         if self.values.variables[reference.variable].name or is_for_good:
             self.steps.append(Forget(self.site(op), self.values.place(reference), is_for_good))
 
     def mark(self) -> _Mark:
-        return _Mark(
-            self.values.serial, len(self.values.variables), len(self._written), self.weight
-        )
+        serial, variables = self.values.serial, len(self.values.variables)
+        return _Mark(serial, variables, len(self._written), self.weight, self._shared_uses)
 
     def scope(self, mark: _Mark) -> Scope:
         return Scope(
@@ -236,6 +242,7 @@ class Reader:
             range(mark.variables, len(self.values.variables)),
             tuple(dict.fromkeys(self._written[mark.written :])),
             self.weight == mark.weight,
+            (self.weight, self._shared_uses) == mark[-2:],
         )
 
     def _graph(self, region: Region, ops: list[Op]) -> None:
@@ -249,37 +256,39 @@ class Reader:
             number += op in starts
             if op is not region.ops[0] or op.name != LABEL:
                 contents[number].append(op)
-        made = [Block((), (), None, leaves=False)] * len(contents)
+        made, start = [Block((), (), None, leaves=False)] * len(contents), self.mark()
 
-        def block(ops: list[Op]) -> Block:
-            steps = self.nested(lambda: self._ops(ops))
-            if not ops or any(op.parsed.successors for op in ops[:-1]):
-                raise _UnreadableError
-            end, own = ops[-1], meaning(ops[-1], self.index)
-            labels = [blocks.by_name.get(end.text(span)) for span in end.parsed.successors]
-            if not all(labels):
-                raise _UnreadableError
-            use = own.model.use(own.effects.condition) if own.model else None
-            test = self.values.test(end, use) if use and use.type == "i1" else None
-            successors = tuple([blocks.number(label) for label in labels if label])
-            return Block(steps, successors, test, not labels and own.role is not Role.STOP)
+        def read_block(number: int) -> None:
+            made[number] = self._block(contents[number], blocks)
 
-        def walk(items: Order) -> tuple[int | Cycle, ...]:
-            walked: list[int | Cycle] = []
-            for item in items:
-                if isinstance(item, int):
-                    made[item] = block(contents[item])
-                    walked.append(item)
-                else:
-                    start = self.mark()
-                    walked.append(Cycle(walk(item), self.scope(start)))
-            return tuple(walked)
-
-        start = self.mark()
-        walked = walk(order)
+        walked = self._in_order(order, read_block)
         self.steps.append(
             Graph(self.site(region.owner or self._function), tuple(made), walked, self.scope(start))
         )
+
+    def _in_order(self, order: Order, read_block: Callable[[int], None]) -> tuple[int | Cycle, ...]:
+        walked: list[int | Cycle] = []
+        for item in order:
+            if isinstance(item, int):
+                read_block(item)
+                walked.append(item)
+            else:
+                start = self.mark()
+                walked.append(Cycle(self._in_order(item, read_block), self.scope(start)))
+        return tuple(walked)
+
+    def _block(self, ops: list[Op], blocks: Blocks) -> Block:
+        steps = self.nested(lambda: self._ops(ops))
+        if not ops or any(op.parsed.successors for op in ops[:-1]):
+            raise _UnreadableError
+        end, own = ops[-1], meaning(ops[-1], self.index)
+        labels = [blocks.by_name.get(end.text(span)) for span in end.parsed.successors]
+        if not all(labels):
+            raise _UnreadableError
+        use = own.model.use(own.effects.condition) if own.model else None
+        test = self.values.test(end, use) if use and use.type == "i1" else None
+        successors = tuple([blocks.number(label) for label in labels if label])
+        return Block(steps, successors, test, not labels and own.role is not Role.STOP)
 
     def _label(self, op: Op, _: Meaning) -> None:
         for argument in op.parsed.arguments:
@@ -298,13 +307,16 @@ class Reader:
         if reference is None and mode is READ:
             return
         place = self.values.place(reference)
-        if self.values.variables[place.variable].facts & Fact.UNTRACKED:
+        _, home, _, _, facts = self.values.variables[place.variable]
+        if facts & Fact.UNTRACKED:
             return
+        if home not in OWN_HOMES or facts & Fact.ALIASED or place.path:
+            self._shared_uses += 1
         if mode is not READ and not place.part.spans:
             self._written.append(place)
         number = value if type(value) is int or type(value) is Sum else None
-        is_uniform = value is Special.FIXED
-        self.steps.append(Access(self.site(op), place, mode, number, is_uniform, is_atomic))
+        fields = self.site(op), place, mode, number, value is FIXED, is_atomic
+        self.steps.append(record(Access, fields))
 
     def _load(self, op: Op, own: Meaning) -> object:
         values = self.values
@@ -354,6 +366,7 @@ class Reader:
             self.steps.append(Stop(self.site(op)))
             return
         if name and runtime.may_choose_host(name):
+            self._shared_uses += 1
             self.steps.append(ShareMemory(self.site(op)))
         if name and (runtime.is_runtime(name) or self._is_library(op, name)):
             self._runtime_call(op, runtime.actions_of(name), given_values)

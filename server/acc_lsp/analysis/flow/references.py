@@ -1,6 +1,8 @@
 """What a function's values stand for while it is being read: numbers, and places in variables."""
 
+from collections.abc import Iterable, Sequence
 from enum import Enum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from acc_lsp.analysis.flow.numbers import Number, Sum, add, unknown
@@ -9,6 +11,7 @@ from acc_lsp.analysis.flow.steps import NOWHERE, Dimension, Fact, Home, Place, T
 from acc_lsp.dialect.meanings import Layout, Selection
 from acc_lsp.syntax.parsed import Use
 from acc_lsp.syntax.tree import Op
+from acc_lsp.text.records import record
 
 
 class Reference(NamedTuple):
@@ -42,6 +45,9 @@ class Special(Enum):
     FIXED = "a constant that is no integer"
 
 
+NULL, FIXED = Special
+
+
 class Values:
     """By name, in one table: a name is defined anew before any use that means the new one."""
 
@@ -67,7 +73,7 @@ class Values:
         name = op.names[use.hole]
         held = value = self.table.get(name)
         if type(held) is Results:
-            value = held[use.index] if use.index < len(held) else Special.FIXED
+            value = held[use.index] if use.index < len(held) else FIXED
         if type(value) is Sum or type(value) is int:
             return value
         made = self.fresh()
@@ -76,6 +82,9 @@ class Values:
         elif value is None and held:
             held[use.index] = made
         return made
+
+    def numbers(self, op: Op, uses: Iterable[Use]) -> tuple[Number, ...]:
+        return tuple([self.number(op, use) for use in uses])
 
     def test(self, op: Op, use: Use) -> Test:
         value = self.of(op, use)
@@ -89,7 +98,7 @@ class Values:
 
     def new(self, variable: Variable) -> Reference:
         self.variables.append(variable)
-        return Reference(len(self.variables) - 1)
+        return _whole(len(self.variables) - 1)
 
     def change(self, reference: Reference, name: str = "", facts: int = 0) -> None:
         old = self.variables[reference.variable]
@@ -98,9 +107,9 @@ class Values:
     def place(self, reference: Reference | None) -> Place:
         if reference is None:
             return NOWHERE
-        variable = self.copies.get(reference.variable, reference.variable)
-        _, path, fields, spans = reference[:4]
-        return Place(variable, path, Part(fields, spans) if fields or spans != () else WHOLE)
+        variable, path, fields, spans, _, _, _, _ = reference
+        part = record(Part, (fields, spans)) if fields or spans != () else WHOLE
+        return record(Place, (self.copies.get(variable, variable), path, part))
 
     def bound(self, reference: Reference, number: int, *, is_extent: bool) -> Number:
         if reference.fields or reference.spans != ():
@@ -138,9 +147,8 @@ class Values:
         if layout.is_descriptor:
             lows = [bound(reference, number, is_extent=False) for number in dimensions]
         before = len(reference.spans)
-        spans = reference.spans + tuple([full_span(extent) for extent in extents])
-        open_ = tuple(range(before, len(spans)))
-        return Reference(*reference[:3], spans, open_, tuple(lows))
+        spans = (*reference.spans, *map(full_span, extents))
+        return Reference(*reference[:3], spans, tuple(range(before, len(spans))), tuple(lows))
 
     def shaped(self, reference: Reference, shape: object, first: int = 1) -> Reference:
         """With the bounds that an operand gives it."""
@@ -177,8 +185,13 @@ class Values:
             return _reshaped(reference)
         if not selection.subscripts:
             return reference
-        numbers = [[self.number(op, use) for use in one] for one in selection.subscripts]
+        numbers = tuple([self.numbers(op, one) for one in selection.subscripts])
         return subscripted(reference, numbers, selection.first)
+
+
+@lru_cache(maxsize=1024)
+def _whole(variable: int) -> Reference:
+    return Reference(variable)
 
 
 def _reshaped(reference: Reference) -> Reference:
@@ -186,7 +199,7 @@ def _reshaped(reference: Reference) -> Reference:
 
 
 def subscripted(
-    reference: Reference, subscripts: list[list[Number]], first: int | None
+    reference: Reference, subscripts: Sequence[Sequence[Number]], first: int | None
 ) -> Reference:
     """Each subscript is an index, or a triplet of the first, the last and the step."""
     if reference.spans is None or len(subscripts) != len(reference.open):
@@ -200,10 +213,11 @@ def subscripted(
             offset = add(start, low if first is None else first, -1)
             begin = add(subscript[0], offset)
             end = begin if len(subscript) == 1 else add(subscript[1], offset)
-            spans[position] = Span(begin, end, extent)
+            spans[position] = record(Span, (begin, end, extent, True))
         if len(subscript) == 3:
             open_.append(position)
-    return Reference(*reference[:3], tuple(spans), tuple(open_), (1,) * len(open_), not open_)
+    rest = tuple(spans), tuple(open_), (1,) * len(open_), not open_, False
+    return record(Reference, reference[:3] + rest)
 
 
 def facts_of(layout: Layout) -> int:

@@ -6,14 +6,14 @@ from typing import Final, NamedTuple, TypeVar
 
 from acc_lsp.analysis.flow.numbers import Number
 from acc_lsp.analysis.flow.parts import WHOLE, Part
-from acc_lsp.analysis.flow.steps import Fact, Home, Queue, Variable
+from acc_lsp.analysis.flow.steps import GLOBAL, OWN_HOMES, Fact, Queue, Variable
+from acc_lsp.text.records import record
 
 Condition = tuple[Number, bool, bool]
 """A `Test`'s number and `is_equality`, and whether it held."""
 Guard = frozenset[Condition]
 """The conditions under which a point is reached."""
 ALWAYS: Final[Guard] = frozenset()
-_SHARED: Final = (Home.ARGUMENT, Home.GLOBAL, Home.UNKNOWN)
 
 
 def can_both_hold(one: Guard, other: Guard) -> bool:
@@ -54,7 +54,7 @@ class Unit:
     @property
     def is_shared(self) -> bool:
         """Whether code that was not handed it may reach it."""
-        is_outer = self.home in _SHARED and not self.facts & Fact.MAIN
+        is_outer = self.home not in OWN_HOMES and not self.facts & Fact.MAIN
         return is_outer or bool(self.facts & Fact.POINTER)
 
     def child(self, path: tuple[str, ...]) -> "Unit":
@@ -121,6 +121,12 @@ class Data(NamedTuple):
     is_undercounted: bool = False
     """This function itself may hold more references than we count, and not only its callers."""
 
+    def counted(self, structured: int, dynamic: int) -> "Data":
+        return record(Data, (structured, dynamic, *self[2:]))
+
+    def with_copies(self, stale: tuple[Stale, ...], *, is_in_step: bool) -> "Data":
+        return record(Data, (*self[:5], stale, is_in_step, *self[7:]))
+
     @property
     def is_present(self) -> bool:
         return bool(self.structured or self.dynamic)
@@ -186,11 +192,11 @@ class State:
         facts = unit.facts
         if facts & (Fact.DESCRIPTOR | Fact.POINTER | Fact.FOREIGN):
             return UNKNOWN
-        if facts & Fact.DECLARED and unit.home is Home.GLOBAL:
+        if unit.home is not GLOBAL:
+            return ABSENT if unit.home in OWN_HOMES else UNKNOWN
+        if facts & Fact.DECLARED:
             return DECLARED
-        if unit.home is Home.GLOBAL:
-            return ABSENT if self.is_start or facts & Fact.MAIN else UNKNOWN
-        return UNKNOWN if unit.home in (Home.ARGUMENT, Home.UNKNOWN) else ABSENT
+        return ABSENT if self.is_start or facts & Fact.MAIN else UNKNOWN
 
     def prune(self) -> None:
         """Gives up the oldest variables, as each branch, loop and call costs time for each."""

@@ -17,6 +17,12 @@ class Home(Enum):
     UNKNOWN = "unknown"
 
 
+GLOBAL: Final = Home.GLOBAL
+"""For where it is asked all the time: Python 3.11 is slow to find an enum's member."""
+OWN_HOMES: Final = (Home.LOCAL, Home.HEAP, Home.PRIVATE)
+"""Of the variables that a function makes itself."""
+
+
 class Fact:
     """The bits of `Variable.facts`."""
 
@@ -25,6 +31,7 @@ class Fact:
     POINTER = 2
     TARGET = 4
     """A pointer that we have not seen may point to it."""
+    ALIASED = POINTER | TARGET
     DESCRIPTOR = 8
     """It is allocated apart from its declaration."""
     UNTRACKED = 16
@@ -158,6 +165,8 @@ class Scope(NamedTuple):
     written: tuple[Place, ...]
     is_plain: bool
     """It has no directive, call or allocation."""
+    is_unseen: bool
+    """It is plain, and touches nothing that the function's callers can reach."""
 
 
 class Loop(NamedTuple):
@@ -285,8 +294,8 @@ class Dimension(NamedTuple):
 class Trace(NamedTuple):
     steps: Steps
     variables: tuple[Variable, ...]
-    parameters: tuple[int, ...]
-    """For each argument, the unknown that stands for its value."""
+    parameters: tuple[tuple[int, int | None], ...]
+    """For each argument, the unknown that stands for its value, and its variable if it has one."""
     dimensions: dict[int, Dimension]
     size: int
     end_site: int

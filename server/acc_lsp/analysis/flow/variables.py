@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Final
 
 from acc_lsp.analysis.flow.numbers import Sum
-from acc_lsp.analysis.flow.references import Reference, Shape, Special, facts_of
+from acc_lsp.analysis.flow.references import NULL, Reference, Shape, facts_of
 from acc_lsp.analysis.flow.steps import (
     WRITE,
     Allocate,
@@ -106,9 +106,10 @@ class Variables:
         return facts | (_facts_in(found.op.parsed) if found else Fact.FOREIGN)
 
     def declaration(self, op: Op, own: Meaning) -> Reference | None:
-        values, given = self._values, op.parsed.attributes.get("uniq_name")
+        values = self._values
         reference = values.reference(op, own.operands[0])
         if reference is None or reference.variable not in self._named:
+            given = op.parsed.attributes.get("uniq_name")
             unique = op.text(given.span)[1:-1] if given else ""
             name = _users_name(unique) if unique.startswith("_Q") else ""
             facts = _facts_in(op.parsed) | Fact.FORTRAN
@@ -163,10 +164,11 @@ class Variables:
         value = self._values.of(op, own.operands[0])
         if type(value) is Reference:
             return self._seen_as(op, own, value)
-        return value if value is Special.NULL else None
+        return value if value is NULL else None
 
     def _seen_as(self, op: Op, own: Meaning, base: Reference) -> Reference | None:
-        reference = self._values.typed(self._values.selected(op, base, own.selection), own.result)
+        values = self._values
+        reference = values.typed(values.selected(op, base, own.selection), own.result)
         if reference is None:
             self._reader.forget(op, base, is_for_good=True)
         return reference
@@ -194,11 +196,12 @@ class Variables:
             return
         if target:
             self._reader.forget(op, target, is_for_good=True)
-        if descriptor and (value is not Special.NULL or layout_of(use.type or "").is_pointer):
+        if descriptor and (value is not NULL or layout_of(use.type or "").is_pointer):
             self._reader.weight += 1
             self._reader.forget(op, descriptor, is_for_good=False)
 
 
+@lru_cache(maxsize=4096)
 def _users_name(symbol: str) -> str:
     """Empty for what flang has made up."""
     name = demangled(symbol)
