@@ -1,9 +1,9 @@
 """What an analysis has worked out about a whole function, kept for its callers.
 
 A fact is the result of a module-level function `compute(function, index)`. It is plain data, with
-no ops and no lines of the document, since it outlives the function's tree. `compute` may read the
-function and the own text of what it finds through `symbols` and `aliases`, but no other body and
-no other fact.
+no lines of the document, and no ops unless the section has no `bodies`, since it outlives their
+trees. `compute` may read the function and the own text of what it finds through `symbols` and
+`aliases`, but no other body and no other fact.
 """
 
 from collections.abc import Callable, Iterable

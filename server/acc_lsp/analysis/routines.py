@@ -74,8 +74,10 @@ def listed_routines(function: Op, index: Index) -> list[Op]:
 
 def routines_of(function: Op, index: Index) -> list[Op]:
     """The routines linked to a function in either direction."""
-    both = listed_routines(function, index) + index.symbols.routines_naming(function)
-    return list(dict.fromkeys(both))
+    naming = index.symbols.routines_naming(function)
+    if ROUTINE_INFO not in function.parsed.attributes:
+        return naming
+    return list(dict.fromkeys(listed_routines(function, index) + naming))
 
 
 def routine_of_copy(function: Op, index: Index) -> Op | None:

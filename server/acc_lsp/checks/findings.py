@@ -6,7 +6,7 @@ The checks of functions and of the section find no errors, so they come last.
 """
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from typing import Final, TypeVar
 
 from acc_lsp.analysis.index import Effect, Index
@@ -49,7 +49,8 @@ class SectionFindings:
         self.due_functions: dict[Op, None] = {}
         self.changed_topics: set[str] | None = None
         """While workers are busy, what has changed since they began."""
-        self._due_ops = {op: None for op in bodies.outside(index.root) if not bodies.of(op)}
+        outside = filterfalse(bodies.of, bodies.outside(index.root))
+        self._due_ops = dict.fromkeys(outside if bodies.all else index.root.walk())
         self._of_op: dict[Op, list[Diagnostic]] = {}
         self._pointing_at: dict[Op, list[Op]] = {}
         self._of_body: dict[Region, list[Diagnostic]] = {}

@@ -14,26 +14,20 @@ __all__ = ["WorkerError", "outcomes"]
 _BYTES_PER_WORKER: Final = 400_000
 _BYTES_PER_BUILD_RUN: Final = 100_000
 """Running the user's build on a file takes about as long as reading so much."""
-_BYTES_PER_COLLECTION: Final = 1
 _REMEMBERED_TEMPLATES: Final = 100_000
 _FILES_AHEAD: Final = 3
 
-_uncollected = 0
-
 
 def _perform(task: Task, workers: int = 0) -> Outcome:
-    """With the collector off, finished trees are freed here, without a look at older objects."""
-    global _uncollected
-    if _uncollected > _BYTES_PER_COLLECTION:
-        READER.trim(_REMEMBERED_TEMPLATES)
-        gc.collect(0)
-        _uncollected = 0
-    _uncollected += task.size
+    """The collector is off. A tree is freed fastest while the processor's cache still has it."""
+    READER.trim(_REMEMBERED_TEMPLATES)
+    gc.collect(0)
     return perform(task, workers)
 
 
 def outcomes(tasks: Sequence[Task], jobs: int | None) -> Generator[Outcome, None, None]:
     """In the order of the tasks. Closing it ends the workers."""
+    gc.freeze()  # What has been imported is no garbage.
     sizes = [task.size + _BYTES_PER_BUILD_RUN * bool(task.settings.tools) for task in tasks]
     workers = min(jobs or min(cores(), sum(sizes) // _BYTES_PER_WORKER), len(tasks))
     is_mostly_one = bool(tasks) and max(sizes) > max(sum(sizes) * 2 // 3, 5 * _BYTES_PER_WORKER)

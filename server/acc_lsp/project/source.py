@@ -10,7 +10,7 @@ from acc_lsp.syntax.limits import MAX_CHARACTERS
 
 STDIN: Final = "<stdin>"
 _TOO_LARGE: Final = f"it is over {MAX_CHARACTERS >> 20} MB, which is acc-lsp's limit"
-_BLOCK_BYTES: Final = 1 << 20
+_BLOCK_BYTES: Final = 1 << 16
 _BYTECODE_MAGIC: Final = b"ML\xefR"
 _FORTRAN_SUFFIXES: Final = (".f", ".for", ".f90", ".f95", ".f03", ".f08", ".cuf")
 
@@ -61,10 +61,8 @@ def read_bytes(path: Path | None) -> bytes:
     try:
         if path is None:
             return _piped()
-        if path.stat().st_size > MAX_CHARACTERS:
-            raise SourceError(_TOO_LARGE)
         with path.open("rb") as file:
-            return _up_to_the_limit(file)
+            return _up_to_the_limit(file, os.fstat(file.fileno()).st_size)
     except OSError as error:
         raise SourceError(error.strerror or str(error)) from None
 
@@ -72,20 +70,23 @@ def read_bytes(path: Path | None) -> bytes:
 def _piped() -> bytes:
     if sys.stdin is None:
         raise SourceError("it is closed")
-    data = _up_to_the_limit(sys.stdin.buffer)
+    data = _up_to_the_limit(sys.stdin.buffer, 0)
     if not data:
         raise SourceError("it is empty; did the program that writes it fail?")
     return data
 
 
-def _up_to_the_limit(file: BinaryIO) -> bytes:
-    """In blocks, because `read(n)` reserves all n bytes however few there are."""
+def _up_to_the_limit(file: BinaryIO, size: int) -> bytes:
+    """A pipe has no `size`, and goes in blocks: `read(n)` reserves n bytes however few come."""
     blocks: list[bytes] = []
-    while block := file.read(_BLOCK_BYTES):
+    total = 0
+    while max(size, total) <= MAX_CHARACTERS:
+        block = file.read(max(size - total, _BLOCK_BYTES))
+        if not block:
+            return b"".join(blocks)
         blocks.append(block)
-        if len(blocks) * _BLOCK_BYTES > MAX_CHARACTERS:
-            raise SourceError(_TOO_LARGE)
-    return b"".join(blocks)
+        total += len(block)
+    raise SourceError(_TOO_LARGE)
 
 
 def replace_source(path: Path, original: Source, data: bytes) -> None:

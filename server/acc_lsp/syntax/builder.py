@@ -15,6 +15,7 @@ from acc_lsp.syntax.pieces import Piece
 from acc_lsp.syntax.placement import Part
 from acc_lsp.syntax.template import Template
 from acc_lsp.syntax.tree import Op, Region
+from acc_lsp.text.records import record
 
 UNCLOSED_REGION: Final = "expected '}' to close the region that begins here"
 _UNREAD: Final = ParsedOp(Template("", ()))
@@ -78,7 +79,7 @@ class _Draft:
     def add(self, template: Template, names: list[str], line: int, column: int) -> None:
         op = self.op
         if self.templates:
-            op.parts += (Part(self.length, line - self.line, column),)
+            op.parts += (record(Part, (self.length, line - self.line, column)),)
         op.names += names
         op.height = line - self.line + template.text.count("\n")
         self.templates.append(template)
@@ -209,13 +210,14 @@ class Builder:
 
     def _closed_by(self, column: int, *, leads: bool) -> _Draft | None:
         """The op whose region a `}` closes. `leads` says that it begins its line."""
-        if self._braces is Braces.BALANCED and not self._open:
-            raise UnbalancedError(Braces.TOO_MANY_CLOSE)
-        if self._braces is Braces.TOO_MANY_OPEN and leads:
+        if self._braces is Braces.BALANCED:
+            if not self._open:
+                raise UnbalancedError(Braces.TOO_MANY_CLOSE)
+        elif leads and self._braces is Braces.TOO_MANY_OPEN:
             if any(draft.indent == column for draft in self._open):
                 while self._open[-1].indent > column:
                     self._end_unclosed()
-        if self._braces is Braces.TOO_MANY_CLOSE and leads:
+        elif leads:
             index = self._lined_up_with(column)
             if index is not None:
                 return self._reopen(index)

@@ -8,6 +8,7 @@ from typing import Final, NoReturn
 from acc_lsp.syntax.limits import MAX_NESTING
 from acc_lsp.syntax.parsed import Definition, ParsedOp, Problem, Signature, Span, Use
 from acc_lsp.syntax.tokens import BRACKETED_TYPES, CLOSER_OF, is_type, is_word, tokenize
+from acc_lsp.text.records import record
 
 _UNENDED: Final = {")": "expected ')'", "]": "expected ',' or ']'", ">": "expected ',' or '>'"}
 
@@ -59,7 +60,7 @@ class Cursor:
 
     def span_at(self, index: int) -> Span:
         start = self.starts[index]
-        return Span(start, start + len(self.texts[index]))
+        return record(Span, (start, start + len(self.texts[index])))
 
     @property
     def here(self) -> Span:
@@ -68,8 +69,8 @@ class Cursor:
 
     def since(self, index: int) -> Span:
         """From the token at `index` to the last one taken."""
-        last = max(index, self.index - 1)
-        return Span(self.starts[index], self.starts[last] + len(self.texts[last]))
+        last = self.index - 1 if self.index > index else index
+        return record(Span, (self.starts[index], self.starts[last] + len(self.texts[last])))
 
     def fail(self, message: str, span: Span | None = None, detail: str = "") -> NoReturn:
         raise ReadError(Problem(span or self.here, message, detail=detail))

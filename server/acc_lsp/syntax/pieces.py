@@ -133,7 +133,7 @@ class Splitter:
                     brackets.pop()
                 if brackets and CLOSER_OF[brackets[-1]] == token:
                     brackets.pop()
-            elif self._interrupts(index):
+            elif token not in _WANTS_MORE and self._interrupts(index):
                 break
             index += 1
         return index, False

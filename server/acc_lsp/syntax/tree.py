@@ -9,6 +9,7 @@ from acc_lsp.syntax.attributes import unquote
 from acc_lsp.syntax.parsed import Definition, ParsedOp, Span
 from acc_lsp.syntax.placement import Part, placement_of
 from acc_lsp.text.positions import Position, Range
+from acc_lsp.text.records import record
 
 _FEW_NAMES: Final = 64
 
@@ -96,7 +97,8 @@ class Op:
         holes, line = self.parsed.template.holes, self.line
         start = span.start + sum(map(len, names[: bisect_right(holes, span.start)]))
         end = span.end + sum(map(len, names[: bisect_right(holes, span.end)]))
-        return Range(Position(line, self.column + start), Position(line, self.column + end))
+        first, last = (line, self.column + start), (line, self.column + end)
+        return record(Range, (record(Position, first), record(Position, last)))
 
     def _is_on_first_line(self, span: Span) -> bool:
         is_in_first_part = not self.parts or span.end < self.parts[0].start
@@ -167,7 +169,9 @@ class Region:
             for op in stack[-1]:
                 yield op
                 if op.regions:
-                    stack += [iter(one.ops) for one in reversed(op.regions) if reads or one.is_read]
+                    for region in op.regions[::-1]:
+                        if reads or region.is_read:
+                            stack.append(iter(region.ops))  # noqa: PERF401 - one region, as a rule
                     break
             else:
                 stack.pop()

@@ -15,10 +15,12 @@ if TYPE_CHECKING:
 
 @function_check
 def data_is_where_it_is_used(function: Op, index: Index) -> Findings:
-    from acc_lsp.analysis.flow.functions import faults_of  # A run for errors does without.
+    from acc_lsp.analysis.flow.functions import flow_of  # A run for errors alone does without.
 
-    faults, sites = faults_of(function, index)
-    return [_finding(fault, sites, index) for fault in faults]
+    flow = flow_of(function, index)
+    if flow is None:
+        return []
+    return [_finding(fault, flow.reading.sites, index) for fault in flow.outcome.faults]
 
 
 def _finding(fault: "Fault", sites: list[Op], index: Index) -> Finding:

@@ -70,7 +70,7 @@ class Explanation(NamedTuple):
 
 def explain(function: Op, index: Index, *, has_calls: bool = True) -> Explanation | None:
     """None where a mistake hides what the function does. Its calls need the whole call graph."""
-    flow = flow_of(function, index)
+    flow = flow_of(function, index, keeps_events=True)
     if flow is None:
         return None
     reading, (faults, events) = flow
