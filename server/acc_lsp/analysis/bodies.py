@@ -168,6 +168,11 @@ class Bodies:
         """Of those that have no tree."""
         return (body for body in self.unread() if pattern.search(_text_of(body)))
 
+    def may_name_acc(self, op: Op) -> bool:
+        """Going by the text of an op whose body has no tree. True of one whose body has."""
+        body = self.of(op)
+        return body is not None and (body.is_read or "acc." in "".join(body.pending.lines))
+
     def unread(self) -> Iterator[Region]:
         return (body for body in self.all if not body.is_read)
 

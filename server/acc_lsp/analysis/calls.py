@@ -153,6 +153,14 @@ class CallGraph:
         is_routine = "acc.routine_info" in function.parsed.attributes
         return is_routine or self.summary(function.regions[0]).has_acc_ops
 
+    def is_near_acc(self, function: Op) -> bool:
+        """A guess at `functions_with_acc` that reads no other body."""
+        if self.has_acc(function):
+            return True
+        sites = self.made_by(function) if function.parsed.traits & t.FUNCTION else ()
+        bodies = self._index.bodies
+        return any(site.callee and bodies.may_name_acc(site.callee) for site in sites)
+
     def _functions_with_acc(self) -> dict[Op, None]:
         definitions = list(self._index.symbols.definitions.values())
         ops, program = (op for named in definitions for op in named), self._index.program

@@ -20,7 +20,7 @@ from acc_lsp.analysis.aliases import Aliases, string_of
 from acc_lsp.analysis.blocks import Blocks
 from acc_lsp.analysis.bodies import Bodies, OpsByRegion, OpsInAnyBody
 from acc_lsp.analysis.calls import CallGraph, home_of
-from acc_lsp.analysis.evidence import Evidence, evidence_in, likely_release
+from acc_lsp.analysis.evidence import Evidence, Tally, evidence_in, likely_release
 from acc_lsp.analysis.facts import Facts
 from acc_lsp.analysis.symbols import Symbols
 from acc_lsp.analysis.values import argument_region, define, mentions, resolve
@@ -73,7 +73,7 @@ class Index:
         self._users: OpsByKey[Op] = OpsByKey()
         self._producers: dict[Op, list[Op]] = {}
         self._call_homes: dict[Op, Region] = {}
-        self.evidence: Evidence = Counter()
+        self.evidence: Tally = Counter()
         """Of the whole section, once every body has been checked."""
         self.first_evidence: dict[Region, Evidence] = {}
         """What each body added to the evidence when it was first read, here or by a worker."""

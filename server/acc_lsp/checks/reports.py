@@ -63,12 +63,12 @@ def examine(engine: Engine, body: Region, wanted: Wanted) -> Report | None:
         of_ops = of_function = None
         if ops:
             of_ops = _results(engine, owner, lambda: _of_ops(engine, [owner, *inside]))
-        # With the ops, the call graph may not be there yet to say if its callees have acc ops.
+        # With the ops, the call graph may not be there yet to say if it leads to an acc op.
         if (
             function
             and FUNCTION_CHECKS
             and not engine.errors_only
-            and (not ops or index.calls.has_acc(owner))
+            and (not ops or index.calls.is_near_acc(owner))
         ):
             of_function = _results(engine, owner, lambda: _of_function(engine, owner))
         return Report(

@@ -6,6 +6,7 @@ It does not wait for them, so a slow or dead worker only leaves it more to do.
 
 from collections.abc import Iterable
 from contextlib import suppress
+from time import perf_counter
 from typing import Final, NamedTuple
 
 from acc_lsp.analysis.document import Document
@@ -19,8 +20,10 @@ from acc_lsp.text.positions import LineChange
 LINES_PER_WORKER: Final = 10_000
 """A process has to start, and to learn the templates that the others learn too."""
 
-_LINES_PER_BATCH: Final = 500
+_LINES_PER_BATCH: Final = 1000
 _BATCHES_AHEAD: Final = 8
+_POLL_SECONDS: Final = 0.002
+"""A batch takes longer than this."""
 
 Due = tuple[SectionFindings, Region]
 
@@ -53,6 +56,7 @@ class Share:
         self._batches = list(_batches(reversed(due)))
         self._pool: Pool[list[tuple[int, str]], list[Report | None]] | None = None
         self._reports_left = len(due)
+        self._next_poll = 0.0
         worthwhile = sum(_height(body) for _, body in due) // LINES_PER_WORKER
         if processes := min(most, 1 if len(due) == 1 else worthwhile):
             for findings, _ in due:
@@ -73,6 +77,9 @@ class Share:
 
     def collect(self) -> None:
         """Hands over the reports that are ready."""
+        if perf_counter() < self._next_poll:
+            return
+        self._next_poll = perf_counter() + _POLL_SECONDS
         try:
             for number, reports in self._pool.take(0) if self._pool else ():
                 for (findings, body), report in zip(self._batches[number], reports, strict=True):

@@ -70,23 +70,27 @@ def _can_refresh(server: Server) -> bool:
     return bool(server.supports("workspace.diagnostics.refresh_support"))
 
 
-def _is_ready(server: Server, opened: OpenDocument) -> bool:
-    """Whether there is enough to send."""
+def _readiness(server: Server, opened: OpenDocument) -> Callable[[], bool]:
+    """Tells whether there is enough to send, until the next edit."""
     checker, document = opened.review.checker, opened.document
     is_one_round = (
         not document.is_lazy
         or (_state(server, opened).is_opening and len(document.buffer.lines) < LONG_LINES)
         or (_pulls(server) and not _can_refresh(server))
     )
-    return opened.is_excluded or (
-        checker.is_complete() if is_one_round else checker.has_all_errors()
-    )
+    if opened.is_excluded:
+        return lambda: True
+    return checker.is_complete if is_one_round else checker.has_all_errors
+
+
+def _is_ready(server: Server, opened: OpenDocument) -> bool:
+    return _readiness(server, opened)()
 
 
 def _work(opened: OpenDocument, is_done: Callable[[], bool], seconds: float) -> bool:
     """Whether it is done."""
     checker, deadline = opened.review.checker, perf_counter() + seconds
-    with memory.reading():
+    with memory.reading(is_first=opened.document.is_lazy and not opened.document.edits):
         while not is_done():
             checker.step()
             if checker.is_waiting or perf_counter() > deadline:
@@ -133,7 +137,7 @@ def schedule(server: Server, opened: OpenDocument) -> None:
     state, key = _state(server, opened), (schedule, opened.uri)
 
     def begin() -> None:
-        if _work(opened, partial(_is_ready, server, opened), _KEYSTROKE_SECONDS):
+        if _work(opened, _readiness(server, opened), _KEYSTROKE_SECONDS):
             _deliver(server, opened)
         else:
             server.loop.start(key, _finding_errors(server, opened), Priority.ANSWER)
@@ -151,7 +155,8 @@ def _finding_errors(server: Server, opened: OpenDocument) -> Pausing[None]:
     with ExitStack() as stack:
         stack.push(lambda _kind, fault, _trace: state.wake(fault))
         bar, most, due = None, 1, perf_counter() + _PROGRESS_SECONDS
-        while not _work(opened, partial(_is_ready, server, opened), STEP_SECONDS):
+        is_ready = _readiness(server, opened)
+        while not _work(opened, is_ready, STEP_SECONDS):
             most = max(most, checker.due_bodies)
             if perf_counter() > due:
                 bar = bar or stack.enter_context(progress(server, "Checking"))

@@ -17,6 +17,9 @@ logger: Final = logging.getLogger(__name__)
 
 _PACKAGE: Final = "acc_lsp.lsp"
 _FIRST_FEATURES: Final = ("hover", "navigation", "structure", "highlighting")
+_FIRST_MESSAGES: Final = tuple(
+    f"textDocument/{name}" for name in ("didOpen", "didChange", "hover", "definition")
+)
 _USUAL_DIALECTS: Final = ("builtin", "func", "arith", "acc", "fir", "hlfir", "llvm", "dlti")
 
 
@@ -42,11 +45,14 @@ def _other_modules() -> Iterator[str]:
             yield f"features.{found.name}"
 
 
-def _warm_ups() -> Iterator[Callable[[], object]]:
+def _warm_ups(server: "Server") -> Iterator[Callable[[], object]]:
     """What would otherwise come between opening a large file and its first answers."""
     from acc_lsp.checks.pool import START_METHOD
     from acc_lsp.dialect.registry import dialect_of
 
+    for method in _FIRST_MESSAGES:  # cattrs writes the code that reads each on its first use.
+        kind = server.protocol.get_message_type(method)
+        yield partial(server.protocol.converter.get_structure_hook, kind)
     yield from (partial(dialect_of, name) for name in _USUAL_DIALECTS)
     yield partial(import_module, "acc_lsp.checks.sharing")
     yield partial(import_module, "multiprocessing.connection")
@@ -73,7 +79,7 @@ class Loader:
             if self._load_next():
                 self.load_when_idle()
             else:
-                for warm_up in _warm_ups():
+                for warm_up in _warm_ups(self._server):
                     self._server.loop.when_idle(warm_up)
 
         self._server.loop.when_idle(load)

@@ -22,13 +22,16 @@ _STEP_SECONDS: Final = 0.005
 
 
 @contextmanager
-def reading() -> Iterator[None]:
-    """Around the work that brings a document's tree and findings up to date."""
+def reading(*, is_first: bool = False) -> Iterator[None]:
+    """Around the work that brings a document's tree and findings up to date.
+
+    The first reading of a text drops nothing that only the collector could free.
+    """
     with collector_paused():
         yield
         new_objects = gc.get_count()[0]
         if new_objects > gc.get_threshold()[0]:
-            if new_objects < _BULK_OBJECTS:
+            if new_objects < _BULK_OBJECTS and not is_first:
                 gc.collect(0)
             # Scanning a large tree would pause the server for a tenth of a second at a time.
             gc.freeze()
