@@ -143,7 +143,7 @@ class Bodies:
 
     def read_naming(self, symbol: str) -> None:
         """Reads those whose text has `@symbol`."""
-        for body in self._lacking_tree(_symbols_in, symbol) if self.all else ():
+        for body in self._lacking_tree(symbols_in, symbol) if self.all else ():
             body.read()
 
     def read_op_named(self, name: str) -> None:
@@ -168,11 +168,6 @@ class Bodies:
         """Of those that have no tree."""
         return (body for body in self.unread() if pattern.search(_text_of(body)))
 
-    def may_name_acc(self, op: Op) -> bool:
-        """Going by the text of an op whose body has no tree. True of one whose body has."""
-        body = self.of(op)
-        return body is not None and (body.is_read or "acc." in "".join(body.pending.lines))
-
     def unread(self) -> Iterator[Region]:
         return (body for body in self.all if not body.is_read)
 
@@ -183,7 +178,7 @@ class Bodies:
                 self._words[find].setdefault(word, {})[body] = None
 
 
-def _symbols_in(text: str) -> Iterable[str]:
+def symbols_in(text: str) -> Iterable[str]:
     return map(unquote, set(_SYMBOL.findall(text)))
 
 

@@ -1,8 +1,11 @@
 """The call graph. It reads only summaries, so it needs no function's tree."""
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from functools import partial
+from itertools import islice
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeVar
 
+from acc_lsp.analysis.bodies import symbols_in
 from acc_lsp.analysis.offloading import offloaded_by
 from acc_lsp.analysis.symbols import path_of
 from acc_lsp.dialect import traits as t
@@ -12,6 +15,8 @@ from acc_lsp.text.positions import Position, Range
 
 if TYPE_CHECKING:
     from acc_lsp.analysis.index import Index
+
+_MAX_GUESSED: Final = 32
 
 Result = TypeVar("Result")
 Corners = tuple[int, int, int, int]
@@ -154,12 +159,29 @@ class CallGraph:
         return is_routine or self.summary(function.regions[0]).has_acc_ops
 
     def is_near_acc(self, function: Op) -> bool:
-        """A guess at `functions_with_acc` that reads no other body."""
+        """A guess at `functions_with_acc`, from the text of the bodies that have no tree."""
         if self.has_acc(function):
             return True
         sites = self.made_by(function) if function.parsed.traits & t.FUNCTION else ()
-        bodies = self._index.bodies
-        return any(site.callee and bodies.may_name_acc(site.callee) for site in sites)
+        callees = list(
+            dict.fromkeys([one.callee for one in sites if one.callee and one.callee.regions])
+        )
+        for callee in islice(callees, _MAX_GUESSED):
+            has_acc, names = self.derived(("text", callee), partial(self._guess, callee))
+            if has_acc:
+                return True
+            callees += [one for one in names if one not in callees[:_MAX_GUESSED]]
+        return False
+
+    def _guess(self, function: Op) -> tuple[bool, list[Op]]:
+        """Whether it may have an acc op, and the functions with bodies that it may call."""
+        bodies, symbols = self._index.bodies, self._index.symbols
+        body = bodies.of(function)
+        if body is None or body.is_read:
+            return body is not None, []
+        text = "".join(body.pending.lines)
+        named = (op for name in symbols_in(text) for op in symbols.definitions[name])
+        return "acc." in text, [op for op in named if op.parsed.traits & t.FUNCTION and op.regions]
 
     def _functions_with_acc(self) -> dict[Op, None]:
         definitions = list(self._index.symbols.definitions.values())

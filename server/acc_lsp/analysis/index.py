@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from acc_lsp.analysis.linking import Program
 
 _LISTED: Final = t.ACC | t.CALL
-_ACC_OP: Final = re.compile(r'[ "]acc\.')
+_ACC_OP: Final = re.compile(r'acc\.(?<=[ "]acc\.)')
 _SAMPLED_BODIES: Final = 3
 
 

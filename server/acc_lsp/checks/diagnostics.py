@@ -106,10 +106,8 @@ class Checker:
         if not self.has_all_errors():
             self._latest, wanted = None, self._wanted_with_errors
             due = ((one, body) for one in self._lacking_errors[::-1] for body in one.due_bodies)
-            was_alone = self._share is None
             self._share_out("errors", due, wanted)
-            if not (was_alone and self._share):  # To start workers is a step of its own.
-                self._lacking_errors[-1].step_errors(wanted)
+            self._lacking_errors[-1].step_errors(wanted)
         elif not self.is_complete():
             findings = self._incomplete[-1]
             if findings.due_warnings:

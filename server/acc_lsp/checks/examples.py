@@ -1,6 +1,5 @@
 """Pieces of the rules' examples."""
 
-from textwrap import indent
 from typing import Final
 
 ARRAY: Final = "memref<8xf32>"
@@ -12,15 +11,20 @@ CALL_OF_G: Final = "func.call @g() : () -> ()\n"
 ONE: Final = "%1 = arith.constant 1 : i32\n"
 
 
+def indented(lines: str) -> str:
+    """Importing `textwrap` for this would slow every check."""
+    return "".join([f"  {line}" for line in lines.splitlines(keepends=True)])
+
+
 def on_arrays(*ops: str) -> str:
     """A function of the arrays `%a` and `%b`."""
-    return f"func.func @f(%a: {ARRAY}, %b: {ARRAY}) {{\n{indent(''.join(ops), '  ')}  return\n}}\n"
+    return f"func.func @f(%a: {ARRAY}, %b: {ARRAY}) {{\n{indented(''.join(ops))}  return\n}}\n"
 
 
 def construct(head: str, body: str = "", attributes: str = "") -> str:
     end = "acc.terminator" if head.startswith(("kernels", "data")) else "acc.yield"
     dictionary = f" attributes {{{attributes}}}" if attributes else ""
-    return f"acc.{head} {{\n{indent(body, '  ')}  {end}\n}}{dictionary}\n"
+    return f"acc.{head} {{\n{indented(body)}  {end}\n}}{dictionary}\n"
 
 
 def loop(clauses: str, body: str = "", variable: str = "i") -> str:
@@ -34,7 +38,7 @@ def routine(name: str, clauses: str, body: str = "") -> str:
     info = f"acc.routine_info = #acc.routine_info<[@{name}_routine]>"
     return (
         f"acc.routine @{name}_routine func(@{name}) {clauses}\n"
-        f"func.func @{name}() attributes {{{info}}} {{\n{indent(body, '  ')}  return\n}}\n"
+        f"func.func @{name}() attributes {{{info}}} {{\n{indented(body)}  return\n}}\n"
     )
 
 

@@ -22,7 +22,7 @@ LINES_PER_WORKER: Final = 10_000
 
 _LINES_PER_BATCH: Final = 1000
 _BATCHES_AHEAD: Final = 8
-_POLL_SECONDS: Final = 0.002
+_POLL_SECONDS: Final = 0.003
 """A batch takes longer than this."""
 
 Due = tuple[SectionFindings, Region]

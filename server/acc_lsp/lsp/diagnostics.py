@@ -92,8 +92,10 @@ def _work(opened: OpenDocument, is_done: Callable[[], bool], seconds: float) -> 
     checker, deadline = opened.review.checker, perf_counter() + seconds
     with memory.reading(is_first=opened.document.is_lazy and not opened.document.edits):
         while not is_done():
+            if perf_counter() > deadline:
+                return False
             checker.step()
-            if checker.is_waiting or perf_counter() > deadline:
+            if checker.is_waiting:
                 return is_done()
     return True
 

@@ -18,6 +18,7 @@ from acc_lsp.syntax.paragraphs import Reader, is_blank
 from acc_lsp.syntax.parsed import LABEL, ParsedOp
 from acc_lsp.syntax.tree import Op, Pending, Region
 from acc_lsp.text.positions import LineChange
+from acc_lsp.text.records import record
 
 
 class TreeChange:
@@ -88,7 +89,7 @@ class SectionTree:
     def set_aside(self, body: Region) -> None:
         """Drops the ops of a body that `is_plain`."""
         first, height = body.line, body.owner.height if body.owner else 0
-        body.set_aside(Pending(self._lines[first : first + height + 1], self._fill))
+        body.set_aside(record(Pending, (self._lines[first : first + height + 1], self._fill)))
 
     def is_irregular(self, op: Op) -> bool:
         return op in self._irregular

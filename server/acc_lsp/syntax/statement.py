@@ -18,7 +18,7 @@ _SYMBOL: Final = rf"@(?:{_STRING})?"
 _SKIPPED: Final = rf"{_STRING}|//[^\n]*+"
 _REFERENCE: Final = re.compile(rf"{_SKIPPED}|({_SYMBOL}(?:\s*+:\s*+:\s*+{_SYMBOL})*+)")
 _ALIAS_NAME: Final = r"[!#][A-Za-z_$](?:[\w$]++|-(?!>))*+(?![.<])"
-_MAY_USE_ALIAS: Final = re.compile(_ALIAS_NAME)
+_MAY_USE_ALIAS: Final = re.compile(r"[!#][A-Za-z_$][\w$]*+(?![.<])")
 _ALIAS_USE: Final = re.compile(rf"{_SKIPPED}|({_ALIAS_NAME})")
 _SWALLOWED_RESULT: Final = re.compile(r"(?:^[ \t]*+[^\s%]|\n[ \t]*+)(%)(?!#)", re.MULTILINE)
 

@@ -1,9 +1,8 @@
 """The rules that `analysis.flow` finds faults against. Their codes are its kinds of fault."""
 
-from textwrap import indent
 from typing import Final
 
-from acc_lsp.checks.examples import ARRAY, construct
+from acc_lsp.checks.examples import ARRAY, construct, indented
 from acc_lsp.checks.rule import Rule, Severity
 
 _INDEPENDENT: Final = "independent = [#acc.device_type<none>]"
@@ -17,7 +16,7 @@ def _function(*ops: str, allocation: str = "alloca") -> str:
     text = "".join(ops)
     used = "".join(line for line in numbers.splitlines(keepends=True) if line[:3] in text)
     body = f"{used}%a = memref.{allocation}() : {ARRAY}\n{text}return\n"
-    return f"func.func @f(%v: f32) {{\n{indent(body, '  ')}}}\n"
+    return f"func.func @f(%v: f32) {{\n{indented(body)}}}\n"
 
 
 def _clause(word: str, body: str, head: str = "serial", bounds: str = "", name: str = "d") -> str:
@@ -37,7 +36,7 @@ def _clause(word: str, body: str, head: str = "serial", bounds: str = "", name: 
 
 
 def _data(word: str, body: str) -> str:
-    return _clause(word, "BODY\n", "data", name="outer").replace("  BODY\n", indent(body, "  "))
+    return _clause(word, "BODY\n", "data", name="outer").replace("  BODY\n", indented(body))
 
 
 def _loop(body: str, level: str = "gang") -> str:
@@ -221,6 +220,6 @@ Rule(
     Severity.HINT,
     "A host loop copies an array in each iteration, and does not touch it on the host.",
     "One `data` region around the loop would copy it once.",
-    bad=_function(_TIME_LOOP.format(indent(_clause("copy", _UPDATE), "  "))),
-    good=_function(_data("copy", _TIME_LOOP.format(indent(_clause("present", _UPDATE), "  ")))),
+    bad=_function(_TIME_LOOP.format(indented(_clause("copy", _UPDATE)))),
+    good=_function(_data("copy", _TIME_LOOP.format(indented(_clause("present", _UPDATE))))),
 )

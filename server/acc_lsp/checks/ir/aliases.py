@@ -1,11 +1,12 @@
 """MLIR's rules for attribute and type aliases."""
 
 from bisect import bisect_right
+from functools import lru_cache
 from typing import Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.checks.rule import Findings, Phase, Related, Rule, Severity, check
-from acc_lsp.syntax.parsed import ALIAS, Span
+from acc_lsp.syntax.parsed import ALIAS, ParsedOp, Span
 from acc_lsp.syntax.tokens import tokenize
 from acc_lsp.syntax.tree import Op
 
@@ -31,12 +32,18 @@ REDEFINED: Final = Rule(
 )
 
 
+@lru_cache(maxsize=4096)
+def _mentions(parsed: ParsedOp) -> list[tuple[Span, bool]]:
+    """Each alias, and whether it is a location, which may be defined further down."""
+    text, is_op = parsed.template.text, parsed.name != ALIAS
+    return [(span, is_op and _follows_loc(text, span)) for span in parsed.aliases]
+
+
 @check(when=lambda parsed: parsed.aliases and not parsed.broken)
 def aliases_are_defined(op: Op, index: Index) -> Findings:
     text = op.parsed.template.text
-    for span in op.parsed.aliases:
+    for span, is_location in _mentions(op.parsed):
         name = op.text(span)
-        is_location = _follows_loc(text, span) and op.name != ALIAS
         if is_location and name in index.aliases.definitions:
             continue
         alias = index.aliases.named(name)

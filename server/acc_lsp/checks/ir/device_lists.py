@@ -6,7 +6,6 @@ from acc_lsp.analysis.index import Index
 from acc_lsp.checks.rule import Findings, Fix, Phase, Reads, Rule, Severity, check
 from acc_lsp.dialect.model import model_of, unreadable_device_lists
 from acc_lsp.dialect.releases import AUTO, Feature, has
-from acc_lsp.passes.respell import respell_op
 from acc_lsp.syntax.parsed import ParsedOp
 from acc_lsp.syntax.tree import Op
 
@@ -34,6 +33,8 @@ def device_lists_can_be_read(op: Op, index: Index) -> Findings:
     model, release = model_of(op.parsed), index.requested_release
     if model is None or release == AUTO or has(release, Feature.BARE_DEVICE_LISTS):
         return
+    from acc_lsp.passes.respell import respell_op  # rarely needed
+
     fix = Fix(
         "Move the list to the attribute dictionary",
         lambda buffer: respell_op(op, index, buffer, release),

@@ -1,6 +1,6 @@
 """Spellings from before LLVM 22."""
 
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from acc_lsp.analysis.index import Index
 from acc_lsp.analysis.levels import MODE_CLAUSES
@@ -8,13 +8,14 @@ from acc_lsp.checks.loops.verifier import NO_MODE_MESSAGE
 from acc_lsp.checks.rule import Finding, Findings, Fix, Phase, Reads, Rule, Severity, check
 from acc_lsp.dialect.model import NO_DEVICE, AccOp, model_of
 from acc_lsp.dialect.tables.acc.attributes import device_list
-from acc_lsp.passes.respell.older import OlderSyntax, older_syntax
-from acc_lsp.passes.respell.recipes import can_move_recipes, move_recipes
 from acc_lsp.rewrite.layout import replace
 from acc_lsp.syntax.parsed import Kind, Span
 from acc_lsp.syntax.tree import Op
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import TextEdit
+
+if TYPE_CHECKING:
+    from acc_lsp.passes.respell.older import OlderSyntax
 
 _LOOP: Final = """acc.parallel {
   %n = arith.constant 8 : i32
@@ -40,8 +41,11 @@ _TITLE: Final = "Upgrade to the spelling of LLVM 22"
 _ANY_DEVICE: Final = device_list([NO_DEVICE])
 
 
-@check(when=older_syntax)
+@check(when=lambda parsed: parsed.broken)
 def old_syntax(op: Op, index: Index) -> Findings:
+    from acc_lsp.passes.respell.older import older_syntax  # A right file does without these.
+    from acc_lsp.passes.respell.recipes import can_move_recipes
+
     # LLVM stops at the first, so only that one has its message. Our own hint is left out.
     message = op.parsed.problems[0].message
     for older in older_syntax(op.parsed):
@@ -53,9 +57,11 @@ def old_syntax(op: Op, index: Index) -> Findings:
         message = ""
 
 
-def _upgrade(op: Op, older: OlderSyntax, index: Index) -> Fix:
+def _upgrade(op: Op, older: "OlderSyntax", index: Index) -> Fix:
     def edits(buffer: Buffer) -> list[TextEdit]:
         if older.recipes:
+            from acc_lsp.passes.respell.recipes import move_recipes
+
             return move_recipes(op, older, index, buffer)
         pieces = (one if isinstance(one, str) else op.text(one) for one in older.replacement)
         return [replace(op, older.span, "".join(pieces))]

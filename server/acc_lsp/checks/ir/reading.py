@@ -12,7 +12,6 @@ from acc_lsp.dialect.grammar import parser_error
 from acc_lsp.dialect.model import op_model
 from acc_lsp.dialect.releases import ALL, AUTO, NOT_IN_RELEASE, WRONG_SPELLING
 from acc_lsp.dialect.typos import closest, did_you_mean, is_only_match
-from acc_lsp.passes.respell import is_rejected_for_spelling, respell_op
 from acc_lsp.rewrite.layout import replace
 from acc_lsp.syntax.builder import UNCLOSED_REGION
 from acc_lsp.syntax.limits import MAX_CHARACTERS, MAX_NESTING, MAX_TYPE_NESTING
@@ -202,6 +201,8 @@ def _release_rejections(op: Op, index: Index) -> Findings:
     # Flang changed its spelling later than acc did, so one file may have both.
     if not (is_chosen or op.parsed.traits & t.ACC):
         return
+    from acc_lsp.passes.respell import is_rejected_for_spelling, respell_op  # rarely needed
+
     why = "under" if is_chosen else "the section is written for"
     message, detail = problem.message, f" ({why} LLVM {release})"
     if ALL[0] in op.parsed.rejections:
