@@ -115,7 +115,7 @@ def test_workers_reports_count_unless_an_edit_has_outdated_them(monkeypatch, met
     take = pool.Pool.take
     monkeypatch.setattr(pool, "START_METHOD", method)
     monkeypatch.setattr(sharing, "LINES_PER_WORKER", 100)
-    monkeypatch.setattr(sharing, "_LINES_PER_BATCH", 1000)
+    monkeypatch.setattr(sharing, "_POLL_SECONDS", 0)
     monkeypatch.setattr(pool.Pool, "take", lambda *_: [])
     document = Document(TEXT, lazy_from=0)
     checker = Checker(document)

@@ -104,3 +104,69 @@ def test_a_routine_has_its_own_scalars(findings, statement, expected):
 def test_a_section_that_moves_is_not_copied_twice(findings, section, expected):
     body = f"m = n\ndo k = 1, 6\nm = m + 2\n!$acc update device({section})\nend do"
     assert codes(findings(body)) == expected
+
+
+@pytest.mark.parametrize(
+    ("before", "bound", "expected"),
+    [
+        ("single = n == 1", "n", []),
+        ("single = n < 2 .and. t > 0", "n", []),
+        ("single = n / 2 == 0", "n", []),
+        ("single = .false.\nif (n == 1) single = .true.", "n", []),
+        ("single = t > 0\nif (single) n = 1", "n", []),
+        ("single = t > 0", "merge(1, n, single)", []),
+        ("single = t > 0", "n", ["loop-race"]),
+        ("single = int(t) > 0 .and. v(1) > 0", "n", ["loop-race"]),
+        ("single = n == 1", "50", ["loop-race"]),
+    ],
+)
+def test_a_flag_may_leave_one_iteration(findings, before, bound, expected):
+    racing = loop(f"1, {bound}", "t = t + v(i)", "copy(t)")
+    found = codes(findings(f"logical :: single\n{before}\nif (single) then\n{racing}\nend if"))
+    assert found == expected
+
+
+@pytest.mark.parametrize(
+    ("condition", "expected"),
+    [("i == 1 .and. v(1) > 0", []), ("mod(i, n) == 0", []), ("v(i) > 0", ["loop-race"])],
+)
+def test_a_computed_condition_may_pick_one_iteration(findings, condition, expected):
+    assert codes(findings(loop("1, n", f"if ({condition}) t = t + v(i)", "copy(t)"))) == expected
+
+
+@pytest.mark.parametrize(
+    ("on_host", "on_device", "expected"),
+    [
+        ("w = 0", "0", []),
+        ("w = t", "t", []),
+        ("w = 2 * v + 1", "2 * v(i) + 1", []),
+        ("do j = 1, 50\nw(j) = j * t\nend do", "i * t", []),
+        ("w = 1", "0", ["stale-read"]),
+        ("w = 2 * v + 1", "2 * v(i) - 1", ["stale-read"]),
+        ("w(1) = 0", "0", ["stale-read"]),
+    ],
+)
+def test_both_sides_may_write_the_same_values(findings, on_host, on_device, expected):
+    kernel = loop("1, 50", f"w(i) = {on_device}", "create(w) copyin(v)")
+    found = codes(findings(f"real :: w(50)\n{on_host}\n{kernel}\nt = w(7)"))
+    assert [code for code in found if code != "needless-transfer"] == expected
+
+
+def test_a_transfer_replaces_what_one_side_wrote(findings):
+    change, reset = (loop("1, 50", f"w(i) = {value}") for value in ("v(i)", "0"))
+    body = f"!$acc data create(w)\n{change}\n!$acc update self(w)\n{reset}\n!$acc end data"
+    assert codes(findings(f"real :: w(50)\nw = 0\n{body}\nt = w(7)")) == ["stale-read"]
+
+
+def test_a_construct_that_may_run_on_either_side_writes_only_one(findings):
+    either, reader = loop("1, 50", "w(i) = v(i)", "if(n > 0)"), loop("1, 50", "v(i) = w(i)")
+    body = f"real :: w(50)\n!$acc data copyin(w)\n{either}\n{reader}\n!$acc end data"
+    assert codes(findings(body)) == ["stale-read"]
+
+
+@pytest.mark.parametrize(("between", "expected"), [("", []), ("v(3) = 1", ["missing-wait"])])
+def test_an_update_that_may_change_nothing_overtakes_no_reader(findings, between, expected):
+    reader = loop("1, 50", "w(i) = v(i)", "create(w) async(1)")
+    update = f"{between}\n!$acc update device(v) async(2)\n!$acc wait"
+    found = codes(findings(f"real :: w(50)\n!$acc enter data copyin(v)\n{reader}\n{update}"))
+    assert [code for code in found if code != "needless-transfer"] == expected

@@ -19,6 +19,12 @@ def fixed_value(own: Meaning) -> object:
     return NULL if own.role is Role.NULL else None
 
 
+def _unfollowed(values: Values, op: Op, own: Meaning) -> Number | None:
+    if not own.result.is_integer or len(op.parsed.result_types or ()) != 1:
+        return None
+    return values.computed_from([values.of(op, use) for use in own.operands])
+
+
 def _sum(values: Values, op: Op, own: Meaning) -> Number:
     left, right = own.operands
     number = values.number
@@ -28,33 +34,36 @@ def _sum(values: Values, op: Op, own: Meaning) -> Number:
 def _product(values: Values, op: Op, own: Meaning) -> Number | None:
     left, right = values.numbers(op, own.operands)
     factor, other = (left, right) if isinstance(left, int) else (right, left)
-    return add(0, other, factor) if isinstance(factor, int) and abs(factor) < 1 << 32 else None
+    if isinstance(factor, int) and abs(factor) < 1 << 32:
+        return add(0, other, factor)
+    return _unfollowed(values, op, own)
 
 
-def _comparison(values: Values, op: Op, own: Meaning) -> Test | None:
+def _comparison(values: Values, op: Op, own: Meaning) -> object:
     left, right = values.numbers(op, own.operands)
     if own.detail in ("sgt", "sle"):
         left, right = right, left
     if own.detail not in ("eq", "ne", "slt", "sge", "sgt", "sle"):
-        return None
+        return _unfollowed(values, op, own)
     is_negated = own.detail in ("ne", "sge", "sle")
     return Test(add(left, right, -1), own.detail in ("eq", "ne"), is_negated)
 
 
-def _negation(values: Values, op: Op, own: Meaning) -> Test | None:
+def _negation(values: Values, op: Op, own: Meaning) -> object:
     left, right = own.operands
     is_not = right.type == "i1" and values.of(op, right) in (1, -1)
-    return values.test(op, left).negated() if is_not else None
+    return values.test(op, left).negated() if is_not else _unfollowed(values, op, own)
 
 
 def _choice(values: Values, op: Op, own: Meaning) -> object:
     test, chosen, other = [values.of(op, use) for use in own.operands]
     if type(test) is not Test or type(chosen) not in (int, Sum) or test[1:] != (False, False):
-        return None
+        return _unfollowed(values, op, own)
     if isinstance(test.number, int):
         return chosen if test.number < 0 else other if type(other) in (int, Sum) else None
     # flang keeps an extent from being negative, and we follow no empty array.
-    return chosen if other == 0 and add(test.number, chosen) == 0 else None
+    is_extent = other == 0 and add(test.number, chosen) == 0
+    return chosen if is_extent else _unfollowed(values, op, own)
 
 
 def _cast(values: Values, op: Op, own: Meaning) -> object:
@@ -96,6 +105,7 @@ def _extent(values: Values, op: Op, own: Meaning) -> object:
 
 
 EVALUATORS: Final[dict[Role, Callable[[Values, Op, Meaning], object]]] = {
+    Role.PURE: _unfollowed,
     Role.SUM: _sum,
     Role.PRODUCT: _product,
     Role.COMPARISON: _comparison,

@@ -1,11 +1,12 @@
 """OpenACC's rules for data: reference counts, transfers and queues, and the faults against them."""
 
+from collections.abc import Callable
 from typing import Final
 
 from acc_lsp.analysis.flow.costs import Costs
 from acc_lsp.analysis.flow.frames import Memory
 from acc_lsp.analysis.flow.numbers import below, difference
-from acc_lsp.analysis.flow.parts import WHOLE, Part, common, covers, overlap, without
+from acc_lsp.analysis.flow.parts import WHOLE, Part, are_apart, common, covers, overlap, without
 from acc_lsp.analysis.flow.reports import Reports
 from acc_lsp.analysis.flow.results import Kind, Notes
 from acc_lsp.analysis.flow.state import (
@@ -40,12 +41,18 @@ from acc_lsp.analysis.flow.steps import (
 _MAX_NOTES: Final = 4
 
 
+Alike = Callable[[int, int], bool]
+"""Whether the writes at two sites store the same values."""
+
+
 class Device:
-    def __init__(self, memory: Memory, *, keeps_events: bool) -> None:
+    def __init__(self, memory: Memory, alike: Alike, *, keeps_events: bool) -> None:
         self.memory = memory
+        self._alike = alike
         self.costs = Costs()
         self.reports = Reports(memory, keeps_events=keeps_events)
         self._final_copies: set[int] = set()
+        self._copying_entries: set[int] = set()
 
     def access(
         self,
@@ -74,7 +81,7 @@ class Device:
         if mode is READ:
             for stale in data.stale:
                 is_met = stale.side is side and can_both_hold(stale.guard, guard)
-                if is_met and overlap(stale.part, part):
+                if is_met and overlap(stale.part, part) and not self._is_echo(unit, stale, part):
                     self.reports.stale_read(unit, data, stale, site, guard)
                     break
         elif data.stale or not data.is_absent:
@@ -82,10 +89,21 @@ class Device:
             if mode is WRITE and not data.is_absent:
                 kept = _with(kept, Stale(side.other, part, guard, Cause.WRITTEN, site))
             state.data[unit] = data.with_copies(kept, is_in_step=False)
+        if mode is not READ:
+            unit.last_writes[side is HOST] = site, part, guard
         if self.reports.events is not None:
             verb = {READ: "read", WRITE: "written", MAYBE: "perhaps written"}[mode]
             kind = "read" if mode is READ else "write"
             self.reports.event(unit, site, kind, side, f"{verb} on the {side.value}", queue=queue)
+
+    def _is_echo(self, unit: Unit, stale: Stale, read: Part) -> bool:
+        """Whether the side that seems stale has written the same values itself."""
+        own = unit.last_writes[stale.side is HOST]
+        if own is None or stale.cause is not Cause.WRITTEN:
+            return False
+        site, part, guard = own
+        is_beside = can_both_hold(guard, stale.guard) and not are_apart(part, read)
+        return is_beside and self._alike(site, stale.site)
 
     def write_private_copy(self, unit: Unit, part: Part, site: int, guard: Guard) -> None:
         if unit.name and not unit.is_lost:
@@ -156,6 +174,7 @@ class Device:
         if clause.copies_in:
             is_certain = data.is_exact or clause.is_always
             self._transfer(unit, part, DEVICE, site, queue, is_certain=is_certain)
+            self._copying_entries.add(site)
         if is_structured and part.spans and (clause.copies_in or clause.copies_out):
             self._note_cost(unit, part, clause, is_certain=data.is_exact)
         text = "mapped and copied to the device" if clause.copies_in else "mapped, with no copy"
@@ -291,13 +310,17 @@ class Device:
     ) -> None:
         state = self.memory.state
         data = state.of(unit)
+        unit.last_writes[target is HOST] = None
         # To write a value over itself upsets no one who reads it.
         behind = [
             one.part for one in data.stale if one.side is target and one.cause is Cause.WRITTEN
         ]
         changed = [piece for one in behind if (piece := common(one, part))]
         is_unseen = data.entered is None or data.is_undercounted
-        if is_certain and not (behind or data.is_in_step) and (is_unseen or target is DEVICE):
+        # Unless a caller had mapped it, the copies were made equal when it was entered.
+        may_be_in_step = data.entered in self._copying_entries and not data.stale
+        is_news = is_unseen or (target is DEVICE and not may_be_in_step)
+        if is_certain and is_news and not (behind or data.is_in_step):
             changed.append(part)
         if is_certain or is_meant:
             self._meet_queues(unit, target.other, part, site, state.guard, queue, is_write=False)

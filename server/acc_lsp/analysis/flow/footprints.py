@@ -3,7 +3,17 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from acc_lsp.analysis.flow.numbers import Number, Sum, add, factor_of, newest, replaced
+from acc_lsp.analysis.flow.numbers import (
+    Number,
+    Sources,
+    Sum,
+    add,
+    behind,
+    factor_of,
+    newest,
+    replaced,
+    unknowns_of,
+)
 from acc_lsp.analysis.flow.parts import Part, Span
 from acc_lsp.analysis.flow.state import Condition, Guard, Unit
 from acc_lsp.analysis.flow.steps import MAYBE, READ, Mode
@@ -41,13 +51,17 @@ class Sweep(NamedTuple):
         """Whether only some iterations may meet it."""
         return any(newest(condition[0]) >= self.start for condition in guard)
 
-    def may_be_cut_short(self, condition: Condition) -> bool:
+    def may_be_cut_short(self, sources: Sources, condition: Condition) -> bool:
         """Whether it may set an upper limit to the number of iterations, as `n > 0` does not."""
         if self.first is None or self.last is None:
             return False
         number, is_equality, holds = condition
         length = add(self.last, self.first, -1)
         terms = length.terms if isinstance(length, Sum) else ()
+        tested, limiting = unknowns_of(number), unknowns_of(length)
+        behind_test, behind_limit = behind(tested, sources), behind(limiting, sources)
+        if behind_test & {self.start, *limiting, *behind_limit} or behind_limit & tested:
+            return True  # They are related in a way that we do not follow.
         slopes = [slope for serial, own in terms if (slope := own * factor_of(number, serial))]
         if is_equality:
             return holds and bool(slopes)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from acc_lsp.analysis.flow.numbers import Number, add, unknown
+from acc_lsp.analysis.flow.numbers import Number, Sources, Sum, add, note_sources, unknown
 from acc_lsp.analysis.flow.parts import WHOLE, Part, Span
 from acc_lsp.analysis.flow.state import State, Unit
 from acc_lsp.analysis.flow.steps import GLOBAL, Dimension, Home, Place, Queue, Trace
@@ -26,8 +26,9 @@ class Memory:
         """Of the next unknown. One that is made in a loop may differ between iterations."""
         self._steady = count(-1, -1)
         self.frames: Iterator[int] = count()
+        self.sources: Sources = {}
 
-    def fresh(self) -> Number:
+    def fresh(self) -> Sum:
         self.serial += 1
         return unknown(self.serial - 1)
 
@@ -36,6 +37,10 @@ class Memory:
         found = values.get((unit, key))
         if found is None:
             found = self.fresh() if may_vary or unit.is_lost else unknown(next(self._steady))
+            if unit.written_under:  # Which of its values it has may depend on those.
+                note_sources(
+                    self.sources, found.terms[0][0], [one[0] for one in unit.written_under]
+                )
             self.store(unit, key, found)
         return found
 
@@ -91,7 +96,10 @@ class Frame:
         dimension = self.trace.dimensions.get(serial)
         found = self._bound(dimension) if dimension else None
         if found is None:
+            sources = [self.evaluate(unknown(one)) for one in self.trace.sources.get(serial, ())]
             found = self.numbers[serial] = self._memory.fresh()
+            if sources:
+                note_sources(self._memory.sources, found.terms[0][0], sources)
         return found
 
     def _bound(self, dimension: Dimension) -> Number | None:

@@ -23,7 +23,13 @@ def flow_of(function: Op, index: Index, *, keeps_events: bool = False) -> Flow |
     if reading is None:
         return None
     callees = partial(_callee, function, index, index)
-    return Flow(reading, run(reading.trace, callees, keeps_events=keeps_events))
+
+    def alike(first: int, second: int) -> bool:
+        from acc_lsp.analysis.flow.likeness import are_alike  # only for what looks like a fault
+
+        return are_alike(reading.sites[first], reading.sites[second], index)
+
+    return Flow(reading, run(reading.trace, callees, alike, keeps_events=keeps_events))
 
 
 def _summary(function: Op, index: Index) -> Trace | None:

@@ -6,9 +6,10 @@ state.
 """
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, Final, NamedTuple
 
-from acc_lsp.analysis.flow.device import Device
+from acc_lsp.analysis.flow.device import Alike, Device
 from acc_lsp.analysis.flow.footprints import Sweep, Touch, widened
 from acc_lsp.analysis.flow.frames import Frame, Located, Memory, bound_key
 from acc_lsp.analysis.flow.numbers import Number, add, difference, newest
@@ -76,15 +77,15 @@ class _GivenUpError(Exception):
     """The rest of the function is not followed."""
 
 
-def run(trace: Trace, callees: Callees, *, keeps_events: bool = False) -> Outcome:
-    machine = _Machine(trace, callees, keeps_events=keeps_events)
+def run(trace: Trace, callees: Callees, alike: Alike, *, keeps_events: bool = False) -> Outcome:
+    machine = _Machine(trace, callees, alike, keeps_events=keeps_events)
     return Outcome(machine.faults(), machine.device.reports.events or [])
 
 
 class _Machine:
-    def __init__(self, trace: Trace, callees: Callees, *, keeps_events: bool) -> None:
+    def __init__(self, trace: Trace, callees: Callees, alike: Alike, *, keeps_events: bool) -> None:
         self.memory = Memory(State(is_start=trace.is_main))
-        self.device = Device(self.memory, keeps_events=keeps_events)
+        self.device = Device(self.memory, alike, keeps_events=keeps_events)
         self.frame = Frame(trace, self.memory)
         self._callees = callees
         self._calls: list[str] = []
@@ -180,6 +181,7 @@ class _Machine:
             source = 0 if is_uniform else memory.serial if value is None else newest(value)
             if value is not None and part.spans == ():
                 memory.store(unit, part.fields, value)
+                unit.written_under |= memory.state.guard
             elif unit.keys:
                 memory.state.forget_values(unit, but_bounds=True)
         guard = memory.state.guard
@@ -305,8 +307,13 @@ class _Machine:
         own = frame.number, scope.variables.start
         touches = [one for one in touches if one.unit.made < own or one.unit.home not in OWN_HOMES]
         if loop and loop.parallelism and self._is_on_device and frame.call_site is None:
-            if not any(map(sweep.may_be_cut_short, self._checked)):
-                self._found += races(touches, sweep, loop.site, loop.parallelism, self._implied)
+            limits = partial(sweep.may_be_cut_short, self.memory.sources)
+            if not any(map(limits, self._checked)):
+                sure = [
+                    one._replace(mode=MAYBE) if any(map(limits, one.guard)) else one
+                    for one in touches
+                ]
+                self._found += races(sure, sweep, loop.site, loop.parallelism, self._implied)
         touches = widened(touches, sweep)
         self._touches = outer
         if outer is not None:

@@ -1,7 +1,8 @@
 """Integers that are known up to some unknowns, such as `2*n - 1`. An unknown is a serial number."""
 
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 
 class Sum(NamedTuple):
@@ -11,6 +12,9 @@ class Sum(NamedTuple):
 
 
 Number = int | Sum
+Sources = dict[int, frozenset[int]]
+"""For an unknown such as `n / 2` or `n == 1 .and. done`, all those that it was computed from."""
+_MAX_SOURCES: Final = 16
 
 
 @lru_cache(maxsize=4096)
@@ -61,6 +65,20 @@ def factor_of(number: Number | None, serial: int) -> int:
             if own == serial:
                 return factor
     return 0
+
+
+def unknowns_of(number: Number) -> set[int]:
+    return {serial for serial, _ in number.terms} if isinstance(number, Sum) else set()
+
+
+def behind(serials: Iterable[int], sources: Sources) -> set[int]:
+    return {source for serial in serials for source in sources.get(serial, ())}
+
+
+def note_sources(sources: Sources, serial: int, numbers: Iterable[Number]) -> None:
+    direct = {one for number in numbers for one in unknowns_of(number)}
+    if direct:
+        sources[serial] = frozenset(sorted(direct | behind(direct, sources))[-_MAX_SOURCES:])
 
 
 def newest(number: Number | None) -> int:

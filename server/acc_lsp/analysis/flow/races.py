@@ -20,9 +20,7 @@ def races(
     by_unit: dict[Unit, list[Touch]] = {}
     for touch in touches:
         if touch.unit in written:
-            may_be_alone = any(map(sweep.may_be_cut_short, touch.guard))
-            weakened = touch._replace(mode=MAYBE) if may_be_alone else touch
-            by_unit.setdefault(touch.unit, []).append(weakened)
+            by_unit.setdefault(touch.unit, []).append(touch)
     has_lanes = not {"worker", "vector"}.isdisjoint(parallelism.levels)
     for unit, own in by_unit.items():
         is_private = unit.home is Home.PRIVATE

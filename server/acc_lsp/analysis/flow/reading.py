@@ -152,6 +152,7 @@ class Reader:
             tuple(variables),
             tuple(parameters),
             {number.terms[0][0]: key for key, number in values.dimensions.items()},
+            values.sources,
             self._size,
             self.site(next(ends, function)),
             self.is_routine,
@@ -338,6 +339,7 @@ class Reader:
                 reference = values.selected(op, reference, selection)
             if is_write:
                 value = values.of(op, stored) if stored else None
+                value = values.computed_from([value]) if type(value) is Test else value
                 self.access(op, reference, WRITE, value, is_atomic=is_atomic)
             elif reference:
                 self.access(op, reference, READ, is_atomic=is_atomic)

@@ -5,7 +5,7 @@ from enum import Enum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from acc_lsp.analysis.flow.numbers import Number, Sum, add, unknown
+from acc_lsp.analysis.flow.numbers import Number, Sources, Sum, add, note_sources, unknown
 from acc_lsp.analysis.flow.parts import WHOLE, Part, Span, full_span
 from acc_lsp.analysis.flow.steps import NOWHERE, Dimension, Fact, Home, Place, Test, Variable
 from acc_lsp.dialect.meanings import Layout, Selection
@@ -55,6 +55,7 @@ class Values:
         self.table: dict[str, Any] = {}
         self.variables = [Variable("", Home.UNKNOWN, 0)]
         self.dimensions: dict[Dimension, Sum] = {}
+        self.sources: Sources = {}
         self.serial = 1
         self.copies: dict[int, int] = {}
         """The private copy that stands for a variable at this point."""
@@ -68,6 +69,12 @@ class Values:
     def fresh(self) -> Sum:
         self.serial += 1
         return unknown(self.serial - 1)
+
+    def computed_from(self, operands: Iterable[object]) -> Sum | None:
+        """An unknown that stands for some function of the operands, if any is unknown."""
+        numbers = [one.number if type(one) is Test else one for one in operands]
+        note_sources(self.sources, self.serial, [one for one in numbers if type(one) is Sum])
+        return self.fresh() if self.serial in self.sources else None
 
     def number(self, op: Op, use: Use) -> Number:
         name = op.names[use.hole]

@@ -36,7 +36,19 @@ HOST, DEVICE = Side
 class Unit:
     """Memory that is mapped as one: a variable, or what one of its components points to."""
 
-    __slots__ = ("children", "facts", "home", "is_lost", "keys", "made", "name", "parent", "site")
+    __slots__ = (
+        "children",
+        "facts",
+        "home",
+        "is_lost",
+        "keys",
+        "last_writes",
+        "made",
+        "name",
+        "parent",
+        "site",
+        "written_under",
+    )
 
     def __init__(self, variable: Variable, made: tuple[int, int], site: int) -> None:
         self.name = variable.name
@@ -49,6 +61,10 @@ class Unit:
         self.children: dict[tuple[str, ...], Unit] = {}
         self.keys: set[object] = set()
         """Under which `State.values` may have something of it."""
+        self.written_under = ALWAYS
+        """The conditions of any write of a number that we knew."""
+        self.last_writes: list[tuple[int, Part, Guard] | None] = [None, None]
+        """The site, part and guard of the device's and the host's, until a transfer to that side."""
         self.is_lost = bool(variable.facts & Fact.UNTRACKED)
 
     @property

@@ -3,7 +3,7 @@
 from enum import Enum, IntEnum
 from typing import Final, NamedTuple
 
-from acc_lsp.analysis.flow.numbers import Number
+from acc_lsp.analysis.flow.numbers import Number, Sources
 from acc_lsp.analysis.flow.parts import WHOLE, Part
 
 
@@ -297,6 +297,7 @@ class Trace(NamedTuple):
     parameters: tuple[tuple[int, int | None], ...]
     """For each argument, the unknown that stands for its value, and its variable if it has one."""
     dimensions: dict[int, Dimension]
+    sources: Sources
     size: int
     end_site: int
     is_routine: bool
