@@ -170,3 +170,8 @@ def test_an_update_that_may_change_nothing_overtakes_no_reader(findings, between
     update = f"{between}\n!$acc update device(v) async(2)\n!$acc wait"
     found = codes(findings(f"real :: w(50)\n!$acc enter data copyin(v)\n{reader}\n{update}"))
     assert [code for code in found if code != "needless-transfer"] == expected
+
+
+def test_an_update_shows_that_a_later_clause_copies_nothing(findings):
+    kernel = loop("1, 1", "v(i) = 1", "copyout(v)")
+    assert findings(f"!$acc update device(v(2:7)) async(1)\n{kernel}\n!$acc wait") == []

@@ -273,6 +273,8 @@ class Device:
                 state.data[unit] = UNKNOWN
             self.reports.event(unit, site, "keep", side, "not present, so nothing is copied")
             return
+        if not (data.is_present or step.if_present):
+            state.data[unit] = data._replace(is_undercounted=True)  # It must be there, then.
         self.costs.disturb(unit)
         if not self.reports.is_in_callee:
             self.costs.update(unit, site, is_in_step=data.is_in_step)

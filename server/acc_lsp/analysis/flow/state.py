@@ -64,7 +64,7 @@ class Unit:
         self.written_under = ALWAYS
         """The conditions of any write of a number that we knew."""
         self.last_writes: list[tuple[int, Part, Guard] | None] = [None, None]
-        """The site, part and guard of the device's and the host's, until a transfer to that side."""
+        """The site, part and guard of the device's and the host's, until a transfer there."""
         self.is_lost = bool(variable.facts & Fact.UNTRACKED)
 
     @property
@@ -135,7 +135,7 @@ class Data(NamedTuple):
     entered_if: Guard | None = None
     """Conditions under which `entered` has mapped it for good, though other paths have not."""
     is_undercounted: bool = False
-    """This function itself may hold more references than we count, and not only its callers."""
+    """There is reason to expect more references than we count, beyond what callers may hold."""
 
     def counted(self, structured: int, dynamic: int) -> "Data":
         return record(Data, (structured, dynamic, *self[2:]))
