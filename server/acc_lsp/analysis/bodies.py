@@ -121,7 +121,8 @@ class Bodies:
         if not (unedited or self.is_plain(body)):
             return False
         ops, listed = unedited[:2] if unedited else [self.ops_in(body)] * 2
-        if not (self._watchers.of.keys().isdisjoint(ops) and self._withdraw(body, listed)):
+        is_watched = self._watchers.of and not self._watchers.of.keys().isdisjoint(ops)
+        if is_watched or not self._withdraw(body, listed):
             return False
         take_apart(ops)
         del self.in_use[body]

@@ -375,7 +375,9 @@ def _shapes_calls(op: Op) -> bool:
 
 def _sees_outer_values(body: Region) -> bool:
     owner = body.owner
-    return bool(owner and any(op.region.values for op in (owner, *owner.ancestors())))
+    while owner is not None and not owner.region.values:
+        owner = owner.region.owner
+    return owner is not None
 
 
 def _any_of(names: set[str]) -> re.Pattern[str]:

@@ -48,6 +48,9 @@ class _Plan(NamedTuple):
     reads_ancestors: bool
 
 
+_NO_CHECKS: Final = _Plan((), reads_ancestors=False)
+
+
 class Engine:
     """For one index, as long as its release stays."""
 
@@ -71,8 +74,10 @@ class Engine:
             _log_fault("checking the values")
             by_op = {}
         for op in ops:
-            watchers.reader = op
             plan: _Plan = op.parsed.plans.get(key) or self._plan(op)
+            if plan is _NO_CHECKS:
+                continue
+            watchers.reader = op
             for run in plan.checks:
                 misses = symbols.misses
                 try:
@@ -102,16 +107,16 @@ class Engine:
                 _log_fault("a check across functions")
 
     def _plan(self, op: Op) -> _Plan:
-        parsed = op.parsed
+        parsed, self.index.watchers.reader = op.parsed, op
         checks = [
-            check
-            for check in checks_for(parsed.name)
-            if not (self.errors_only and check.only_warns)
-            and check.applies(parsed)
-            and not (check.reads is Reads.OWN_TEXT and self._is_always_silent(check.run, op))
+            (run, reads)
+            for run, applies, reads, _ in checks_for(parsed.name, errors_only=self.errors_only)
+            if applies(parsed) and not (reads is Reads.OWN_TEXT and self._is_always_silent(run, op))
         ]
-        reads_ancestors = any(check.reads is Reads.ANCESTORS for check in checks)
-        plan = _Plan(tuple([check.run for check in checks]), reads_ancestors)
+        plan = _NO_CHECKS
+        if checks:
+            runs, widths = zip(*checks, strict=True)
+            plan = _Plan(runs, Reads.ANCESTORS in widths)
         parsed.plans[self._key] = plan
         return plan
 

@@ -226,7 +226,7 @@ class SectionFindings:
     ) -> list[Diagnostic] | None:
         if changes is not None and not results.topics.isdisjoint(self.changed_topics or ()):
             return None
-        found = diagnostics_of(results, self.engine, body, wanted)
+        found = diagnostics_of(results, self.engine, body, wanted) if results.entries else []
         for change in changes or ():
             if any(one.is_touched_by(change) for one in found):
                 return None

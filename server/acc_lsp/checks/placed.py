@@ -105,6 +105,8 @@ def _plain(cause: Hashable | None) -> Hashable | None:
 
 def in_order(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     """That of the text, and only the first of each cause."""
+    if len(diagnostics) < 2:
+        return diagnostics
     diagnostics.sort(key=lambda one: (one.range, one.rule.code, one.message))
     firsts = {one.cause: one for one in reversed(diagnostics) if one.cause is not None}
     if not firsts:

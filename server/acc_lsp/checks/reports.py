@@ -3,14 +3,13 @@
 from collections.abc import Callable, Hashable
 from enum import Enum, auto
 from functools import partial
-from itertools import chain
 from typing import NamedTuple
 
 from acc_lsp.analysis.calls import Summary
 from acc_lsp.analysis.evidence import Evidence
 from acc_lsp.checks.engine import Engine
 from acc_lsp.checks.placed import AtPlace, Diagnostic, Note, in_order, placed
-from acc_lsp.checks.rule import FUNCTION_CHECKS, RULES, Finding, Fix
+from acc_lsp.checks.rule import FUNCTION_CHECKS, RULES, Fix
 from acc_lsp.syntax.tree import Op, Region
 from acc_lsp.text.buffer import Buffer
 from acc_lsp.text.positions import Range, TextEdit
@@ -77,8 +76,7 @@ def examine(engine: Engine, body: Region, wanted: Wanted) -> Report | None:
 
 
 def _of_ops(engine: Engine, ops: list[Op]) -> list[Diagnostic]:
-    found: chain[Finding] = chain.from_iterable(engine.check_ops(ops).values())
-    return in_order(list(map(placed, found)))
+    return in_order([placed(one) for found in engine.check_ops(ops).values() for one in found])
 
 
 def _of_function(engine: Engine, function: Op) -> list[Diagnostic]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from enum import Enum, IntEnum
-from functools import wraps
+from functools import lru_cache, wraps
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from acc_lsp.analysis.index import Index
@@ -179,8 +179,10 @@ SECTION_CHECKS: Final[list[SectionCheck]] = []
 FUNCTION_CHECKS: Final[list[OpCheck]] = []
 
 
-def checks_for(name: str) -> list[Check]:
-    return _CHECKS_BY_NAME[""] + _CHECKS_BY_NAME.get(name or "?", [])
+@lru_cache(maxsize=1024)
+def checks_for(name: str, *, errors_only: bool = False) -> list[Check]:
+    checks = _CHECKS_BY_NAME[""] + _CHECKS_BY_NAME.get(name or "?", [])
+    return [one for one in checks if not (errors_only and one.only_warns)]
 
 
 def check(
@@ -194,6 +196,7 @@ def check(
     def register(run: OpCheck) -> OpCheck:
         for name in names or ("",):
             _CHECKS_BY_NAME.setdefault(name, []).append(Check(run, when, reads, only_warns))
+        checks_for.cache_clear()
         return run
 
     return register

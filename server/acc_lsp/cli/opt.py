@@ -38,7 +38,8 @@ def _pass_help() -> str:
     for pass_ in PASSES.values():
         lines.append(f"  --{pass_.name:28}{pass_.title}")
         for option in pass_.options:
-            lines.append(f"      {option.name:26}{option.help}")
+            name = f"{option.name:26}" if len(option.name) < 26 else f"{option.name}\n{'':32}"
+            lines.append(f"      {name}{option.help}")
             if option.choices:
                 default = "the setting" if option is DEVICE_TYPE else option.default
                 lines.append(f"{'':32}{'|'.join(option.choices)} (default: {default})")

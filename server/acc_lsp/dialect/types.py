@@ -150,7 +150,10 @@ class Type:
     @property
     def is_unknown(self) -> bool:
         """It, or its element at any depth, is an alias or malformed, so it may be anything."""
-        return not self.name or (self.element is not None and self.element.is_unknown)
+        inner: Type | None = self
+        while inner is not None and inner.name:
+            inner = inner.fields.get("element")
+        return inner is not None
 
 
 class TypeSpec(NamedTuple):

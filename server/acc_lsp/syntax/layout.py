@@ -57,7 +57,10 @@ def _bodies(
 
 def is_member(op: Op) -> bool:
     """Whether only modules are around an op."""
-    return all(_MODULE.fullmatch(outer.name) for outer in op.ancestors())
+    outer = op.region.owner
+    while outer is not None and _MODULE.fullmatch(outer.parsed.name):
+        outer = outer.region.owner
+    return outer is None
 
 
 def has_paired_braces(lines: list[str], body: range) -> bool:

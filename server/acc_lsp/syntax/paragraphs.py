@@ -13,7 +13,7 @@ from acc_lsp.syntax.template import Template, concatenate, split_names, template
 
 ReadStatement = Callable[[Template, tuple[int, ...], Problem | None], ParsedOp]
 
-_REMEMBERED_LINES: Final = 20_000
+_REMEMBERED_LINES: Final = 10_000
 
 is_blank: Final = re.compile(r"[\s\0\ufeff]*+(?://|\Z)").match
 
