@@ -132,7 +132,9 @@ class OpModel:
         """Of a group, or of several with spaces between their names."""
         found = self.operands.get(groups)
         if found is None:
-            return [use for name in groups.split() for use in self.operands.get(name, ())]
+            found = []
+            for name in groups.split():
+                found += self.operands.get(name, ())
         return found
 
     def use(self, group: str) -> Use | None:

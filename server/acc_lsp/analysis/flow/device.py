@@ -444,9 +444,11 @@ class Device:
         self.costs.log.append((unit, None, state.guard, None))
         # Only the end of its own region releases a structured reference.
         is_held = before.structured and event == "unknown"
-        held = Data(before.structured, 0, False, before.entered, before.part, is_undercounted=True)
-        state.data[unit] = held if is_held else UNKNOWN
-        if before != state.data[unit] or event != "unknown":
+        state.data[unit] = UNKNOWN
+        if is_held:
+            held = before.structured, 0, False, before.entered, before.part
+            state.data[unit] = Data(*held, is_undercounted=True)
+        if self.reports.events is not None and (before != state.data[unit] or event != "unknown"):
             text = "freed" if event == "free" else "may be changed, mapped or copied here"
             self.reports.event(unit, site, event, HOST, text)
 

@@ -67,6 +67,7 @@ class Frame:
         """By the number of the variable that stands for each."""
         self._memory = memory
         self._units: dict[int, Unit] = {}
+        self._wholes: dict[int, Located] = {}
 
     def pass_in(self, arguments: list[Located | Number | None]) -> None:
         for (serial, variable), one in zip(self.trace.parameters, arguments, strict=False):
@@ -86,7 +87,9 @@ class Frame:
         result, terms = number
         for serial, factor in terms:
             value = self.numbers.get(serial)
-            result = add(result, self._first_value(serial) if value is None else value, factor)
+            if value is None:
+                value = self._first_value(serial)
+            result = value if factor == 1 and result == 0 else add(result, value, factor)
         return result
 
     def queue(self, queue: Queue | None) -> Queue | None:
@@ -96,7 +99,7 @@ class Frame:
         dimension = self.trace.dimensions.get(serial)
         found = self._bound(dimension) if dimension else None
         if found is None:
-            sources = [self.evaluate(unknown(one)) for one in self.trace.sources.get(serial, ())]
+            sources = [*map(self.evaluate, map(unknown, self.trace.sources.get(serial, ())))]
             found = self.numbers[serial] = self._memory.fresh()
             if sources:
                 note_sources(self._memory.sources, found.terms[0][0], sources)
@@ -134,12 +137,17 @@ class Frame:
 
     def locate(self, place: Place) -> Located:
         variable, path, part = place
+        if part is WHOLE and not path and (known := self._wholes.get(variable)):
+            return known
         if part.spans:
             part = record(Part, (part.fields, tuple(map(self._span, part.spans))))
         if variable in self._arguments:
             return self._within(self._arguments[variable], place, part)
         unit = self._units.get(variable) or self.unit(variable)
-        return record(Located, (unit.child(path) if path else unit, part))
+        located = record(Located, (unit.child(path) if path else unit, part))
+        if part is WHOLE and not path:
+            self._wholes[variable] = located
+        return located
 
     def _span(self, span: Span) -> Span:
         low, high, extent, is_dense = span

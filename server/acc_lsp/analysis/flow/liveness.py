@@ -34,8 +34,9 @@ def needed_ops(body: Region, index: Index) -> list[Op]:
             if result is None or names[result] in used:
                 needed.append(op)
                 used.update(names)
-                for region in op.regions:
-                    _note_names(region.ops, used)
+                if op.regions:
+                    for region in op.regions:
+                        _note_names(region.ops, used)
             elif variable is not None:
                 declared[names[result]] = names[variable]
         # A declaration also tells those about a variable who do not use its result.
@@ -48,8 +49,9 @@ def needed_ops(body: Region, index: Index) -> list[Op]:
 def _note_names(ops: list[Op], used: set[str]) -> None:
     for op in ops:
         used.update(op.names)
-        for region in op.regions:
-            _note_names(region.ops, used)
+        if op.regions:
+            for region in op.regions:
+                _note_names(region.ops, used)
 
 
 def _holes(op: Op, index: Index) -> _Holes:

@@ -181,7 +181,8 @@ class _Machine:
             source = 0 if is_uniform else memory.serial if value is None else newest(value)
             if value is not None and part.spans == ():
                 memory.store(unit, part.fields, value)
-                unit.written_under |= memory.state.guard
+                if not memory.state.guard <= unit.written_under:
+                    unit.written_under |= memory.state.guard
             elif unit.keys:
                 memory.state.forget_values(unit, but_bounds=True)
         guard = memory.state.guard

@@ -76,7 +76,7 @@ def behind(serials: Iterable[int], sources: Sources) -> set[int]:
 
 
 def note_sources(sources: Sources, serial: int, numbers: Iterable[Number]) -> None:
-    direct = {one for number in numbers for one in unknowns_of(number)}
+    direct = {term[0] for number in numbers if isinstance(number, Sum) for term in number.terms}
     if direct:
         sources[serial] = frozenset(sorted(direct | behind(direct, sources))[-_MAX_SOURCES:])
 

@@ -420,7 +420,7 @@ class Reader:
         """With no unknowns yet: `loop` gives them those."""
         counters = []
         for *uses, is_inclusive in zip(lower, upper, step, inclusive, strict=False):
-            first, last, stride = (self.values.number(op, use) for use in uses)
+            first, last, stride = self.values.numbers(op, uses)
             if not is_inclusive:
                 last = add(last, 1 if isinstance(stride, int) and stride < 0 else -1)
             counters.append(Counter(0, first, last, stride))
@@ -437,13 +437,13 @@ class Reader:
         for position, argument in enumerate(arguments):
             self._table[owner.names[argument.hole]] = None
             if position < len(counters):
-                counters[position] = counters[position]._replace(serial=self.values.serial)
+                counters[position] = Counter(self.values.serial, *counters[position][1:])
                 self._table[owner.names[argument.hole]] = self.values.fresh()
         steps = self.nested(body)
         scope = self.scope(mark)
         for counter in reversed(counters):
             # An inner loop of a nest must not drop the counters of the outer ones.
-            own = scope._replace(serials=range(counter.serial + 1, scope.serials.stop))
+            own = Scope(range(counter.serial + 1, scope.serials.stop), *scope[1:])
             steps = (Loop(site, counter, steps, own, parallelism),)
         self.steps += steps if counters else [Loop(site, None, steps, scope)]
 

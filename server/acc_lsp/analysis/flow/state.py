@@ -228,7 +228,8 @@ class State:
         older: set[Guard | None] = {one.guard for own in self.pending.values() for one in own}
         for data in self.data.values():
             older.add(data.entered_if)
-            older.update([one.guard for one in data.stale])
+            for one in data.stale:
+                older.add(one.guard)
         return Entry(self.guard, older | {None, self.guard})
 
     def settle(self, entry: Entry) -> None:
@@ -245,7 +246,7 @@ class State:
         for unit, data in self.data.items():
             if data.entered_if not in older:
                 data = self.data[unit] = data._replace(entered_if=None)
-            if any(one.guard not in older for one in data.stale):
+            if data.stale and any(one.guard not in older for one in data.stale):
                 self.data[unit] = data._replace(stale=kept(data.stale))
         self.pending = {unit: kept(own) for unit, own in self.pending.items()}
         self.guard = guard

@@ -232,9 +232,10 @@ def _undominated(
     is_earlier = (definer.offset, definer.column) < (anchor.offset, anchor.column)
     if region in index.labels:
         blocks = index.blocks(region)
-        defining, using = blocks.number(definer), blocks.number(anchor)
-        if defining == 0 and is_earlier:
+        defining = blocks.number(definer)
+        if is_earlier and (defining == 0 or defining == blocks.number(anchor)):
             return []
+        using = blocks.number(anchor)
         if not blocks.is_reachable(using):
             return []
         if defining != using:
