@@ -8,6 +8,7 @@ import pytest
 
 from acc_lsp.checks.rule import Severity
 from acc_lsp.cli.main import run as run_command
+from acc_lsp.passes.registry import PASSES
 from tests.checks.support import OWN_RULES
 from tests.cli.support import acc_lsp
 from tests.passes.running import COPIES, FALLBACK, HOST, ROUTINE, SERIAL, run
@@ -187,3 +188,8 @@ def test_an_interrupted_write_leaves_things_as_they_were(opt_here, output, monke
 def test_the_checks_that_opt_skips_can_give_no_error():
     assert len(OWN_RULES) > 20
     assert [rule.code for rule in OWN_RULES if rule.severity is Severity.ERROR] == []
+
+
+def test_help_keeps_each_option_apart_from_its_meaning(tmp_path):
+    words = acc_lsp("opt", "--help", cwd=tmp_path).stdout.split()
+    assert all(option.name in words for one in PASSES.values() for option in one.options)

@@ -6,6 +6,7 @@ import platform
 import random
 import sys
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from . import command_rows, request_rows, server_rows
 from .inputs import Inputs
@@ -57,12 +58,19 @@ def _parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("--quick", action="store_true", help="fewer samples, and 30 files")
     parser.add_argument("--verbose", action="store_true", help="add each kind of keystroke")
+    parser.add_argument(
+        "--files",
+        metavar="DIR",
+        type=lambda folder: tuple(sorted(Path(folder).rglob("*.mlir"))),
+        default=(),
+        help="also time `check` on flang's output in this folder, under cli-project",
+    )
     return parser.parse_args()
 
 
 def main() -> int:
     options = _parse_arguments()
-    run = Run(Inputs(options.seed), options.quick, options.verbose)
+    run = Run(Inputs(options.seed), options.quick, options.verbose, options.files)
     compile_our_package()
     print(f"Seed {options.seed}, Python {platform.python_version()}, {os.cpu_count()} cores.")
     print("Figures are medians unless marked. A ratio is the peer's figure over ours.")

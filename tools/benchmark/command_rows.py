@@ -45,6 +45,9 @@ def check_project(run: Run) -> Iterator[Row]:
     yield Row(f"check, {len(files)} files", *_compare(run, [_ours("check", *files)], peer, 1))
     program = [_ours("check", "--program", *files)]
     yield Row(f"check --program, {len(files)} files", *_compare(run, program, [], 1))
+    if own := run.own_files:
+        peer = [_peer(path) for path in own]
+        yield Row(f"check, {len(own)} given files", *_compare(run, [_ours("check", *own)], peer))
 
 
 def other_commands(run: Run) -> Iterator[Row]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TypeVar
 
 from .inputs import Inputs
@@ -14,6 +15,7 @@ class Run:
     inputs: Inputs
     quick: bool = False
     verbose: bool = False
+    own_files: tuple[Path, ...] = ()
     failures: list[str] = field(default_factory=list)
 
     @property

@@ -87,10 +87,12 @@ def _is_ready(server: Server, opened: OpenDocument) -> bool:
     return _readiness(server, opened)()
 
 
-def _work(opened: OpenDocument, is_done: Callable[[], bool], seconds: float) -> bool:
+def _work(
+    opened: OpenDocument, is_done: Callable[[], bool], seconds: float, *, is_first: bool = False
+) -> bool:
     """Whether it is done."""
     checker, deadline = opened.review.checker, perf_counter() + seconds
-    with memory.reading(is_first=opened.document.is_lazy and not opened.document.edits):
+    with memory.reading(is_first=is_first):
         while not is_done():
             if perf_counter() > deadline:
                 return False
@@ -157,8 +159,11 @@ def _finding_errors(server: Server, opened: OpenDocument) -> Pausing[None]:
     with ExitStack() as stack:
         stack.push(lambda _kind, fault, _trace: state.wake(fault))
         bar, most, due = None, 1, perf_counter() + _PROGRESS_SECONDS
-        is_ready = _readiness(server, opened)
-        while not _work(opened, is_ready, STEP_SECONDS):
+        is_ready, is_first = (
+            _readiness(server, opened),
+            state.is_opening and opened.document.is_lazy,
+        )
+        while not _work(opened, is_ready, STEP_SECONDS, is_first=is_first):
             most = max(most, checker.due_bodies)
             if perf_counter() > due:
                 bar = bar or stack.enter_context(progress(server, "Checking"))

@@ -11,7 +11,7 @@ from acc_lsp.analysis.values import Value, resolve
 from acc_lsp.dialect.meanings import Role, layout_of
 from acc_lsp.syntax.tree import Op
 
-_MAX_OPS: Final = 200
+_MAX_OPS: Final = 100
 _SUBSCRIPT: Final = "a counter, or an integer that may be one"
 _ASSIGN: Final = "_FortranAAssign"
 

@@ -13,7 +13,7 @@ class Sum(NamedTuple):
 
 Number = int | Sum
 Sources = dict[int, frozenset[int]]
-"""For an unknown such as `n / 2` or `n == 1 .and. done`, all those that it was computed from."""
+"""For an unknown such as `n / 2` or `n == 1 .and. done`, those with which its computing began."""
 _MAX_SOURCES: Final = 16
 
 
@@ -78,7 +78,8 @@ def behind(serials: Iterable[int], sources: Sources) -> set[int]:
 def note_sources(sources: Sources, serial: int, numbers: Iterable[Number]) -> None:
     direct = {term[0] for number in numbers if isinstance(number, Sum) for term in number.terms}
     if direct:
-        sources[serial] = frozenset(sorted(direct | behind(direct, sources))[-_MAX_SOURCES:])
+        firsts = {source for one in direct for source in sources.get(one, (one,))}
+        sources[serial] = frozenset(sorted(firsts)[-_MAX_SOURCES:])
 
 
 def newest(number: Number | None) -> int:
