@@ -62,6 +62,8 @@ class SectionFindings:
         self._section_steps: Iterator[None] | None = None
         self._earlier: list[Diagnostic] | None = None if errors_only else earlier
         self._all: list[Diagnostic] | None = None
+        self._pointed_at: set[int] | None = None
+        """At least the lines that findings point at, other than those in `_of_op`."""
         for body in bodies.all:
             if body.owner and body.owner.height > _HUGE_BODY:
                 self._take_up(body)
@@ -123,12 +125,15 @@ class SectionFindings:
             return new
 
         def move_all(groups: dict[Key, list[Diagnostic]], due: dict[Key, None]) -> None:
-            for key, found in groups.items():
+            for key, found in groups.items() if is_near or groups is self._of_op else ():
                 if any(one.is_touched_by(change) for one in found):
                     due[key] = None
                 groups[key] = moved(found)
 
-        if self._section_steps or any(one.is_touched_by(change) for one in self._of_section):
+        is_near = bool(change.growth) or self._may_point_at(change)
+        self._pointed_at = None if change.growth else self._pointed_at
+        is_touched = is_near and any(one.is_touched_by(change) for one in self._of_section)
+        if self._section_steps or is_touched:
             self._section_steps = self._graph_version = None
         kept = self.slow()  # so that no id is used again
         self._of_section = moved(self._of_section)
@@ -139,6 +144,13 @@ class SectionFindings:
         move_all(self._of_op, self._due_ops)
         known.clear()
         move_all(self._of_body, self.due_bodies)
+
+    def _may_point_at(self, change: LineChange) -> bool:
+        """Spares most keystrokes a look at each finding."""
+        if self._pointed_at is None:
+            groups = *self._of_body.values(), *self._of_function.values(), self._of_section
+            self._pointed_at = {line for one in chain(*groups) for line in one.lines()}
+        return not self._pointed_at.isdisjoint(range(change.first, change.old_stop + 1))
 
     def step_errors(self, wanted: Wanted) -> None:
         """Checks some ops or one body. What is not `wanted` of that now is left to `step_slow`."""
@@ -196,7 +208,7 @@ class SectionFindings:
                 self.due_warnings.pop(body, None)
                 if report.wanted is Wanted.ERRORS:
                     self.due_warnings[body] = None
-                _put(self._of_body, body, found)
+                self._put(self._of_body, body, found)
                 self._reported.add(body, report.of_ops.topics)
                 index.calls.summaries[body] = report.summary
                 index.assume(body, report.evidence)
@@ -308,7 +320,7 @@ class SectionFindings:
             found.append(one)
             if not len(found) % _FINDINGS_PER_STEP:
                 yield
-        self._of_section = found
+        self._of_section, self._pointed_at = found, None
 
     def _choose_functions(self) -> None:
         wanted = self.index.calls.functions_with_acc() if self.checks_functions else {}
@@ -329,12 +341,11 @@ class SectionFindings:
 
     def _keep_function(self, function: Op, found: list[Diagnostic], topics: set[str]) -> None:
         self.due_functions.pop(function, None)
-        _put(self._of_function, function, found)
+        self._put(self._of_function, function, found)
         self._checked_functions.add(function, topics)
 
-
-def _put(groups: dict[Key, list[Diagnostic]], key: Key, found: list[Diagnostic]) -> None:
-    if found:
-        groups[key] = found
-    else:
-        groups.pop(key, None)
+    def _put(self, groups: dict[Key, list[Diagnostic]], key: Key, found: list[Diagnostic]) -> None:
+        if found:
+            groups[key], self._pointed_at = found, None
+        else:
+            groups.pop(key, None)

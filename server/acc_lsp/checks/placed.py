@@ -1,6 +1,6 @@
 """Diagnostics: findings that have been placed in the text, and that move with it."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from acc_lsp.analysis.calls import Site
@@ -48,6 +48,11 @@ class Diagnostic(NamedTuple):
         if extent is self.range and notes is self.related:
             return self
         return record(type(self), (extent, self.rule, self.message, notes, *self[4:]))
+
+    def lines(self) -> Iterator[int]:
+        """All that it points at."""
+        for start, end in (self.range, *(note.range for note in self.related)):
+            yield from range(start.line, end.line + 1)
 
     def is_touched_by(self, change: LineChange) -> bool:
         """Whether the edit is on a line that it points at."""

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+from contextlib import suppress
 from functools import partial
 from typing import Any, Final, NoReturn, cast
 
@@ -18,6 +19,7 @@ from acc_lsp.lsp.server import Server
 # The reading thread waits this long for its turn while the main thread works.
 _SWITCH_SECONDS: Final = 0.0002
 _WATCH_SECONDS: Final = 2
+_PIPE_BYTES: Final = 1 << 20
 
 
 def _end() -> NoReturn:
@@ -73,6 +75,15 @@ class _Reader:
             self._loop.call_soon(_end)
 
 
+def _widen_input() -> None:
+    """A large file would come through a pipe in hundreds of turns with the editor."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):  # It is no pipe.
+            fcntl.fcntl(sys.stdin, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+
+
 def _is_alive(process_id: int) -> bool:
     try:
         os.kill(process_id, 0)
@@ -103,6 +114,7 @@ def run_on_stdio(server: Server, client_process_id: int | None) -> int:
     sys.setswitchinterval(_SWITCH_SECONDS)
     # Editors send this right after `exit`, and it must not cut the cleaning up short.
     signal.signal(signal.SIGTERM, lambda *_: loop.is_ending or _end())
+    _widen_input()
     server.protocol.set_writer(_Output(loop))
     threading.Thread(target=_Reader(server).read_until_closed, daemon=True).start()
     server.feature(types.INITIALIZE)(lambda params: _end_with(loop, params.process_id))
