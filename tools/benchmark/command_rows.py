@@ -102,10 +102,9 @@ def _compare(
     run: Run, ours: list[Command], peer: list[Command], repeats: int | None = None
 ) -> tuple[list, list]:
     def measure(commands: list[Command]) -> list[float]:
-        count = (repeats or run.repeats) if commands else 0
-        return run.attempt(lambda: [_time_on_all_cores(commands) for _ in range(count)])
+        return run.attempt(lambda: [_time_on_all_cores(commands)]) if commands else []
 
-    return run.both(measure, ours, peer)
+    return run.in_turns(measure, ours, peer, repeats or run.repeats)
 
 
 def _time_on_all_cores(commands: list[Command]) -> float:

@@ -20,7 +20,7 @@ class Run:
 
     @property
     def repeats(self) -> int:
-        return 1 if self.quick else 3
+        return 1 if self.quick else 7
 
     @property
     def keystrokes_per_kind(self) -> int:
@@ -39,3 +39,10 @@ class Run:
     ) -> tuple[list, list]:
         """Our samples and the peer's, taken one after the other so that they share no core."""
         return measure(ours), measure(peer)
+
+    def in_turns(
+        self, measure: Callable[[Subject], list], ours: Subject, peer: Subject, repeats: int
+    ) -> tuple[list, list]:
+        """As `both`, several times over, so that a slow spell of the machine hits both sides."""
+        turns = [self.both(measure, ours, peer) for _ in range(repeats)]
+        return [one for own, _ in turns for one in own], [one for _, own in turns for one in own]

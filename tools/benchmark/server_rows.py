@@ -36,10 +36,10 @@ def large_with_hints(run: Run) -> Iterator[Row]:
 
 
 def _large_file(run: Run, path: Path) -> Iterator[Row]:
-    def open_often(server: Server) -> list[Opening]:
-        return [_open_afresh(server, path) for _ in range(run.repeats)]
+    def open_once(server: Server) -> list[Opening]:
+        return [_open_afresh(server, path)]
 
-    yield from _opening_rows(*run.both(open_often, OUR_SERVER, FIR_SERVER))
+    yield from _opening_rows(*run.in_turns(open_once, OUR_SERVER, FIR_SERVER, run.repeats))
     ours, peer = run.both(partial(_session, run, path), OUR_SERVER, FIR_SERVER)
     yield from _keystroke_rows(run, f"with {ours.findings} findings", ours, peer)
     yield Row("outline after an edit", ours.outline, peer.outline)
