@@ -107,7 +107,8 @@ class Engine:
                 _log_fault("a check across functions")
 
     def _plan(self, op: Op) -> _Plan:
-        parsed, self.index.watchers.reader = op.parsed, op
+        parsed = op.parsed
+        self.index.watchers.reader = op
         checks = [
             (run, reads)
             for run, applies, reads, _ in checks_for(parsed.name, errors_only=self.errors_only)

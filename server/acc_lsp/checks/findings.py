@@ -125,25 +125,28 @@ class SectionFindings:
             return new
 
         def move_all(groups: dict[Key, list[Diagnostic]], due: dict[Key, None]) -> None:
-            for key, found in groups.items() if is_near or groups is self._of_op else ():
+            for key, found in groups.items():
                 if any(one.is_touched_by(change) for one in found):
                     due[key] = None
                 groups[key] = moved(found)
 
         is_near = bool(change.growth) or self._may_point_at(change)
-        self._pointed_at = None if change.growth else self._pointed_at
+        if change.growth:
+            self._pointed_at = None
         is_touched = is_near and any(one.is_touched_by(change) for one in self._of_section)
         if self._section_steps or is_touched:
             self._section_steps = self._graph_version = None
         kept = self.slow()  # so that no id is used again
         self._of_section = moved(self._of_section)
-        move_all(self._of_function, self.due_functions)
+        if is_near:
+            move_all(self._of_function, self.due_functions)
         if self._earlier is not None or self.due_functions or self._graph_version is None:
             self._earlier = None if self.engine.errors_only else moved(kept)
         known.clear()
         move_all(self._of_op, self._due_ops)
         known.clear()
-        move_all(self._of_body, self.due_bodies)
+        if is_near:
+            move_all(self._of_body, self.due_bodies)
 
     def _may_point_at(self, change: LineChange) -> bool:
         """Spares most keystrokes a look at each finding."""

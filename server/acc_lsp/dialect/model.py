@@ -306,6 +306,12 @@ def has_alias(attribute: Attribute) -> bool:
     return attribute.kind is Kind.ALIAS or any(map(has_alias, attribute.items))
 
 
+def misfit_preface(parsed: ParsedOp, attribute: str) -> str:
+    """LLVM's parser, not its verifier, objects to what a custom form has in its dictionary."""
+    is_parsed = not parsed.generic and parsed.dictionary and attribute in parsed.dictionary.entries
+    return f"custom op '{parsed.name}' " if is_parsed else ""
+
+
 def op_model(parsed: ParsedOp) -> OpModel | None:
     """Of an op of any dialect, unless it has no row or is broken."""
     return parsed.model if isinstance(parsed.model, OpModel) else None

@@ -5,7 +5,15 @@ from typing import NoReturn
 from acc_lsp.dialect import constraints as c
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect.attribute_reader import AttributeReader
-from acc_lsp.dialect.model import SEGMENT_SIZES_KEYS, AccOp, OpModel, op_model, segment_sizes, share
+from acc_lsp.dialect.model import (
+    SEGMENT_SIZES_KEYS,
+    AccOp,
+    OpModel,
+    misfit_preface,
+    op_model,
+    segment_sizes,
+    share,
+)
 from acc_lsp.dialect.reading import Reading
 from acc_lsp.dialect.releases import ALL
 from acc_lsp.dialect.schema import Dialect, OpSpec
@@ -72,11 +80,7 @@ def _read_any(cursor: AttributeReader, specs: list[OpSpec]) -> None:
             return error.problem
         model = op_model(parsed)
         for name, span, message in model.misfits() if model and not model.is_sound else ():
-            is_parsed = (
-                not parsed.generic and parsed.dictionary and name in parsed.dictionary.entries
-            )
-            preface = f"custom op '{parsed.name}' " if is_parsed else ""
-            return Problem(span, preface + message, "attribute-constraint")
+            return Problem(span, misfit_preface(parsed, name) + message, "attribute-constraint")
         return None
 
     if not attempt(specs[0]) and (specs[0].releases == ALL or not specs[1].is_read):

@@ -159,10 +159,8 @@ def _finding_errors(server: Server, opened: OpenDocument) -> Pausing[None]:
     with ExitStack() as stack:
         stack.push(lambda _kind, fault, _trace: state.wake(fault))
         bar, most, due = None, 1, perf_counter() + _PROGRESS_SECONDS
-        is_ready, is_first = (
-            _readiness(server, opened),
-            state.is_opening and opened.document.is_lazy,
-        )
+        is_ready = _readiness(server, opened)
+        is_first = state.is_opening and opened.document.is_lazy
         while not _work(opened, is_ready, STEP_SECONDS, is_first=is_first):
             most = max(most, checker.due_bodies)
             if perf_counter() > due:

@@ -72,11 +72,7 @@ class Op:
     @property
     def extent(self) -> Range:
         """The whole op, from its results to its location."""
-        if self.height or self.parts:
-            return self.range(self.parsed.span)
-        line, width = self.line, len(self.parsed.template.text) + sum(map(len, self.names))
-        first, last = (line, self.column), (line, self.column + width)
-        return record(Range, (record(Position, first), record(Position, last)))
+        return self.range(self.parsed.span)
 
     @property
     def symbol(self) -> str | None:

@@ -76,7 +76,7 @@ def behind(serials: Iterable[int], sources: Sources) -> set[int]:
 
 
 def note_sources(sources: Sources, serial: int, numbers: Iterable[Number]) -> None:
-    direct = {term[0] for number in numbers if isinstance(number, Sum) for term in number.terms}
+    direct = {one for number in numbers for one in unknowns_of(number)}
     if direct:
         firsts = {source for one in direct for source in sources.get(one, (one,))}
         sources[serial] = frozenset(sorted(firsts)[-_MAX_SOURCES:])

@@ -23,7 +23,7 @@ from acc_lsp.checks.rule import (
 from acc_lsp.dialect import traits as t
 from acc_lsp.dialect import types
 from acc_lsp.dialect.constraints import TypeRule
-from acc_lsp.dialect.model import OpModel, op_model
+from acc_lsp.dialect.model import OpModel, misfit_preface, op_model
 from acc_lsp.dialect.releases import AUTO
 from acc_lsp.dialect.schema import Group, Tie
 from acc_lsp.dialect.verifying import Fault, UnknownError, Verifier, View
@@ -65,7 +65,6 @@ def _attribute_findings(op: Op, model: OpModel) -> Iterator[Finding]:
     properties = op.parsed.properties
     for name, span, message in model.misfits():
         value, rule = model.attributes.get(name), model.spec.attributes[name]
-        is_in_dictionary = op.parsed.dictionary and name in op.parsed.dictionary.entries
         if (
             properties
             and value
@@ -73,8 +72,8 @@ def _attribute_findings(op: Op, model: OpModel) -> Iterator[Finding]:
             and (value.kind is not rule.kind or rule.cases)
         ):
             message += f" (Invalid attribute `{name}` in property conversion)"
-        elif is_in_dictionary and not op.parsed.generic:
-            message = f"custom op '{op.name}' {message}"
+        else:
+            message = misfit_preface(op.parsed, name) + message
         yield ATTRIBUTE.at(op, span, message)
 
 
